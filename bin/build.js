@@ -1,0 +1,64 @@
+// Installs the npm packages and compiles the source, each only when it is out of date.
+// It runs before either exists, so it is plain JavaScript with no dependencies.
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const script = fileURLToPath(import.meta.url);
+const root = join(script, '../..');
+
+const steps = [
+  {
+    stamp: 'node_modules/.keepsake-installed',
+    inputs: ['package-lock.json'],
+    perform() {
+      console.error('Installing the npm packages…');
+      run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+    },
+  },
+  {
+    stamp: 'dist/build-id',
+    inputs: ['package-lock.json', 'tsconfig.json', 'apps', 'libs', 'migrations'],
+    perform() {
+      console.error('Building…');
+      rmSync(join(root, 'dist'), { recursive: true, force: true });
+      run(join(root, 'node_modules/.bin/tsc'), []);
+    },
+  },
+];
+
+if (process.argv[2] === '--locked') {
+  for (const step of steps.filter(isOutOfDate)) {
+    step.perform();
+    writeFileSync(join(root, step.stamp), fingerprint(step.inputs));
+  }
+} else if (steps.some(isOutOfDate)) {
+  // Under a lock, because two commands may be started at once in a fresh checkout.
+  run('flock', [root, process.execPath, script, '--locked']);
+}
+
+function isOutOfDate({ stamp, inputs }) {
+  const path = join(root, stamp);
+  return !existsSync(path) || readFileSync(path, 'utf8') !== fingerprint(inputs);
+}
+
+function fingerprint(inputs) {
+  const hash = createHash('sha256');
+  for (const file of inputs.flatMap(filesIn)) hash.update(file).update(readFileSync(join(root, file)));
+  return hash.digest('hex').slice(0, 12);
+}
+
+function filesIn(path) {
+  if (!statSync(join(root, path)).isDirectory()) return [path];
+  const names = readdirSync(join(root, path)).sort();
+  return names.flatMap((name) => filesIn(join(path, name)));
+}
+
+function run(program, args) {
+  // Standard output is left to the command itself, which may be printing JSON.
+  const { status, error } = spawnSync(program, args, { cwd: root, stdio: ['ignore', 2, 2] });
+  if (error) console.error(`Could not run ${program}: ${error.message}`);
+  if (status !== 0) process.exit(status ?? 1);
+}
