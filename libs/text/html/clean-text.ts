@@ -1,0 +1,28 @@
+import { BLOCKS } from './elements.js';
+
+/**
+ * HTML that came out of the cleaner. Every `<` and `>` in it belongs to a tag, and it uses only the entities below, so
+ * the functions here can read it without a parser.
+ */
+export type CleanHtml = string & { readonly cleaned: unique symbol };
+
+const TAG = /<\/?(\w+)[^>]*>/g;
+const ENTITIES: Record<string, string> = { '&amp;': '&', '&lt;': '<', '&gt;': '>', '&nbsp;': '\u00a0' };
+
+export function textNodesOf(html: CleanHtml): string[] {
+  return html.split(/<[^>]*>/).map(decodeEntities);
+}
+
+/** The words as a reader sees them, on one line. */
+export function plainTextOf(html: CleanHtml): string {
+  const text = html.replace(TAG, (_tag, name: string) => (BLOCKS.has(name) || name === 'br' ? ' ' : ''));
+  return decodeEntities(text).replace(/\s+/g, ' ').trim();
+}
+
+export function withoutImages(html: CleanHtml): CleanHtml {
+  return html.replace(/<img\b[^>]*>/g, '') as CleanHtml;
+}
+
+function decodeEntities(text: string): string {
+  return text.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity);
+}
