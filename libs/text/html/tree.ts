@@ -69,9 +69,7 @@ export function mapRuns(
 const ESCAPES: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\u00a0': '&nbsp;' };
 
 export function serialize(nodes: Node[]): string {
-  return nodes
-    .map((node) => (typeof node === 'string' ? escape(node, /[&<>\u00a0]/g) : serializeElement(node)))
-    .join('');
+  return nodes.map((node) => (typeof node === 'string' ? escapeText(node) : serializeElement(node))).join('');
 }
 
 function serializeElement({ name, attributes, children }: Element): string {
@@ -81,6 +79,10 @@ function serializeElement({ name, attributes, children }: Element): string {
   const content = serialize(children);
   // A parser skips one newline after <pre>.
   return `${opening}${name === 'pre' && content.startsWith('\n') ? '\n' : ''}${content}</${name}>`;
+}
+
+export function escapeText(text: string): string {
+  return escape(text, /[&<>\u00a0]/g);
 }
 
 function escape(text: string, special: RegExp): string {

@@ -20,9 +20,16 @@ export interface Manuscript {
   chapters: ManuscriptChapter[];
 }
 
+/** The bytes are not text in the encoding that the file names, or in UTF-8 if it names none. */
+export class NotText extends Error {}
+
 /** Reads a saved web page, or a word processor's export, and divides it at its chapter headings. */
 export function readHtmlManuscript(bytes: Buffer): Manuscript {
-  const document = parseDocument(decodeBuffer(bytes, { defaultEncoding: 'utf-8' }));
+  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
+  // A replacement character that the file does not itself contain stands for a byte that could not be read.
+  if (text.includes('\0') || (text.includes('\ufffd') && !bytes.includes('\ufffd'))) throw new NotText();
+
+  const document = parseDocument(text);
   const [html] = findAll(document, 'html');
   const [body] = findAll(document, 'body');
   const styles = findAll(document, 'style').map(textOf).join('\n');

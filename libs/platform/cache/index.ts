@@ -1,0 +1,1 @@
+export { type Fragment, FragmentCache } from './fragment-cache.js';

@@ -1,0 +1,29 @@
+import { REDIS_NAMES, type RedisName } from './settings-schema.js';
+
+export const PORT_BLOCK_SIZE = 100;
+
+/** Where each private server listens, within the site's block of loopback ports. */
+export interface PrivatePorts {
+  mariadb: number;
+  search: number;
+  searchTransport: number;
+  memcached: number;
+  redis: Record<RedisName, number>;
+  /** The first of 40, one for each web process. */
+  web: number;
+  /** The first of 50: the application's ways to search, then the queues. */
+  haproxy: number;
+}
+
+export function privatePortsFrom(first: number): PrivatePorts {
+  const redis = Object.fromEntries(REDIS_NAMES.map((name, index) => [name, first + 4 + index]));
+  return {
+    mariadb: first,
+    search: first + 1,
+    searchTransport: first + 2,
+    memcached: first + 3,
+    redis: redis as Record<RedisName, number>,
+    web: first + 10,
+    haproxy: first + 50,
+  };
+}

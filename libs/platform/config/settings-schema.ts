@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { duration } from './yaml-file.js';
+
+export const REDIS_NAMES = ['jobs', 'flags', 'limits', 'activity'] as const;
+export type RedisName = (typeof REDIS_NAMES)[number];
+
+const FRAME_HOSTS = [
+  'www.youtube.com',
+  'youtube.com',
+  'www.youtube-nocookie.com',
+  'player.vimeo.com',
+  'player.bilibili.com',
+  'w.soundcloud.com',
+  'open.spotify.com',
+  'archive.org',
+  'audio.com',
+];
+
+// An environment variable is always text, so each kind of value can also be read from text.
+const wholeNumber = (min: number, max: number): z.ZodType<number> => {
+  const message = `expected a whole number from ${min} to ${max}`;
+  return z.coerce.number(message).int(message).min(min, message).max(max, message);
+};
+const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
+const listOf = (item: z.ZodType<string>): z.ZodType<string[]> =>
+  z.preprocess((value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value), z.array(item));
+const url = (protocol: RegExp, example: string): z.ZodURL =>
+  z.url({ protocol, hostname: /./, error: `expected an address such as ${example}` });
+const hostAndPort = z.string().regex(/^[\w.-]+:\d{1,5}$/, 'expected a host and a port, such as 10.0.0.5:11211');
+const size = z
+  .string('expected a size such as 512m or 4g')
+  .toLowerCase()
+  .regex(/^\d+[mg]$/, 'expected a size such as 512m or 4g');
+const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
+  z.strictObject(shape).prefault({} as never);
+
+const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
+const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);
+
+/** Every setting in keepsake.yml, with its default. docs/settings.md explains them. */
+export const settingsSchema = z.strictObject({
+  site: section({
+    name: z.coerce.string().trim().min(1).max(60).default('Keepsake'),
+    url: siteUrl.optional(),
+    language: z
+      .string()
+      .regex(/^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/, 'expected a language code such as en or pt-BR')
+      .default('en'),
+    frameHosts: listOf(z.hostname().toLowerCase()).default(FRAME_HOSTS),
+  }),
+  listen: section({
+    host: z.union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0').default('127.0.0.1'),
+    port: wholeNumber(1, 65_535).default(3000),
+    privatePorts: wholeNumber(1024, 65_400).optional(),
+  }),
+  servers: section({
+    mariadb: url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake').optional(),
+    search: url(/^https?$/, 'http://host:9200').optional(),
+    memcached: listOf(hostAndPort).optional(),
+    redis: section({ jobs: redisUrl, flags: redisUrl, limits: redisUrl, activity: redisUrl }),
+    haproxy: hostAndPort.optional(),
+    nginx: siteUrl.optional(),
+  }),
+  database: section({
+    memory: size.default('128m'),
+    statementTimeout: duration.prefault('10s'),
+  }),
+  search: section({
+    memory: size.default('512m'),
+    indexPrefix: z
+      .string()
+      .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')
+      .default('keepsake'),
+    checkInterval: duration.prefault('5s'),
+  }),
+  cache: section({ memory: size.default('64m'), timeout: duration.prefault('200ms') }),
+  events: section({ pollInterval: duration.prefault('200ms'), firstRetry: duration.prefault('5s') }),
+  mail: section({
+    smtp: url(/^smtps?$/, 'smtps://user:password@host:465').optional(),
+    from: z.email('expected an email address').optional(),
+  }),
+  accounts: section({
+    passwordMemoryKib: wholeNumber(8, 1_048_576).default(19_456),
+    passwordPasses: wholeNumber(1, 20).default(2),
+    loginFailuresPerName: wholeNumber(1, 1_000_000).default(10),
+    loginFailuresPerAddress: wholeNumber(1, 1_000_000).default(100),
+    loginFailureWindow: duration.prefault('15m'),
+  }),
+  diagnostics: section({ costHeader: flag.default(false) }),
+});

@@ -1,0 +1,42 @@
+import type { EntityManager } from 'typeorm';
+
+type Value = string | number | boolean | Date | Buffer | null | readonly Value[];
+
+/** A piece of plain SQL whose values travel apart from its text. */
+export class Sql {
+  constructor(
+    readonly text: string,
+    readonly values: Value[],
+  ) {}
+
+  rows<Row>(manager: EntityManager): Promise<Row[]> {
+    return manager.query<Row[]>(this.text, this.values);
+  }
+
+  async row<Row>(manager: EntityManager): Promise<Row | undefined> {
+    return (await this.rows<Row>(manager))[0];
+  }
+
+  /** Returns the number of rows affected. */
+  async run(manager: EntityManager): Promise<number> {
+    return (await manager.query<{ affectedRows: number }>(this.text, this.values)).affectedRows;
+  }
+}
+
+/**
+ * Plain SQL, for hot reads and for what TypeORM says clumsily. A value is always escaped, a list becomes `1, 2, 3`, and
+ * another `sql` piece is joined in.
+ *
+ *     sql`SELECT w.id FROM works w WHERE w.id IN (${ids}) AND ${listedFor(viewer)}`.rows<{ id: number }>(db.read)
+ */
+export function sql(strings: TemplateStringsArray, ...parts: (Value | Sql)[]): Sql {
+  let text = strings[0] ?? '';
+  const values: Value[] = [];
+  parts.forEach((part, index) => {
+    text += (part instanceof Sql ? part.text : '?') + strings[index + 1];
+    if (part instanceof Sql) values.push(...part.values);
+    // `IN ()` is a syntax error, where `IN (NULL)` matches nothing.
+    else values.push(Array.isArray(part) && part.length === 0 ? null : part);
+  });
+  return new Sql(text, values);
+}

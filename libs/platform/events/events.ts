@@ -1,0 +1,72 @@
+import { Injectable } from '@nestjs/common';
+import { Site } from '#platform/config';
+import { Database, type Transaction, sql } from '#platform/database';
+import type { EventType } from './definitions.js';
+
+export interface PendingEvent {
+  id: number;
+  name: string;
+  payload: unknown;
+  /** The queues whose listeners are done with it. */
+  finishedBy: string[];
+}
+
+const MAX_RETRY_DOUBLINGS = 4;
+
+/** Events wait in MariaDB until every listener has finished, so emptying Redis or killing the worker loses none. */
+@Injectable()
+export class Events {
+  constructor(
+    private readonly db: Database,
+    private readonly site: Site,
+  ) {}
+
+  /** Call this in the transaction that makes the change. */
+  async record<Payload>(tx: Transaction, type: EventType<Payload>, payload: Payload): Promise<void> {
+    await sql`INSERT INTO events (name, payload) VALUES (${type.name}, ${JSON.stringify(payload)})`.run(tx);
+  }
+
+  /** Payloads of the events of one kind that listeners have yet to finish. */
+  async pending<Payload>(type: EventType<Payload>, limit: number): Promise<Payload[]> {
+    const rows = await sql`SELECT payload FROM events WHERE name = ${type.name} LIMIT ${limit}`.rows<{
+      payload: string;
+    }>(this.db.read);
+    return rows.map((row) => JSON.parse(row.payload) as Payload);
+  }
+
+  /** Takes the events that are due, and makes each due again later in case it is never finished. */
+  async takeDue(limit: number): Promise<PendingEvent[]> {
+    const rows = await sql`
+      SELECT id, name, payload, finishedBy FROM events WHERE dueAt <= NOW(3) ORDER BY dueAt, id LIMIT ${limit}
+    `.rows<{ id: number; name: string; payload: string; finishedBy: string }>(this.db.read);
+    if (rows.length === 0) return [];
+
+    const firstRetry = this.site.settings.events.firstRetry * 1000;
+    await this.db.transaction((tx) =>
+      sql`
+        UPDATE events
+        SET dueAt = NOW(3) + INTERVAL ${firstRetry} * POW(2, LEAST(attempts, ${MAX_RETRY_DOUBLINGS})) MICROSECOND,
+            attempts = attempts + 1
+        WHERE id IN (${rows.map((row) => row.id)})`.run(tx),
+    );
+    return rows.map((row) => ({
+      ...row,
+      payload: JSON.parse(row.payload) as unknown,
+      finishedBy: queuesIn(row.finishedBy),
+    }));
+  }
+
+  /** Notes that `queues` are done with the event, and clears it once all of `expected` are. */
+  async finish(id: number, queues: string[], expected: string[]): Promise<void> {
+    await this.db.transaction(async (tx) => {
+      const row = await sql`SELECT finishedBy FROM events WHERE id = ${id} FOR UPDATE`.row<{ finishedBy: string }>(tx);
+      const finished = new Set([...queuesIn(row?.finishedBy ?? ''), ...queues]);
+      if (expected.every((queue) => finished.has(queue))) await sql`DELETE FROM events WHERE id = ${id}`.run(tx);
+      else await sql`UPDATE events SET finishedBy = ${[...finished].join(' ')} WHERE id = ${id}`.run(tx);
+    });
+  }
+}
+
+function queuesIn(list: string): string[] {
+  return list.split(' ').filter(Boolean);
+}

@@ -1,0 +1,2 @@
+export { type Values, currentLanguage, t, useLanguage } from './translate.js';
+export { isRightToLeft, languageCode, languageName, languages } from './languages.js';

@@ -1,0 +1,1 @@
+export { PlatformModule, openApplication } from './platform.module.js';

@@ -1,0 +1,26 @@
+import { destination, pino } from 'pino';
+
+/**
+ * The log holds no address, cookie or browsed URL. Libraries hang all of these on their errors (the SQL and its values,
+ * the request, the recipient) and quote them in messages, so only an error's kind, code and stack frames are kept.
+ */
+export const log = pino(
+  { base: null, timestamp: pino.stdTimeFunctions.isoTime, serializers: { err: describe } },
+  destination(2),
+);
+
+function describe(error: unknown): object {
+  if (!(error instanceof Error)) return { type: typeof error };
+  const isProgrammingError =
+    error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
+  return {
+    type: error.constructor.name,
+    code: 'code' in error ? error.code : undefined,
+    message: isProgrammingError ? error.message : undefined,
+    frames: error.stack
+      ?.split('\n')
+      .filter((line) => line.startsWith('    at '))
+      .map((line) => line.trim()),
+    cause: error.cause ? describe(error.cause) : undefined,
+  };
+}

@@ -1,0 +1,2 @@
+export { MailDelivery } from './mail-delivery.js';
+export { type Mail, Outbox } from './outbox.js';

@@ -1,0 +1,77 @@
+import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { isIP } from 'node:net';
+import { Injectable } from '@nestjs/common';
+import { htmlToText } from 'html-to-text';
+import { type SendMailOptions, createTransport } from 'nodemailer';
+import { Site } from '#platform/config';
+import { Database, deleteInBatches, sql } from '#platform/database';
+import { type BackgroundWork, listen } from '#platform/events';
+import { log } from '#platform/logging';
+import { type Mail, mailQueued } from './outbox.js';
+
+type QueuedMail = Mail & { id: number; createdAt: Date };
+
+/** Hands queued mail to the SMTP server, or writes it to the data folder when there is none. */
+@Injectable()
+export class MailDelivery implements BackgroundWork {
+  readonly listeners = [listen(mailQueued, 'mail', ({ mailKey }) => this.deliver(mailKey))];
+  readonly schedules = [{ name: 'forget sent mail', everyMilliseconds: 3_600_000, run: () => this.forgetSent() }];
+
+  constructor(
+    private readonly db: Database,
+    private readonly site: Site,
+  ) {}
+
+  private async deliver(mailKey: string): Promise<void> {
+    const mail = await sql`
+      SELECT id, recipient, subject, html, createdAt FROM mails WHERE mailKey = ${mailKey} AND doneAt IS NULL
+    `.row<QueuedMail>(this.db.read);
+    if (!mail) return;
+
+    const { smtp } = this.site.settings.mail;
+    await (smtp ? this.send(mail, smtp) : this.writeToFolder(mail));
+    // The key stays for a while to stop a repeat. The address and the links in the text go at once.
+    await this.db.transaction((tx) =>
+      sql`UPDATE mails SET doneAt = NOW(), recipient = '', subject = '', html = '' WHERE id = ${mail.id}`.run(tx),
+    );
+  }
+
+  private async send(mail: QueuedMail, smtp: string): Promise<void> {
+    try {
+      await createTransport(smtp).sendMail(this.messageFor(mail));
+    } catch (err) {
+      const { command, responseCode = 0 } = err as { command?: string; responseCode?: number };
+      // Only "no such mailbox" is final. Anything else may be our own fault, and is tried again.
+      if (command !== 'RCPT TO' || ![501, 550, 551, 553].includes(responseCode)) throw err;
+      log.warn({ responseCode }, 'The mail server refused a recipient');
+    }
+  }
+
+  private async writeToFolder(mail: QueuedMail): Promise<void> {
+    const { message } = await createTransport({ streamTransport: true, buffer: true }).sendMail(this.messageFor(mail));
+    const file = this.site.folder.path('mail', `${mail.createdAt.toISOString().replace(/\D|\.000/g, '')}-${mail.id}`);
+    await mkdir(this.site.folder.path('mail'), { recursive: true, mode: 0o700 });
+    await writeFile(`${file}.part`, message);
+    await rename(`${file}.part`, `${file}.eml`);
+  }
+
+  private messageFor({ recipient, subject, html }: QueuedMail): SendMailOptions {
+    const { hostname } = new URL(this.site.url);
+    const address = this.site.settings.mail.from ?? `no-reply@${isIP(hostname) ? 'localhost' : hostname}`;
+    return {
+      from: { name: this.site.settings.site.name, address },
+      to: { name: '', address: recipient },
+      subject,
+      html,
+      text: htmlToText(html, {
+        wordwrap: 72,
+        selectors: [{ selector: 'a', options: { hideLinkHrefIfSameAsText: true } }],
+      }),
+      headers: { 'Auto-Submitted': 'auto-generated' },
+    };
+  }
+
+  private forgetSent(): Promise<void> {
+    return deleteInBatches(this.db, sql`DELETE FROM mails WHERE doneAt < NOW() - INTERVAL 2 DAY`);
+  }
+}

@@ -1,0 +1,30 @@
+import { Injectable } from '@nestjs/common';
+import { type Transaction, sql } from '#platform/database';
+import { Events, defineEvent } from '#platform/events';
+
+export interface Mail {
+  recipient: string;
+  subject: string;
+  html: string;
+}
+
+export const mailQueued = defineEvent<{ mailKey: string }>('mail.queued');
+
+/** A mail is a row here until a mail server has accepted it. */
+@Injectable()
+export class Outbox {
+  constructor(private readonly events: Events) {}
+
+  /**
+   * `mailKey` names this one mail, such as by the event that caused it. If it has been queued before, `compose` is not
+   * called, so a listener that runs twice sends once.
+   */
+  async queue(tx: Transaction, mailKey: string, compose: () => Promise<Mail> | Mail): Promise<void> {
+    if (await sql`SELECT 1 FROM mails WHERE mailKey = ${mailKey}`.row(tx)) return;
+    const { recipient, subject, html } = await compose();
+    await sql`INSERT INTO mails (mailKey, recipient, subject, html) VALUES (${[mailKey, recipient, subject, html]})`.run(
+      tx,
+    );
+    await this.events.record(tx, mailQueued, { mailKey });
+  }
+}

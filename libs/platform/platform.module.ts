@@ -1,0 +1,48 @@
+import 'reflect-metadata';
+import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
+import { NestFactory } from '@nestjs/core';
+import { FragmentCache } from '#platform/cache';
+import { Site } from '#platform/config';
+import { Database } from '#platform/database';
+import { Events } from '#platform/events';
+import { useLanguage } from '#platform/i18n';
+import { MailDelivery, Outbox } from '#platform/mail';
+import { RedisConnections } from '#platform/redis';
+import { HtmlFields } from '#platform/rules';
+import { SearchServer } from '#platform/search';
+import { Submissions } from '#platform/submissions';
+
+const services = [
+  Database,
+  Events,
+  FragmentCache,
+  HtmlFields,
+  MailDelivery,
+  Outbox,
+  RedisConnections,
+  SearchServer,
+  Submissions,
+];
+
+/** Makes the site and its servers injectable everywhere. Only MariaDB is connected to before it is needed. */
+@Module({})
+export class PlatformModule {
+  static for(site: Site, imports: Type[]): DynamicModule {
+    useLanguage(site);
+    const shared = {
+      module: class SharedServices {},
+      global: true,
+      providers: [{ provide: Site, useValue: site }, ...services],
+      exports: [Site, ...services],
+    };
+    return { module: PlatformModule, imports: [shared, ...imports] };
+  }
+}
+
+/** The given modules with no HTTP server: for the worker, the commands and the tests. */
+export function openApplication(site: Site, modules: Type[]): Promise<INestApplicationContext> {
+  return NestFactory.createApplicationContext(PlatformModule.for(site, modules), {
+    logger: false,
+    abortOnError: false,
+  });
+}

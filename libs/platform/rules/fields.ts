@@ -1,0 +1,105 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Site } from '#platform/config';
+import { t } from '#platform/i18n';
+import {
+  type CleanHtml,
+  type HtmlRules,
+  MAX_ELEMENTS,
+  MAX_NESTING,
+  TangledMarkup,
+  characterCount,
+  cleanHtml,
+  singleLine,
+} from '#text';
+import { Invalid } from './refusals.js';
+
+/** Typed text, which may be left out. */
+type Field<Output> = z.ZodPipe<z.ZodDefault<z.ZodString>, z.ZodTransform<Output, string>>;
+
+/** Parses input with its schema, or throws `Invalid` with the first problem of each field. */
+export function validate<T>(schema: z.ZodType<T>, input: unknown): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const problems: Record<string, string> = {};
+  for (const issue of result.error.issues) problems[String(issue.path[0])] ??= issue.message;
+  throw new Invalid(problems);
+}
+
+/** Fails a field from inside a transform: `return refuse(context, t('…'))`. */
+export function refuse(context: z.RefinementCtx, message: string, field?: string): never {
+  context.addIssue({ code: 'custom', message, path: field ? [field] : [] });
+  return z.NEVER;
+}
+
+/** One line of plain text. */
+export function textLine(max: number): Field<string> {
+  return z
+    .string()
+    .default('')
+    .transform((typed, context) => {
+      const line = singleLine(typed);
+      return characterCount(line) > max ? refuse(context, tooLong(characterCount(line), max)) : line;
+    });
+}
+
+/** Pasted text can be mostly styling, which the cleaner drops. Past this multiple, no cleaning would make it fit. */
+const MARKUP_ALLOWANCE = 6;
+const SHORT_FIELD_ALLOWANCE = 200_000;
+
+/** Schemas for fields that take HTML. They clean what was typed, and their limits count the cleaned text. */
+@Injectable()
+export class HtmlFields {
+  constructor(private readonly site: Site) {}
+
+  /** Summaries and biographies. */
+  basic(max: number): Field<CleanHtml> {
+    return htmlField(max, { siteUrl: this.site.url });
+  }
+
+  /** Notes, which a work skin may style. */
+  withClasses(max: number): Field<CleanHtml> {
+    return htmlField(max, { siteUrl: this.site.url, classes: true });
+  }
+
+  /** Chapter text. */
+  withMedia(max: number, statedMax = max): Field<CleanHtml> {
+    const media = { frameHosts: this.site.settings.site.frameHosts };
+    return htmlField(max, { siteUrl: this.site.url, classes: true, media }, statedMax);
+  }
+}
+
+function htmlField(max: number, rules: HtmlRules, statedMax = max): Field<CleanHtml> {
+  return z
+    .string()
+    .default('')
+    .transform((typed, context) => {
+      if (typed.length > Math.max(max * MARKUP_ALLOWANCE, SHORT_FIELD_ALLOWANCE))
+        return refuse(context, tooLong(characterCount(typed), statedMax));
+      try {
+        const html = cleanHtml(typed, rules);
+        const length = characterCount(html);
+        if (length <= max) return html;
+        return refuse(
+          context,
+          t('This comes to {length, number} characters with its formatting, and the limit is {max, number}.', {
+            length,
+            max: statedMax,
+          }),
+        );
+      } catch (error) {
+        if (!(error instanceof TangledMarkup)) throw error;
+        return refuse(
+          context,
+          t(
+            'The HTML is nested more than {depth} deep, or has more than {count, number} elements. Look for tags that are opened and never closed.',
+            { depth: MAX_NESTING, count: MAX_ELEMENTS },
+          ),
+        );
+      }
+    });
+}
+
+function tooLong(length: number, max: number): string {
+  return t('This is {length, number} characters long, and the limit is {max, number}.', { length, max });
+}

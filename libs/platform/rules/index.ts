@@ -1,0 +1,3 @@
+export { Denied, Invalid, LoginRequired, NotFound, TooManyAttempts, Unavailable } from './refusals.js';
+export { type Verdict, allow, deny, enforce } from './verdict.js';
+export { HtmlFields, refuse, textLine, validate } from './fields.js';

@@ -1,0 +1,1 @@
+export { SearchServer, isMissingIndex } from './search-server.js';

@@ -1,0 +1,64 @@
+import { Client, Transport, errors } from '@elastic/elasticsearch';
+import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
+import { Site } from '#platform/config';
+import { t } from '#platform/i18n';
+import { log, spend } from '#platform/logging';
+import { Unavailable } from '#platform/rules';
+import { type SearchLane, searchLanePort } from '#platform/traffic';
+
+/** Speaks plain JSON and skips the check of the product's name, which suits both Elasticsearch and OpenSearch. */
+class PlainTransport extends Transport {
+  constructor(options: ConstructorParameters<typeof Transport>[0]) {
+    super({ ...options, productCheck: undefined, vendoredHeaders: undefined });
+  }
+}
+
+/** The search server, always reached through HAProxy. Use only what both Elasticsearch and OpenSearch offer. */
+@Injectable()
+export class SearchServer implements OnApplicationShutdown {
+  readonly indexing: Client;
+  private readonly queries: Client;
+
+  constructor(private readonly site: Site) {
+    this.indexing = this.connect('indexing', 60_000);
+    this.queries = this.connect('queries', 8000);
+  }
+
+  indexName(kind: string): string {
+    return `${this.site.settings.search.indexPrefix}-${kind}`;
+  }
+
+  /** For a visitor's request. When search is down the page says so: nothing falls back to scanning MariaDB. */
+  async query<Result>(ask: (client: Client) => Promise<Result>): Promise<Result> {
+    spend('search');
+    try {
+      return await ask(this.queries);
+    } catch (err) {
+      const status = err instanceof errors.ResponseError ? err.statusCode : undefined;
+      if (status === 400 || !(err instanceof errors.ElasticsearchClientError)) throw err;
+      log.warn({ err, status }, 'Search is not answering');
+      throw new Unavailable(
+        t('Search is not answering just now. Works can still be read, and search should be back shortly.'),
+      );
+    }
+  }
+
+  async onApplicationShutdown(): Promise<void> {
+    await Promise.all([this.indexing.close(), this.queries.close()]);
+  }
+
+  private connect(lane: SearchLane, requestTimeout: number): Client {
+    const { username, password, pathname } = this.site.searchServerUrl;
+    return new Client({
+      node: `http://${this.site.haproxy.host}:${searchLanePort(this.site, lane)}${pathname}`,
+      auth: username ? { username: decodeURIComponent(username), password: decodeURIComponent(password) } : undefined,
+      Transport: PlainTransport,
+      requestTimeout,
+      maxRetries: 0,
+    });
+  }
+}
+
+export function isMissingIndex(error: unknown): boolean {
+  return error instanceof errors.ResponseError && error.statusCode === 404;
+}

@@ -1,0 +1,2 @@
+export { SafeHtml, safe } from './safe-html.js';
+export { Templates } from './templates.js';
