@@ -1,0 +1,2 @@
+export { AccountMail } from './account-mail.js';
+export { NotificationsModule } from './notifications.module.js';

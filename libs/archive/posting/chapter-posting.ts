@@ -1,0 +1,114 @@
+import { Injectable } from '@nestjs/common';
+import type { Member } from '#archive/users';
+import { Chapter, type Work, Works } from '#archive/works';
+import type { Transaction } from '#platform/database';
+import { t } from '#platform/i18n';
+import { type Verdict, allow, deny, enforce } from '#platform/rules';
+import {
+  appendChapter,
+  chapterIdsOf,
+  findChapter,
+  moveChapter,
+  postChapters,
+  renumber,
+  rewriteChapter,
+} from './chapter-writes.js';
+import { refuseIfEditedSince } from './edit-conflict.js';
+import type { ChapterDetails } from './posting-fields.js';
+import { dayOf, setPublicationDay } from './publication-dates.js';
+
+export function canDeleteChapter(chapter: Pick<Chapter, 'draft'>, counts: { all: number; posted: number }): Verdict {
+  if (counts.all === 1) return deny(t('This is the only chapter. To remove it, delete the work.'));
+  const isOnlyPosted = !chapter.draft && counts.posted === 1;
+  return isOnlyPosted ? deny(t('This is the only posted chapter. Post another first, or delete the work.')) : allow;
+}
+
+@Injectable()
+export class ChapterPosting {
+  constructor(private readonly works: Works) {}
+
+  /** Returns the new chapter's id. */
+  add(member: Member, workId: number, details: ChapterDetails, { post }: { post: boolean }): Promise<number> {
+    return this.works.editAs(member, workId, async (tx, work) => {
+      const chapter = await appendChapter(tx, work, details);
+      await this.arrange(tx, work, chapter, details);
+      if (post) await postChapters(tx, work, [chapter.id]);
+      return chapter.id;
+    });
+  }
+
+  /** Adds drafts at the end, in one transaction. */
+  async addDrafts(member: Member, workId: number, chapters: ChapterDetails[]): Promise<void> {
+    await this.works.editAs(member, workId, async (tx, work) => {
+      for (const details of chapters) await appendChapter(tx, work, details);
+    });
+  }
+
+  /** `basedOn` is the chapter's `edits` when the form was opened. */
+  async update(
+    member: Member,
+    workId: number,
+    id: number,
+    details: ChapterDetails,
+    edit: { post: boolean; basedOn?: number },
+  ): Promise<void> {
+    await this.works.editAs(member, workId, async (tx, work) => {
+      const chapter = await findChapter(tx, work, { id });
+      refuseIfEditedSince(chapter, edit.basedOn);
+
+      const { title, content, summary, notes, endNotes } = details;
+      this.redate(work, chapter, details.publishedOn);
+      await rewriteChapter(tx, chapter, title, { content, summary, notes, endNotes });
+      await this.arrange(tx, work, chapter, details);
+      if (!chapter.draft) work.minorVersion++;
+      else if (edit.post) await postChapters(tx, work, [id]);
+    });
+  }
+
+  async post(member: Member, workId: number, id: number): Promise<void> {
+    await this.works.editAs(member, workId, async (tx, work) => {
+      const chapter = await findChapter(tx, work, { id });
+      await postChapters(tx, work, [chapter.id]);
+    });
+  }
+
+  async delete(member: Member, workId: number, id: number): Promise<void> {
+    await this.works.editAs(member, workId, async (tx, work) => {
+      const chapter = await findChapter(tx, work, { id });
+      const counts = {
+        all: await tx.countBy(Chapter, { workId }),
+        posted: await tx.countBy(Chapter, { workId, draft: false }),
+      };
+      enforce(canDeleteChapter(chapter, counts));
+      await tx.delete(Chapter, id);
+      await renumber(tx, work, await chapterIdsOf(tx, work));
+      // The work's form, if it is open in another tab, may hold the text of the chapter that has gone.
+      if (chapter.position === 1) work.edits++;
+    });
+  }
+
+  /** The first chapter's date is the work's, so changing it backdates the work. */
+  private redate(work: Work, chapter: Chapter, day: string | null): void {
+    const before = chapter.publishedAt;
+    setPublicationDay(chapter, day);
+    if (chapter.position !== 1 || chapter.publishedAt === before) return;
+    work.backdated = chapter.publishedAt !== null && dayOf(chapter.publishedAt) !== dayOf(work.createdAt);
+    work.edits++;
+  }
+
+  private async arrange(
+    tx: Transaction,
+    work: Work,
+    chapter: Chapter,
+    { position, expectedChapters }: ChapterDetails,
+  ): Promise<void> {
+    if (position !== null && position !== chapter.position) {
+      await moveChapter(tx, work, chapter.id, position);
+      if (position === 1 || chapter.position === 1) work.edits++;
+    }
+    if (expectedChapters !== undefined && expectedChapters !== work.expectedChapters) {
+      work.expectedChapters = expectedChapters;
+      work.edits++;
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { Chapter, ChapterText, type Work } from '#archive/works';
+import { type Transaction, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+import { Denied, NotFound } from '#platform/rules';
+import { CLEANER_VERSION, type CleanHtml, countWords } from '#text';
+import { MAX_CHAPTERS } from './limits.js';
+import { setPublicationDay } from './publication-dates.js';
+
+/** The steps that posting a work and posting a chapter share. Each is called inside `Works.change`. */
+
+export type Text = Pick<ChapterText, 'content'> & Partial<Pick<ChapterText, 'summary' | 'notes' | 'endNotes'>>;
+
+const NOTHING = '' as CleanHtml;
+
+export async function findChapter(
+  tx: Transaction,
+  work: Work,
+  which: { id: number } | { position: number },
+): Promise<Chapter> {
+  const chapter = await tx.findOneBy(Chapter, { workId: work.id, ...which });
+  if (!chapter) throw new NotFound();
+  return chapter;
+}
+
+/** Adds a draft chapter at the end. */
+export async function appendChapter(
+  tx: Transaction,
+  work: Work,
+  details: Text & { title: string; publishedOn: string | null },
+): Promise<Chapter> {
+  const count = await tx.countBy(Chapter, { workId: work.id });
+  if (count >= MAX_CHAPTERS)
+    throw new Denied(t('A work can have at most {max, number} chapters.', { max: MAX_CHAPTERS }));
+
+  const { title, content, summary = NOTHING, notes = NOTHING, endNotes = NOTHING } = details;
+  const chapter = tx.create(Chapter, {
+    workId: work.id,
+    position: count + 1,
+    title,
+    draft: true,
+    wordCount: countWords(content),
+    edits: 0,
+  });
+  setPublicationDay(chapter, details.publishedOn);
+  await tx.insert(Chapter, chapter);
+  await tx.insert(ChapterText, {
+    chapterId: chapter.id,
+    content,
+    summary,
+    notes,
+    endNotes,
+    cleanerVersion: CLEANER_VERSION,
+  });
+  return chapter;
+}
+
+export async function rewriteChapter(tx: Transaction, chapter: Chapter, title: string, text: Text): Promise<void> {
+  Object.assign(chapter, { title, wordCount: countWords(text.content), edits: chapter.edits + 1 });
+  await tx.update(Chapter, chapter.id, chapter);
+  await tx.update(ChapterText, chapter.id, { ...text, cleanerVersion: CLEANER_VERSION });
+}
+
+/** Posting any chapter of a draft also posts the work and its first chapter. */
+export async function postChapters(tx: Transaction, work: Work, chapterIds: number[] | 'all'): Promise<void> {
+  const chosen = chapterIds === 'all' ? sql`TRUE` : sql`(id IN (${chapterIds}) OR (${work.draft} AND position = 1))`;
+  work.majorVersion += await sql`
+    UPDATE chapters SET draft = FALSE, publishedAt = COALESCE(publishedAt, NOW(3))
+    WHERE workId = ${work.id} AND draft AND ${chosen}`.run(tx);
+  work.draft = false;
+}
+
+export async function chapterIdsOf(tx: Transaction, work: Work): Promise<number[]> {
+  const chapters = await tx.find(Chapter, {
+    select: { id: true },
+    where: { workId: work.id },
+    order: { position: 'ASC' },
+  });
+  return chapters.map((chapter) => chapter.id);
+}
+
+/** Numbers all of the work's chapters from 1, in this order. */
+export async function renumber(tx: Transaction, work: Work, chapterIds: number[]): Promise<void> {
+  await sql`UPDATE chapters SET position = FIELD(id, ${chapterIds}) WHERE workId = ${work.id}`.run(tx);
+}
+
+/** A position past the end means the end. */
+export async function moveChapter(tx: Transaction, work: Work, chapterId: number, position: number): Promise<void> {
+  const others = (await chapterIdsOf(tx, work)).filter((id) => id !== chapterId);
+  await renumber(tx, work, others.toSpliced(position - 1, 0, chapterId));
+}

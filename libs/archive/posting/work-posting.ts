@@ -1,0 +1,98 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { type Member, Pseud } from '#archive/users';
+import { Chapter, Work, Works } from '#archive/works';
+import { Database, type Transaction } from '#platform/database';
+import { t } from '#platform/i18n';
+import { Invalid } from '#platform/rules';
+import { CLEANER_VERSION } from '#text';
+import { appendChapter, findChapter, postChapters, rewriteChapter } from './chapter-writes.js';
+import { refuseIfEditedSince } from './edit-conflict.js';
+import type { WorkDetails } from './posting-fields.js';
+import { dayOf, setPublicationDay } from './publication-dates.js';
+
+export interface WorkEdit {
+  /** Also post the work, if it is a draft. */
+  post: boolean;
+  /** The work's and its first chapter's `edits` when the form was opened. */
+  basedOn?: { work?: number; chapter?: number };
+}
+
+@Injectable()
+export class WorkPosting {
+  constructor(
+    private readonly db: Database,
+    private readonly works: Works,
+  ) {}
+
+  /** Returns the new work's id. With no pseuds named, it is credited to the member's default. */
+  create(
+    member: Member,
+    details: WorkDetails,
+    { post, pseudIds = [] }: { post: boolean; pseudIds?: number[] },
+  ): Promise<number> {
+    const { content, chapterTitle, publishedOn } = details;
+    if (content === null) throw new RangeError('A new work needs a first chapter.');
+
+    return this.db.transaction(async (tx) => {
+      const pseuds = await this.ownPseuds(tx, member, pseudIds);
+      const { id } = await tx.save(tx.create(Work, columnsFrom(details)));
+      await this.works.change(tx, id, async (work) => {
+        await this.works.credit(tx, work, pseuds);
+        await this.works.replaceTags(tx, work, details.tags);
+        const chapter = await appendChapter(tx, work, { title: chapterTitle, content, publishedOn });
+        if (post) await postChapters(tx, work, [chapter.id]);
+      });
+      return id;
+    });
+  }
+
+  async update(member: Member, workId: number, details: WorkDetails, { post, basedOn }: WorkEdit): Promise<void> {
+    await this.works.editAs(member, workId, async (tx, work) => {
+      const first = await findChapter(tx, work, { position: 1 });
+      refuseIfEditedSince(work, basedOn?.work);
+      if (details.content !== null) {
+        refuseIfEditedSince(first, basedOn?.chapter);
+        await rewriteChapter(tx, first, details.chapterTitle, { content: details.content });
+      }
+      await this.redate(tx, work, first, details.publishedOn);
+
+      Object.assign(work, columnsFrom(details), { edits: work.edits + 1, minorVersion: work.minorVersion + 1 });
+      await this.works.replaceTags(tx, work, details.tags);
+      if (post && work.draft) await postChapters(tx, work, [first.id]);
+    });
+  }
+
+  /** Posts a draft with its first chapter, or with every chapter that is still a draft. */
+  async post(member: Member, workId: number, chapters: 'first' | 'all'): Promise<void> {
+    await this.works.editAs(member, workId, (tx, work) => postChapters(tx, work, chapters === 'all' ? 'all' : []));
+  }
+
+  /** Turning backdating off restores the day on which the work was created. */
+  private async redate(tx: Transaction, work: Work, first: Chapter, day: string | null): Promise<void> {
+    if (!day && !work.backdated) return;
+    setPublicationDay(first, day ?? (first.draft ? null : dayOf(work.createdAt)));
+    await tx.update(Chapter, first.id, { publishedAt: first.publishedAt });
+  }
+
+  private async ownPseuds(tx: Transaction, member: Member, ids: number[]): Promise<Pseud[]> {
+    const pseuds = await tx.findBy(Pseud, {
+      userId: member.id,
+      ...(ids.length > 0 ? { id: In(ids) } : { isDefault: true }),
+    });
+    if (pseuds.length < new Set(ids).size)
+      throw new Invalid({ pseudIds: t('You can post only under your own pseuds.') });
+    return pseuds;
+  }
+}
+
+function columnsFrom(details: WorkDetails): Partial<Work> {
+  const {
+    tags: _tags,
+    publishedOn: _publishedOn,
+    chapterTitle: _chapterTitle,
+    content: _content,
+    ...columns
+  } = details;
+  return { ...columns, cleanerVersion: CLEANER_VERSION };
+}

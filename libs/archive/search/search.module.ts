@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { WorksModule } from '#archive/works';
+import { WorkIndexer } from './work-indexer.js';
+import { WorkSearch } from './work-search.js';
+
+@Module({ imports: [WorksModule], providers: [WorkIndexer, WorkSearch], exports: [WorkIndexer, WorkSearch] })
+export class SearchModule {}

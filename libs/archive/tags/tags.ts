@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { In } from 'typeorm';
+import { Database, type Transaction, sql } from '#platform/database';
+import { NotFound } from '#platform/rules';
+import { keyOf } from './tag-names.js';
+import { Tag, type TagName } from './tag.entity.js';
+
+@Injectable()
+export class Tags {
+  constructor(private readonly db: Database) {}
+
+  async findByName(name: string): Promise<Tag> {
+    const tag = await this.db.read.findOneBy(Tag, { nameKey: keyOf(name) });
+    if (!tag) throw new NotFound();
+    return tag;
+  }
+
+  /** The tags for typed names, in their order. A name that another type holds gets a suffix: `Naruto - Character`. */
+  async findOrCreate(tx: Transaction, wanted: TagName[]): Promise<Tag[]> {
+    const byKey = await this.insertMissing(tx, wanted);
+    const found = wanted.map(({ name }) => byKey.get(keyOf(name))!);
+    if (found.every((tag, index) => tag.type === wanted[index]?.type)) return [...new Set(found)];
+
+    return this.findOrCreate(
+      tx,
+      wanted.map((tag, index) => (found[index]?.type === tag.type ? tag : withSuffix(tag))),
+    );
+  }
+
+  private async insertMissing(tx: Transaction, wanted: TagName[]): Promise<Map<string, Tag>> {
+    const load = async (): Promise<Map<string, Tag>> => {
+      const tags = await tx.findBy(Tag, { nameKey: In(wanted.map(({ name }) => keyOf(name))) });
+      return new Map(tags.map((tag) => [tag.nameKey, tag]));
+    };
+    const existing = await load();
+    const missing = wanted
+      .map(({ type, name }) => [keyOf(name), type, name] as const)
+      .filter(([key]) => !existing.has(key));
+    if (missing.length === 0) return existing;
+
+    // Another work may be adding the same new tags at this moment. One order for all avoids a deadlock with it.
+    const rows = missing.toSorted(([a], [b]) => Number(a > b) - Number(a < b));
+    await sql`INSERT INTO tags (nameKey, type, name) VALUES ${rows} ON DUPLICATE KEY UPDATE id = id`.run(tx);
+    return load();
+  }
+}
+
+function withSuffix({ type, name }: TagName): TagName {
+  return { type, name: `${name} - ${type.charAt(0).toUpperCase()}${type.slice(1)}` };
+}

@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { Database, deleteInBatches, sql } from '#platform/database';
+import type { BackgroundWork } from '#platform/events';
+import { REQUEST_WINDOW_HOURS } from './account-mail-requests.js';
+
+const DAYS_TO_ACTIVATE = 14;
+
+/** Removes accounts that were never activated, and the sessions and links that have run out. */
+@Injectable()
+export class AccountExpiry implements BackgroundWork {
+  readonly schedules = [{ name: 'expire accounts', everyMilliseconds: 3_600_000, run: () => this.expire() }];
+
+  constructor(private readonly db: Database) {}
+
+  async expire(): Promise<void> {
+    await deleteInBatches(this.db, sql`DELETE FROM sessions WHERE expiresAt < NOW()`);
+    await deleteInBatches(this.db, sql`DELETE FROM account_tokens WHERE expiresAt < NOW()`);
+    await deleteInBatches(
+      this.db,
+      sql`DELETE FROM account_mail_requests WHERE createdAt < NOW() - INTERVAL ${REQUEST_WINDOW_HOURS} HOUR`,
+    );
+    while (await this.removeSomeUnactivated());
+  }
+
+  private removeSomeUnactivated(): Promise<boolean> {
+    return this.db.transaction(async (tx) => {
+      const users = await sql`
+        SELECT id FROM users WHERE activatedAt IS NULL AND createdAt < NOW() - INTERVAL ${DAYS_TO_ACTIVATE} DAY
+        LIMIT 100 FOR UPDATE`.rows<{ id: number }>(tx);
+      const ids = users.map((user) => user.id);
+      await sql`DELETE FROM pseuds WHERE userId IN (${ids})`.run(tx);
+      await sql`DELETE FROM users WHERE id IN (${ids})`.run(tx);
+      return ids.length > 0;
+    });
+  }
+}

@@ -1,0 +1,64 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { Database, sql } from '#platform/database';
+import { HtmlFields, NotFound, textLine, validate } from '#platform/rules';
+import { CLEANER_VERSION, type CleanHtml } from '#text';
+import type { Member } from './member.js';
+import { Pseud } from './pseud.entity.js';
+
+const MAX_PROFILE_TITLE_LENGTH = 255;
+export const MAX_BIO_LENGTH = 2000;
+const PSEUDS_SHOWN = 100;
+
+/** What anyone may know of an account. */
+export interface PublicUser extends Member {
+  createdAt: Date;
+}
+
+export interface ProfileDetails {
+  title: string;
+  bio: CleanHtml;
+}
+
+@Injectable()
+export class Profiles {
+  constructor(
+    private readonly db: Database,
+    private readonly html: HtmlFields,
+  ) {}
+
+  async findUser(username: string): Promise<PublicUser> {
+    const user = await sql`
+      SELECT id, username, createdAt FROM users WHERE username = ${username} AND activatedAt IS NOT NULL
+    `.row<PublicUser>(this.db.read);
+    if (!user) throw new NotFound();
+    return user;
+  }
+
+  async findPseud(user: Member, name: string): Promise<Pseud> {
+    const pseud = await this.db.read.findOneBy(Pseud, { userId: user.id, name });
+    if (!pseud) throw new NotFound();
+    return pseud;
+  }
+
+  pseudsOf(user: Member): Promise<Pseud[]> {
+    return this.db.read.find(Pseud, { where: { userId: user.id }, order: { name: 'ASC' }, take: PSEUDS_SHOWN });
+  }
+
+  async detailsOf(user: Member): Promise<ProfileDetails> {
+    const details = await sql`SELECT title, bio FROM profiles WHERE userId = ${user.id}`.row<ProfileDetails>(
+      this.db.read,
+    );
+    return details ?? { title: '', bio: '' as CleanHtml };
+  }
+
+  async update(member: Member, input: { title: string; bio: string }): Promise<void> {
+    const schema = z.object({ title: textLine(MAX_PROFILE_TITLE_LENGTH), bio: this.html.basic(MAX_BIO_LENGTH) });
+    const { title, bio } = validate(schema, input);
+    await this.db.transaction((tx) =>
+      sql`REPLACE INTO profiles (userId, title, bio, cleanerVersion) VALUES (${[member.id, title, bio, CLEANER_VERSION]})`.run(
+        tx,
+      ),
+    );
+  }
+}

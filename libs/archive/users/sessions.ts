@@ -1,0 +1,46 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Transaction, sql } from '#platform/database';
+import type { Member } from './member.js';
+import { hashOf, newToken } from './secret-tokens.js';
+import type { User } from './user.entity.js';
+
+const DAYS = 14;
+const DAYS_IF_REMEMBERED = 92;
+
+export interface Session {
+  token: string;
+  member: Member;
+  days: number;
+}
+
+@Injectable()
+export class Sessions {
+  constructor(private readonly db: Database) {}
+
+  memberFor(token: string): Promise<Member | undefined> {
+    return sql`
+      SELECT u.id, u.username FROM sessions s JOIN users u ON u.id = s.userId
+      WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<Member>(this.db.read);
+  }
+
+  async start({ id, username, passwordHash }: User, remembered: boolean): Promise<Session> {
+    const token = newToken();
+    const days = remembered ? DAYS_IF_REMEMBERED : DAYS;
+    // Naming the hash that was checked keeps a login from outliving a password change made at the same moment.
+    await this.db.transaction((tx) =>
+      sql`
+        INSERT INTO sessions (tokenHash, userId, expiresAt)
+        SELECT ${hashOf(token)}, id, NOW() + INTERVAL ${days} DAY FROM users
+        WHERE id = ${id} AND passwordHash = ${passwordHash} LOCK IN SHARE MODE`.run(tx),
+    );
+    return { token, member: { id, username }, days };
+  }
+
+  async end(token: string): Promise<void> {
+    await this.db.transaction((tx) => sql`DELETE FROM sessions WHERE tokenHash = ${hashOf(token)}`.run(tx));
+  }
+
+  async endAll(tx: Transaction, userId: number): Promise<void> {
+    await sql`DELETE FROM sessions WHERE userId = ${userId}`.run(tx);
+  }
+}

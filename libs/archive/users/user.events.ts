@@ -1,0 +1,9 @@
+import { defineEvent } from '#platform/events';
+
+export type AccountEvent = { userId: number };
+
+export const activationRequested = defineEvent<AccountEvent>('user.activationRequested');
+/** Someone tried to sign up with an address that already has an account. */
+export const signUpRepeated = defineEvent<AccountEvent>('user.signUpRepeated');
+export const passwordResetRequested = defineEvent<AccountEvent>('user.passwordResetRequested');
+export const passwordChanged = defineEvent<AccountEvent>('user.passwordChanged');

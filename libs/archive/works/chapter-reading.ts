@@ -1,0 +1,67 @@
+import { Injectable } from '@nestjs/common';
+import type { Viewer } from '#archive/users';
+import { Database, sql } from '#platform/database';
+import { NotFound } from '#platform/rules';
+import type { Chapter, ChapterText } from './chapter.entity.js';
+import { chapterShownTo, enforceAccess } from './visibility.js';
+import { type OpenWork, WorkReading } from './work-reading.js';
+
+export interface ChapterEntry extends Pick<Chapter, 'id' | 'title' | 'draft' | 'publishedAt' | 'wordCount' | 'edits'> {
+  /** Its place among the chapters that this viewer sees, so that a draft leaves no gap. */
+  number: number;
+}
+
+export type ReadableChapter = ChapterEntry & Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'>;
+
+@Injectable()
+export class ChapterReading {
+  constructor(
+    private readonly db: Database,
+    private readonly works: WorkReading,
+  ) {}
+
+  /** The chapters that the work's viewer sees, in order. */
+  async indexOf(work: OpenWork): Promise<ChapterEntry[]> {
+    const rows = await sql`
+      SELECT c.id, c.title, c.draft, c.publishedAt, c.wordCount, c.edits FROM chapters c
+      WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position
+    `.rows<Omit<ChapterEntry, 'number'>>(this.db.read);
+    // The work was deleted a moment ago.
+    if (rows.length === 0) throw new NotFound();
+    return rows.map((row, index) => ({ ...row, number: index + 1 }));
+  }
+
+  /** One chapter out of `index`. A draft is denied to those who cannot see it. */
+  async find(viewer: Viewer, work: OpenWork, index: ChapterEntry[], chapterId: number): Promise<ChapterEntry> {
+    const entry = index.find(({ id }) => id === chapterId);
+    if (!entry) enforceAccess(viewer, (await this.workIdOf(chapterId)) === work.id ? 'denied' : 'missing');
+    return entry!;
+  }
+
+  /** The work that a bare chapter id belongs to, if the viewer may open it. */
+  async openWorkOf(viewer: Viewer, chapterId: number): Promise<OpenWork> {
+    const work = await this.works.open(viewer, await this.workIdOf(chapterId));
+    await this.find(viewer, work, await this.indexOf(work), chapterId);
+    return work;
+  }
+
+  async withText(entries: ChapterEntry[]): Promise<ReadableChapter[]> {
+    const texts = await sql`
+      SELECT chapterId, content, summary, notes, endNotes FROM chapter_texts WHERE chapterId IN (${entries.map(({ id }) => id)})
+    `.rows<Pick<ChapterText, keyof ChapterText>>(this.db.read);
+    const byChapter = new Map(texts.map((text) => [text.chapterId, text]));
+    return entries.map((entry) => {
+      const text = byChapter.get(entry.id);
+      if (!text) throw new NotFound();
+      return { ...entry, ...text };
+    });
+  }
+
+  private async workIdOf(chapterId: number): Promise<number> {
+    const chapter = await sql`SELECT workId FROM chapters WHERE id = ${chapterId}`.row<{ workId: number }>(
+      this.db.read,
+    );
+    if (!chapter) throw new NotFound();
+    return chapter.workId;
+  }
+}

@@ -1,0 +1,72 @@
+import type { Viewer } from '#archive/users';
+import { type Sql, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+import { Denied, LoginRequired, NotFound } from '#platform/rules';
+
+/**
+ * Who may see what. Every query that shows a work, counts it or names it uses one of these, with the works table as `w`.
+ * States combine, and the strictest wins.
+ */
+
+export type Access = 'open' | 'missing' | 'denied' | 'members only' | 'unrevealed';
+
+/** What the viewer gets on opening the work, or any page that belongs to it. */
+export function accessFor(viewer: Viewer): Sql {
+  return sql`CASE
+    WHEN w.deleted THEN 'missing'
+    WHEN ${seesAsCreator(viewer)} THEN 'open'
+    WHEN w.draft OR w.hidden THEN 'denied'
+    WHEN w.restricted AND ${viewer === null} THEN 'members only'
+    WHEN w.unrevealed AND NOT ${hasPass(viewer, 'maintainer')} THEN 'unrevealed'
+    ELSE 'open'
+  END`;
+}
+
+/** In site-wide lists, search and counts. Being the work's creator changes nothing here. */
+export function listedFor(viewer: Viewer): Sql {
+  return viewer ? LISTED_FOR_MEMBERS : sql`(${LISTED_FOR_MEMBERS} AND w.restricted = FALSE)`;
+}
+
+export const LISTED_FOR_MEMBERS = sql`(w.draft = FALSE AND w.hidden = FALSE AND w.unrevealed = FALSE AND w.deleted = FALSE)`;
+
+/** In the lists and counts of a page that is about the work's creator. */
+export function listedUnderCreatorFor(viewer: Viewer): Sql {
+  return sql`(${listedFor(viewer)} AND w.anonymous = FALSE)`;
+}
+
+export function listedAsDraftFor(viewer: Viewer): Sql {
+  return sql`(w.draft AND NOT w.hidden AND NOT w.deleted AND ${isCreator(viewer)})`;
+}
+
+/** With the chapters table as `c`. */
+export function chapterShownTo(work: { viewerSeesAsCreator: boolean }): Sql {
+  return sql`(NOT c.draft OR ${work.viewerSeesAsCreator})`;
+}
+
+export function isCreator(viewer: Viewer): Sql {
+  return viewer ? sql`EXISTS (SELECT 1 FROM creatorships WHERE workId = w.id AND userId = ${viewer.id})` : sql`FALSE`;
+}
+
+/** Someone invited to be a co-creator sees what a creator sees, but cannot edit. */
+export function seesAsCreator(viewer: Viewer): Sql {
+  return sql`(${isCreator(viewer)} OR ${hasPass(viewer, 'invited')})`;
+}
+
+/** Why someone other than a creator may open a work: an invitation, or maintaining a collection that holds it. */
+export type PassReason = 'invited' | 'maintainer';
+
+function hasPass(viewer: Viewer, reason: PassReason): Sql {
+  return viewer
+    ? sql`EXISTS (SELECT 1 FROM work_passes WHERE workId = w.id AND userId = ${viewer.id} AND reason = ${reason})`
+    : sql`FALSE`;
+}
+
+/** The work exists, and nothing else about it may be said until it is revealed. */
+export class Unrevealed extends Error {}
+
+export function enforceAccess(viewer: Viewer, access: Access): void {
+  if (access === 'missing') throw new NotFound();
+  if (access === 'members only') throw new LoginRequired(true);
+  if (access === 'unrevealed') throw new Unrevealed();
+  if (access === 'denied') throw viewer ? new Denied(t('That page is not open to you.')) : new LoginRequired();
+}

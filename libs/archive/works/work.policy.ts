@@ -1,0 +1,13 @@
+import { type TagName, isAdultRating } from '#archive/tags';
+import { t } from '#platform/i18n';
+import { type Verdict, allow, deny } from '#platform/rules';
+
+/** These take a work as it was opened for one viewer. */
+
+export function canEditWork(work: { viewerIsCreator: boolean }): Verdict {
+  return work.viewerIsCreator ? allow : deny(t('Only its creators can change a work.'));
+}
+
+export function needsAdultConsent(work: { viewerIsCreator: boolean; tags: TagName[] }): boolean {
+  return !work.viewerIsCreator && work.tags.some(isAdultRating);
+}

@@ -1,0 +1,90 @@
+import { Injectable } from '@nestjs/common';
+import { type TagName, Tags } from '#archive/tags';
+import type { Member, Pseud } from '#archive/users';
+import { Database, type Transaction, sql } from '#platform/database';
+import { Events } from '#platform/events';
+import { NotFound, enforce } from '#platform/rules';
+import { totalsOf } from './chapter-totals.js';
+import { type Access, type PassReason, accessFor, enforceAccess, isCreator } from './visibility.js';
+import { Work } from './work.entity.js';
+import { workChanged, workConcealed } from './work.events.js';
+import { canEditWork } from './work.policy.js';
+
+const CONCEALING_STATES = ['draft', 'restricted', 'hidden', 'anonymous', 'unrevealed', 'deleted'] as const;
+
+/** The verbs that change a work. Higher areas call them inside their own transactions. */
+@Injectable()
+export class Works {
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+    private readonly tags: Tags,
+  ) {}
+
+  /** A change made by one of the work's creators, in a transaction of its own. */
+  editAs<Result>(
+    member: Member,
+    workId: number,
+    edit: (tx: Transaction, work: Work) => Promise<Result>,
+  ): Promise<Result> {
+    return this.db.transaction((tx) =>
+      this.change(tx, workId, async (work) => {
+        const viewed = await sql`
+          SELECT ${accessFor(member)} AS access, ${isCreator(member)} AS isCreator FROM works w WHERE w.id = ${workId}
+        `.row<{ access: Access; isCreator: number }>(tx);
+        enforceAccess(member, viewed?.access ?? 'missing');
+        enforce(canEditWork({ viewerIsCreator: Boolean(viewed?.isCreator) }));
+        return edit(tx, work);
+      }),
+    );
+  }
+
+  /** Every change to a work or its chapters happens in here: it locks the work, then saves it and records the event. */
+  async change<Result>(
+    tx: Transaction,
+    workId: number,
+    edit: (work: Work) => Promise<Result> | Result,
+  ): Promise<Result> {
+    const work = await tx.findOne(Work, { where: { id: workId }, lock: { mode: 'pessimistic_write' } });
+    if (!work) throw new NotFound();
+    const before = CONCEALING_STATES.filter((state) => work[state]);
+    const result = await edit(work);
+
+    const concealed = CONCEALING_STATES.some((state) => work[state] && !before.includes(state));
+    Object.assign(work, await totalsOf(tx, work));
+    work.version++;
+    if (concealed) work.concealments++;
+    await tx.update(Work, workId, work);
+    await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
+    return result;
+  }
+
+  /** For moderation and collections. */
+  async setStates(
+    tx: Transaction,
+    workId: number,
+    states: Partial<Pick<Work, 'hidden' | 'anonymous' | 'unrevealed'>>,
+  ): Promise<void> {
+    await this.change(tx, workId, (work) => Object.assign(work, states));
+  }
+
+  async grantPass(tx: Transaction, workId: number, userId: number, reason: PassReason): Promise<void> {
+    await sql`INSERT IGNORE INTO work_passes (workId, userId, reason) VALUES (${[workId, userId, reason]})`.run(tx);
+  }
+
+  /** Call it inside `change`. */
+  async credit(tx: Transaction, work: Work, pseuds: Pseud[]): Promise<void> {
+    await sql`INSERT INTO creatorships (workId, pseudId, userId) VALUES ${pseuds.map((pseud) => [work.id, pseud.id, pseud.userId])}`.run(
+      tx,
+    );
+  }
+
+  /** Call it inside `change`. */
+  async replaceTags(tx: Transaction, work: Work, names: TagName[]): Promise<void> {
+    const tags = await this.tags.findOrCreate(tx, names);
+    await sql`DELETE FROM taggings WHERE workId = ${work.id}`.run(tx);
+    await sql`INSERT INTO taggings (workId, tagId, position) VALUES ${tags.map((tag, position) => [work.id, tag.id, position])}`.run(
+      tx,
+    );
+  }
+}
