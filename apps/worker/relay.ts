@@ -1,0 +1,88 @@
+import { type Job, Queue, Worker } from 'bullmq';
+import type { Events, Listener, PendingEvent } from '#platform/events';
+import { log } from '#platform/logging';
+import type { RedisConnections } from '#platform/redis';
+
+const BATCH_SIZE = 500;
+const JOBS_AT_ONCE = 4;
+
+/**
+ * Carries events from MariaDB to their listeners, through a BullMQ queue for each kind of listener. BullMQ never
+ * retries: an event that is not finished falls due again, which also covers a job that Redis has lost.
+ */
+export class Relay {
+  private readonly queues: Queue<PendingEvent>[] = [];
+  private readonly workers: Worker<PendingEvent>[] = [];
+
+  constructor(
+    private readonly events: Events,
+    redis: RedisConnections,
+    private readonly listeners: Listener[],
+  ) {
+    for (const name of new Set(listeners.map((listener) => listener.queue))) {
+      const connection = redis.forBackground('jobs');
+      const queue = new Queue<PendingEvent>(name, {
+        connection,
+        defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
+      });
+      const worker = new Worker<PendingEvent>(name, (job) => this.perform(job), {
+        connection,
+        concurrency: JOBS_AT_ONCE,
+        lockDuration: 15_000,
+        stalledInterval: 5000,
+      });
+      worker.on('failed', (job, err) =>
+        log.warn({ err, queue: name, event: job?.name }, 'A listener failed, and will be tried again'),
+      );
+      // The connection logs its own errors.
+      queue.on('error', () => {});
+      worker.on('error', () => {});
+      this.queues.push(queue);
+      this.workers.push(worker);
+    }
+  }
+
+  async relayDue(): Promise<void> {
+    let due: PendingEvent[];
+    do {
+      due = await this.events.takeDue(BATCH_SIZE);
+      for (const queue of this.queues) {
+        const events = due.filter((event) => this.waitingQueues(event).includes(queue.name));
+        // BullMQ ignores a job whose id it already holds.
+        if (events.length > 0)
+          await queue.addBulk(
+            events.map((event) => ({ name: event.name, data: event, opts: { jobId: `event-${event.id}` } })),
+          );
+      }
+      for (const event of due) {
+        if (this.waitingQueues(event).length === 0) await this.events.finish(event.id, [], []);
+      }
+    } while (due.length === BATCH_SIZE);
+  }
+
+  /** Lets the jobs under way finish. */
+  async close(): Promise<void> {
+    await Promise.all(this.workers.map((worker) => worker.close()));
+  }
+
+  private async perform({ data: event, queueName }: Job<PendingEvent>): Promise<void> {
+    const listeners = this.listenersOf(event);
+    for (const listener of listeners.filter(({ queue }) => queue === queueName))
+      await listener.handle(event.payload, event.id);
+    await this.events.finish(
+      event.id,
+      [queueName],
+      listeners.map(({ queue }) => queue),
+    );
+  }
+
+  private waitingQueues(event: PendingEvent): string[] {
+    return this.listenersOf(event)
+      .map(({ queue }) => queue)
+      .filter((queue) => !event.finishedBy.includes(queue));
+  }
+
+  private listenersOf(event: PendingEvent): Listener[] {
+    return this.listeners.filter((listener) => listener.event === event.name);
+  }
+}

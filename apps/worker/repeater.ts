@@ -1,0 +1,32 @@
+import { setTimeout } from 'node:timers/promises';
+import type { Schedule } from '#platform/events';
+import { log } from '#platform/logging';
+
+const PAUSE_AFTER_FAILURE = 1000;
+
+/** Runs each schedule at once, and again an interval after it finishes. */
+export class Repeater {
+  private stopped = false;
+
+  constructor(private readonly schedules: Schedule[]) {}
+
+  start(): void {
+    for (const schedule of this.schedules) void this.repeat(schedule);
+  }
+
+  stop(): void {
+    this.stopped = true;
+  }
+
+  private async repeat(schedule: Schedule): Promise<void> {
+    while (!this.stopped) {
+      try {
+        await schedule.run();
+      } catch (err) {
+        log.warn({ err, schedule: schedule.name }, 'A schedule failed, and will be tried again');
+        await setTimeout(PAUSE_AFTER_FAILURE);
+      }
+      await setTimeout(schedule.everyMilliseconds);
+    }
+  }
+}

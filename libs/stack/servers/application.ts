@@ -1,0 +1,30 @@
+import { type Site, projectPath } from '#platform/config';
+import { type Traffic, webProcesses } from '#platform/traffic';
+import { ServiceUser } from '../supervision/service-user.js';
+import type { Server } from './server.js';
+
+export function webServers(site: Site, traffic: Traffic): Server[] {
+  return webProcesses(site, traffic).map(({ name, port }) => nodeProcess(site, name, 'web', port));
+}
+
+export function workerServer(site: Site): Server {
+  return nodeProcess(site, 'worker', 'worker', null);
+}
+
+function nodeProcess(site: Site, name: string, app: string, port: number | null): Server {
+  const main = projectPath('dist/apps', app, 'main.js');
+  return {
+    name,
+    layer: 'application',
+    port,
+    cwd: site.folder.root,
+    command: ServiceUser.self.command([
+      process.execPath,
+      '--enable-source-maps',
+      main,
+      ...(port ? [String(port)] : []),
+    ]),
+    environment: { ...process.env, TZ: 'UTC', NODE_ENV: 'production', ...site.toEnvironment() },
+    stopGrace: 10_000,
+  };
+}

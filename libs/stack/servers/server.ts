@@ -1,0 +1,60 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { connect } from 'node:net';
+import { dirname, join } from 'node:path';
+import type { Site } from '#platform/config';
+import { type Program, findProgram } from '../install/debian-packages.js';
+import type { Command } from '../run-program.js';
+import type { ServiceUser } from '../supervision/service-user.js';
+
+/** How to run one server. */
+export interface Server {
+  name: string;
+  layer: 'front end' | 'application' | 'store';
+  port: number | null;
+  command: Command;
+  cwd: string;
+  environment?: NodeJS.ProcessEnv;
+  /** Our own programs leave this out, and send a message when they are ready. */
+  isReady?: () => Promise<boolean>;
+  /** Milliseconds to wait for a clean stop. */
+  stopGrace?: number;
+}
+
+export interface Host {
+  site: Site;
+  user: ServiceUser;
+}
+
+/** Writes a server's files into its own folder, which only it can read. A name ending in `/` is an empty folder. */
+export async function serverFolder(
+  { site, user }: Host,
+  name: string,
+  files: Record<string, string | Buffer>,
+): Promise<string> {
+  const folder = site.folder.path(name);
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  for (const [file, content] of Object.entries(files)) {
+    const path = join(folder, file);
+    mkdirSync(file.endsWith('/') ? path : dirname(path), { recursive: true });
+    if (!file.endsWith('/')) writeFileSync(path, content);
+  }
+  await user.takeOver(folder);
+  return folder;
+}
+
+export function programPath(name: Program): string {
+  return findProgram(name) ?? name;
+}
+
+/** Whether the server at a port sends anything back. */
+export function answers(port: number, request = '', host = '127.0.0.1'): Promise<boolean> {
+  return new Promise((resolve) => {
+    const socket = connect({ host, port, timeout: 2000 }, () => socket.write(request));
+    const finish = (answered: boolean): void => {
+      socket.destroy();
+      resolve(answered);
+    };
+    socket.on('data', () => finish(true));
+    for (const failure of ['error', 'timeout', 'close']) socket.on(failure, () => finish(false));
+  });
+}

@@ -1,0 +1,113 @@
+import { type DataFolder, REDIS_NAMES, Site, SetupProblem, readSettings } from '#platform/config';
+import { migrate } from '#platform/database';
+import { useLanguage } from '#platform/i18n';
+import { readTraffic } from '#platform/traffic';
+import { prepareDataFolder } from './data-folder.js';
+import { type Program, installMissing } from './install/debian-packages.js';
+import { ensureOpenSearch } from './install/opensearch.js';
+import { webServers, workerServer } from './servers/application.js';
+import { type FrontEndFiles, haproxyServer, nginxServer } from './servers/front-end.js';
+import { MARIADB_PROGRAMS, mariadbServer } from './servers/mariadb.js';
+import { memcachedServer, redisServer } from './servers/memory-stores.js';
+import { searchServer } from './servers/search.js';
+import type { Host, Server } from './servers/server.js';
+import { checkPublicPort, claimFolder, claimPrivatePorts } from './supervision/claims.js';
+import { readRunState } from './supervision/run-state.js';
+import { ServiceUser } from './supervision/service-user.js';
+import { Supervisor } from './supervision/supervisor.js';
+
+export type Report = (message: string) => void;
+
+export interface StartOptions {
+  port?: number;
+  frontEndFiles(site: Site): FrontEndFiles;
+  /** Called once the database is migrated, while the search server is still starting. */
+  fillDatabase(site: Site): Promise<void>;
+  /** Called once the worker runs, before the site is opened to visitors. */
+  warmUp(site: Site): Promise<void>;
+}
+
+/** The whole site, run from one data folder. A server with an address in the settings is used and not started. */
+export class Stack {
+  private supervisor: Supervisor | undefined;
+
+  constructor(
+    private readonly folder: DataFolder,
+    private readonly say: Report,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async start(options: StartOptions): Promise<Site> {
+    const site = await this.claimSite(options.port);
+    const { servers } = site.settings;
+    const traffic = readTraffic(this.folder);
+    useLanguage(site);
+    const files = options.frontEndFiles(site);
+
+    await installMissing(programsNeededBy(site), this.say, this.signal);
+    const openSearch = servers.search ? null : await ensureOpenSearch(this.say, this.signal);
+    const host = { site, user: await ServiceUser.for(this.folder, openSearch ? [openSearch.home] : []) };
+    this.signal.throwIfAborted();
+
+    this.say('Starting the servers…');
+    const supervisor = (this.supervisor = new Supervisor(site, this.say));
+    const startSearch = async (): Promise<void> => {
+      if (openSearch) await supervisor.start(await searchServer(host, openSearch));
+    };
+    const startApplication = async (): Promise<void> => {
+      await supervisor.start(...(await this.stores(host)));
+      for (const name of await migrate(site)) this.say(`Migrated: ${name}`);
+      await options.fillDatabase(site);
+      await supervisor.start(...webServers(site, traffic));
+      // The files of a front end that runs elsewhere are written all the same, for its operator to load.
+      const haproxy = await haproxyServer(host, traffic, files);
+      if (!servers.haproxy) await supervisor.start(haproxy);
+    };
+    await Promise.all([startSearch(), startApplication()]);
+
+    await supervisor.start(workerServer(site));
+    await options.warmUp(site);
+    const nginx = await nginxServer(host, traffic, files);
+    if (!servers.nginx) await supervisor.start(nginx);
+    supervisor.markReady();
+    return site;
+  }
+
+  async stop(): Promise<void> {
+    await this.supervisor?.stop();
+  }
+
+  private async claimSite(chosenPort: number | undefined): Promise<Site> {
+    prepareDataFolder(this.folder);
+    const settings = readSettings(this.folder);
+    settings.listen.port = chosenPort ?? settings.listen.port;
+    if (!(await claimFolder(this.folder))) {
+      const pid = readRunState(this.folder)?.supervisor.pid;
+      throw new SetupProblem(
+        `Keepsake is already running from ${this.folder.root}${pid ? `, as process ${pid}` : ''}.`,
+      );
+    }
+    await Supervisor.stopLeftovers(this.folder);
+    if (!settings.servers.nginx) await checkPublicPort(settings.listen.host, settings.listen.port);
+    const { first } = await claimPrivatePorts(settings);
+    return new Site(this.folder, settings, { port: settings.listen.port, firstPrivatePort: first });
+  }
+
+  private async stores(host: Host): Promise<Server[]> {
+    const { servers } = host.site.settings;
+    return [
+      ...(servers.mariadb ? [] : [await mariadbServer(host, this.signal)]),
+      ...(servers.memcached ? [] : [memcachedServer(host)]),
+      ...(await Promise.all(REDIS_NAMES.filter((name) => !servers.redis[name]).map((name) => redisServer(host, name)))),
+    ];
+  }
+}
+
+function programsNeededBy({ settings: { servers } }: Site): Program[] {
+  const programs: Program[] = servers.mariadb ? [] : [...MARIADB_PROGRAMS];
+  if (!servers.nginx) programs.push('nginx');
+  if (!servers.haproxy) programs.push('haproxy');
+  if (!servers.memcached) programs.push('memcached');
+  if (REDIS_NAMES.some((name) => !servers.redis[name])) programs.push('redis-server');
+  return programs;
+}
