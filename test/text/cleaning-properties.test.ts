@@ -34,7 +34,7 @@ const attribute = fc.constantFrom(
 );
 const tagOf = (name) =>
   fc.oneof(
-    fc.tuple(name, attribute).map(([tag, attributes]) => `<${tag}${attributes}>`),
+    fc.tuple(name, attribute).map(([tag, attributes]) => `<${String(tag)}${attributes}>`),
     name.map((tag) => `</${tag}>`),
   );
 const spacing = fc.constantFrom(' ', '\n', '\n\n', '\r\n\r\n\r\n', '\t', '&nbsp;', '&#13;');

@@ -1,0 +1,79 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import type { INestApplicationContext } from '@nestjs/common';
+import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
+import { type Member, Profiles, Registration, User, UsersModule } from '#archive/users';
+import type { Site } from '#platform/config';
+import { Database } from '#platform/database';
+import { say } from '../common.js';
+import { withApplication } from '../with-archive.js';
+import { type DemoWork, writtenStories } from './demo-works.js';
+import { generatedWorks } from './generated-works.js';
+
+const LOGINS_FILE = 'demo-logins.json';
+const GENERATED_WORKS = 300;
+
+const ACCOUNTS_TO_TRY = ['demo_author', 'demo_reader'];
+const OTHER_AUTHORS = [
+  'blotting_paper',
+  'candle_end',
+  'foolscap',
+  'inkwell',
+  'marginalia',
+  'sealing_wax',
+  'spare_quill',
+  'window_seat',
+];
+const BIO = 'This account was made by the demo. Nobody is behind it.';
+
+/** Fills a site that has no accounts yet. Everything goes through the verbs that the forms use. */
+export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
+  return withApplication(site, [UsersModule, PostingModule], async (app) => {
+    if (await app.get(Database).read.exists(User)) return;
+    say('Filling the demo…');
+
+    const passwords = Object.fromEntries(ACCOUNTS_TO_TRY.map((name) => [name, newPassword()]));
+    writeFileSync(site.folder.path(LOGINS_FILE), JSON.stringify(passwords, null, 2), { mode: 0o600 });
+    const members = new Map<string, Member>();
+    for (const username of [...ACCOUNTS_TO_TRY, ...OTHER_AUTHORS]) {
+      const account = { username, email: `${username}@demo.example`, password: passwords[username] ?? newPassword() };
+      const member = await app.get(Registration).createActivated(account);
+      await app.get(Profiles).update(member, { title: '', bio: BIO });
+      members.set(username, member);
+    }
+
+    for (const work of [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()]) {
+      signal.throwIfAborted();
+      await add(app, members.get(work.author)!, work);
+    }
+  });
+}
+
+export function describeDemoLogins(site: Site): string {
+  const file = site.folder.path(LOGINS_FILE);
+  if (!existsSync(file)) return 'This site already had accounts, so the demo was not added.';
+  const logins = Object.entries(JSON.parse(readFileSync(file, 'utf8')) as Record<string, string>);
+  return ['Demo logins:', ...logins.map(([name, password]) => `  ${name}  ${password}`)].join('\n');
+}
+
+async function add(
+  app: INestApplicationContext,
+  member: Member,
+  { details, chapters, draft }: DemoWork,
+): Promise<void> {
+  const fields = app.get(PostingFields);
+  const [first, ...rest] = chapters;
+  const work = fields.work({
+    ...details,
+    chapterTitle: first?.title,
+    content: first?.content,
+    backdated: Boolean(first?.publishedOn),
+    publishedOn: first?.publishedOn,
+  });
+  const id = await app.get(WorkPosting).create(member, work, { post: !draft });
+  for (const chapter of rest) await app.get(ChapterPosting).add(member, id, fields.chapter(chapter), { post: !draft });
+}
+
+function newPassword(): string {
+  return randomBytes(8).toString('hex');
+}

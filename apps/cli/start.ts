@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import { setTimeout } from 'node:timers/promises';
+import { type Command, InvalidArgumentError } from 'commander';
+import { SearchModule, WorkIndexer } from '#archive/search';
+import type { Site } from '#platform/config';
+import { Stack } from '#stack';
+import { frontEndFiles } from '../web/src/frame/front-end-files.js';
+import { type SiteOptions, folderOf, say, siteCommand } from './common.js';
+import { describeDemoLogins, fillDemo } from './demo/demo.js';
+import { withApplication } from './with-archive.js';
+
+const SEARCH_WARM_UP = 15_000;
+
+export function addStart(program: Command): void {
+  siteCommand(program, 'start', 'run the whole site in the foreground, until Ctrl-C')
+    .option('--port <number>', 'the port that visitors use (default: listen.port, or 3000)', parsePort)
+    .option('--demo', 'fill an empty site with sample works and accounts')
+    .action(start);
+}
+
+async function start(options: SiteOptions & { port?: number; demo?: boolean }): Promise<void> {
+  const interrupt = new AbortController();
+  const interrupted = once(interrupt.signal, 'abort').then(() => null);
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupt.abort());
+  // The terminal may be gone, and the servers must still be stopped.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+  const stack = new Stack(folderOf(options), say, interrupt.signal);
+  const starting = stack.start({
+    port: options.port,
+    frontEndFiles,
+    fillDatabase: (site) => (options.demo ? fillDemo(site, interrupt.signal) : Promise.resolve()),
+    warmUp: waitForSearch,
+  });
+  try {
+    const site = await Promise.race([starting, interrupted]);
+    if (site) {
+      if (options.demo) console.log(describeDemoLogins(site));
+      if (!site.settings.mail.smtp) say(`No mail server is set, so mail is written to ${site.folder.path('mail')}.`);
+      console.log(`Ready: ${site.localUrl}`);
+      await interrupted;
+    }
+    say('Stopping…');
+  } finally {
+    interrupt.abort();
+    await stack.stop();
+  }
+}
+
+/** A small index is filled before the first visitor comes. A large one, or a search server that is down, delays nobody for long. */
+function waitForSearch(site: Site): Promise<void> {
+  return withApplication(site, [SearchModule], async (app) => {
+    const indexer = app.get(WorkIndexer);
+    const deadline = Date.now() + SEARCH_WARM_UP;
+    try {
+      await Promise.race([indexer.refillIfLost(), setTimeout(SEARCH_WARM_UP, null, { ref: false })]);
+      while (Date.now() < deadline && (await indexer.isRefilling())) await setTimeout(100);
+    } catch {
+      say(`The search server at ${site.searchServerUrl.host} is not answering. Searching will work once it does.`);
+    }
+  });
+}
+
+function parsePort(typed: string): number {
+  if (!/^\d+$/.test(typed) || Number(typed) < 1 || Number(typed) > 65_535)
+    throw new InvalidArgumentError('Give a number from 1 to 65535.');
+  return Number(typed);
+}

@@ -1,0 +1,30 @@
+import { text } from 'node:stream/consumers';
+import { type Command, InvalidArgumentError } from 'commander';
+import { ROLES, Registration, type Role, UsersModule } from '#archive/users';
+import { type SiteOptions, folderOf, say, siteCommand } from './common.js';
+import { withArchive } from './with-archive.js';
+
+export function addUsers(program: Command): void {
+  const users = program.command('users').description('manage members’ accounts');
+  siteCommand(users, 'create', 'create a member who can log in at once')
+    .argument('<name>', 'the username')
+    .requiredOption('--email <address>', 'the email address')
+    .requiredOption('--password-stdin', 'read the password from the first line of standard input')
+    .option('--role <role>', `give a role; may be repeated (${ROLES.join(', ')})`, collectRole)
+    .action(create);
+}
+
+async function create(username: string, options: SiteOptions & { email: string; role?: Role[] }): Promise<void> {
+  if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
+  const [password = ''] = (await text(process.stdin)).split(/\r?\n/);
+  const member = await withArchive(folderOf(options), [UsersModule], (app) =>
+    app.get(Registration).createActivated({ username, email: options.email, password }, options.role),
+  );
+  console.log(`Created ${member.username}.`);
+}
+
+function collectRole(typed: string, earlier: Role[] = []): Role[] {
+  const role = ROLES.find((name) => name === typed.toLowerCase().replace(/[ -]/g, '_'));
+  if (!role) throw new InvalidArgumentError(`Choose from: ${ROLES.join(', ')}.`);
+  return [...earlier, role];
+}

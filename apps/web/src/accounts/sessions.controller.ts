@@ -1,0 +1,95 @@
+import { Controller, Delete, Get, Post } from '@nestjs/common';
+import { Logins, type Session, Sessions } from '#archive/users';
+import { t } from '#platform/i18n';
+import { Invalid, TooManyAttempts } from '#platform/rules';
+import { keptFormIn, sendAgainPage } from '../forms/kept-form.js';
+import { type Cookie, SESSION_COOKIE } from '../http/cookies.js';
+import { FormTokens } from '../http/form-tokens.js';
+import { Access, CurrentVisit, type Reply, type Visit, page, redirect } from '../http/index.js';
+import { localPath, paths } from '../paths.js';
+import { loginForm, loginPage } from './login.view.js';
+
+const SECONDS_IN_A_DAY = 86_400;
+
+@Controller()
+export class SessionsController {
+  constructor(
+    private readonly logins: Logins,
+    private readonly sessions: Sessions,
+    private readonly tokens: FormTokens,
+  ) {}
+
+  @Get('users/login')
+  @Access('anyone')
+  form(@CurrentVisit() { viewer, query }: Visit): Reply {
+    const returnTo = localPath(query.get('return_to'));
+    if (viewer) return redirect(returnTo ?? paths.user(viewer));
+    return loginPage(loginForm.with({}), { returnTo, restricted: query.get('restricted') === 'true' });
+  }
+
+  @Post('users/login')
+  @Access('guest')
+  async logIn(@CurrentVisit() visit: Visit): Promise<Reply> {
+    // One well-known client sends the fields in the query string.
+    const fields = new URLSearchParams([...visit.query, ...visit.fields]);
+    const form = loginForm.read(fields);
+    const purpose = { returnTo: localPath(fields.get('return_to')), kept: keptFormIn(visit.fields) };
+    try {
+      const session = await this.logins.logIn(form.values, visit.clientAddress);
+      const cookie = await this.replaceSession(visit, session);
+      if (purpose.kept)
+        return sendAgainPage(
+          purpose.kept,
+          t('You are logged in again, and nothing has been saved yet.'),
+          200,
+        ).withCookie(cookie);
+      return redirect(purpose.returnTo ?? paths.user(session.member), t('You are logged in.')).withCookie(cookie);
+    } catch (error) {
+      if (!(error instanceof TooManyAttempts)) return loginPage(form.refusedBy(error), purpose);
+      const minutes = Math.ceil(error.retryAfterSeconds / 60);
+      const password = t(
+        'There have been too many failed attempts. Try again in {minutes, plural, one {a minute} other {# minutes}}.',
+        { minutes },
+      );
+      return loginPage(form.refusedBy(new Invalid({ password })), purpose, 429).withHeader(
+        'Retry-After',
+        String(error.retryAfterSeconds),
+      );
+    }
+  }
+
+  /** A link cannot log anyone out, since any page could make a browser follow it. */
+  @Get('users/logout')
+  @Access('anyone')
+  confirmLogOut(@CurrentVisit() { viewer }: Visit): Reply {
+    return viewer ? page('accounts/logout', { title: t('Log out'), mainClass: 'sessions-destroy' }) : redirect('/');
+  }
+
+  @Delete('users/logout')
+  @Access('anyone')
+  async logOut(@CurrentVisit() { cookies }: Visit): Promise<Reply> {
+    await this.sessions.end(cookies[SESSION_COOKIE] ?? '');
+    return redirect('/', t('You are logged out.')).withCookie({ name: SESSION_COOKIE, value: '', seconds: 0 });
+  }
+
+  @Post('users/logout')
+  @Access('anyone')
+  logOutByPost(@CurrentVisit() visit: Visit): Promise<Reply> {
+    return this.logOut(visit);
+  }
+
+  @Get('token_dispenser.json')
+  @Access('anyone')
+  token(@CurrentVisit() visit: Visit): { token: string } {
+    return { token: this.tokens.of(visit) };
+  }
+
+  /** Makes this very request the member's, so that a page sent in reply carries their new token. */
+  private async replaceSession(visit: Visit, { token, member, days }: Session): Promise<Cookie> {
+    const earlier = visit.cookies[SESSION_COOKIE];
+    if (earlier) await this.sessions.end(earlier);
+    visit.viewer = member;
+    visit.cookies[SESSION_COOKIE] = token;
+    return { name: SESSION_COOKIE, value: token, seconds: days * SECONDS_IN_A_DAY };
+  }
+}

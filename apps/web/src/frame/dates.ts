@@ -1,0 +1,17 @@
+import { currentLanguage } from '#platform/i18n';
+
+const monthFormats = new Map<string, Intl.DateTimeFormat>();
+
+/** `2024-03-09` */
+export function isoDate(moment: Date): string {
+  return moment.toISOString().slice(0, 10);
+}
+
+/** `09 Mar 2024` */
+export function blurbDate(moment: Date): string {
+  const language = currentLanguage();
+  if (!monthFormats.has(language))
+    monthFormats.set(language, new Intl.DateTimeFormat(language, { month: 'short', timeZone: 'UTC' }));
+  const [year, , day] = isoDate(moment).split('-');
+  return `${day} ${monthFormats.get(language)?.format(moment)} ${year}`;
+}

@@ -1,0 +1,60 @@
+import { type CanActivate, type ExecutionContext, HttpException, Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { FastifyRequest } from 'fastify';
+import { Sessions } from '#archive/users';
+import { Site } from '#platform/config';
+import { LoginRequired } from '#platform/rules';
+import { Access } from './access.js';
+import { SESSION_COOKIE } from './cookies.js';
+import { FormTokens, StaleForm } from './form-tokens.js';
+import { type Visit, isWrite, visitOf } from './visit.js';
+
+/** Finds out who is asking, and checks that they may, before any controller runs. */
+@Injectable()
+export class AccessGuard implements CanActivate {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly sessions: Sessions,
+    private readonly site: Site,
+    private readonly tokens: FormTokens,
+  ) {}
+
+  async canActivate(context: ExecutionContext): Promise<boolean> {
+    const access = this.reflector.get(Access, context.getHandler());
+    if (!access)
+      throw new TypeError(`${context.getClass().name}.${context.getHandler().name} does not declare its @Access.`);
+
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const visit = visitOf(request);
+    if (isWrite(visit) && this.isFromAnotherSite(request)) throw new HttpException('', 403);
+    await identifyViewer(request, this.sessions);
+    if (visit.bodyProblem) throw new HttpException('', visit.bodyProblem);
+
+    if (access === 'member' && !visit.viewer) throw new LoginRequired();
+    if (isWrite(visit) && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
+    return true;
+  }
+
+  /** Browsers send one or both of these headers. Other programs send neither, and cannot be tricked by a page. */
+  private isFromAnotherSite({ headers }: FastifyRequest): boolean {
+    const { origin, host, 'sec-fetch-site': relation } = headers;
+    if (relation && relation !== 'same-origin' && relation !== 'none') return true;
+    return origin !== undefined && origin !== this.site.url && origin.replace(/^https?:\/\//, '') !== host;
+  }
+
+  private hasToken({ headers }: FastifyRequest, visit: Visit): boolean {
+    const sent = [
+      visit.fields.get('authenticity_token'),
+      visit.query.get('authenticity_token'),
+      headers['x-csrf-token'],
+    ];
+    return sent.some((token) => typeof token === 'string' && this.tokens.isValid(visit, token));
+  }
+}
+
+export async function identifyViewer(request: FastifyRequest, sessions: Sessions): Promise<void> {
+  const visit = visitOf(request);
+  visit.cookies = request.cookies;
+  const token = visit.cookies[SESSION_COOKIE];
+  visit.viewer = (token && (await sessions.memberFor(token))) || null;
+}

@@ -1,0 +1,5 @@
+export { Access } from './access.js';
+export { Once } from './once.interceptor.js';
+export { CurrentMember, CurrentViewer, CurrentVisit, Fields, Id, PageNumber, QueryText, idFrom } from './parameters.js';
+export { Page, Redirect, type Reply, page, redirect } from './replies.js';
+export type { Visit } from './visit.js';

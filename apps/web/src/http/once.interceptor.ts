@@ -1,0 +1,64 @@
+import { createHmac } from 'node:crypto';
+import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, SetMetadata } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import { type Observable, lastValueFrom, of } from 'rxjs';
+import { Site } from '#platform/config';
+import { log } from '#platform/logging';
+import { Submissions } from '#platform/submissions';
+import { Redirect } from './replies.js';
+import { type Visit, visitOf } from './visit.js';
+
+/** A member's form carries a key that is new each time it is shown, so a copy can be known for a long while. */
+const SECONDS_WITH_KEY = 600;
+const SECONDS_WITHOUT_KEY = 3;
+
+/** A double click on this route's form acts once, and both clicks get the same redirect. */
+export const Once = (): MethodDecorator => SetMetadata('once', true);
+
+@Injectable()
+export class OnceInterceptor implements NestInterceptor {
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly site: Site,
+    private readonly submissions: Submissions,
+  ) {}
+
+  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
+    const visit = visitOf(context.switchToHttp().getRequest());
+    const hasKey = visit.fields.has('submission_key');
+    // A script may well send the same edit twice on purpose, with another between.
+    if (!this.reflector.get<boolean>('once', context.getHandler()) || (!hasKey && visit.method !== 'POST'))
+      return next.handle();
+
+    const fingerprint = this.fingerprintOf(visit);
+    const earlier = await this.submissions.claim(fingerprint);
+    if (earlier) {
+      const { location, flash } = JSON.parse(earlier) as Pick<Redirect, 'location' | 'flash'>;
+      return of(new Redirect(location, flash));
+    }
+
+    let result: unknown;
+    try {
+      result = await lastValueFrom(next.handle());
+      return of(result);
+    } finally {
+      await this.settle(fingerprint, result, hasKey ? SECONDS_WITH_KEY : SECONDS_WITHOUT_KEY);
+    }
+  }
+
+  /** A failure here must not make a write that succeeded look as if it had not. */
+  private async settle(fingerprint: Buffer, result: unknown, seconds: number): Promise<void> {
+    const outcome = result instanceof Redirect && JSON.stringify({ location: result.location, flash: result.flash });
+    const settling = outcome
+      ? this.submissions.remember(fingerprint, outcome, seconds)
+      : this.submissions.release(fingerprint);
+    await settling.catch((err: unknown) => log.warn({ err }, 'A submission could not be recorded'));
+  }
+
+  private fingerprintOf({ viewer, method, url, fields }: Visit): Buffer {
+    return createHmac('sha256', this.site.secrets.signing)
+      .update(`submission ${viewer?.id} ${method} ${url} `)
+      .update(fields.toString())
+      .digest();
+  }
+}

@@ -1,0 +1,37 @@
+import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
+import type { FastifyRequest } from 'fastify';
+import { NotFound } from '#platform/rules';
+import { type Visit, visitOf } from './visit.js';
+
+function fromVisit<Argument = void>(
+  read: (visit: Visit, argument: Argument) => unknown,
+): (argument: Argument) => ParameterDecorator {
+  return createParamDecorator((argument: Argument, context: ExecutionContext) =>
+    read(visitOf(context.switchToHttp().getRequest()), argument),
+  );
+}
+
+export const CurrentVisit = fromVisit((visit) => visit);
+/** A member, or null for a guest. */
+export const CurrentViewer = fromVisit((visit) => visit.viewer);
+/** For routes with `@Access('member')`. */
+export const CurrentMember = fromVisit((visit) => visit.viewer);
+export const Fields = fromVisit((visit) => visit.fields);
+export const QueryText = fromVisit((visit, name: string) => visit.query.get(name) ?? '');
+
+/** Anything but a positive whole number means the first page. */
+export const PageNumber = fromVisit((visit) => {
+  const typed = visit.query.get('page') ?? '';
+  return /^\d+$/.test(typed) ? Math.max(1, Number(typed)) : 1;
+});
+
+/** An id from the path. One that no record could have is simply not found. */
+export const Id = createParamDecorator((name: string, context: ExecutionContext) => {
+  const { params } = context.switchToHttp().getRequest<FastifyRequest<{ Params: Record<string, string> }>>();
+  return idFrom(params[name]);
+});
+
+export function idFrom(text: string | null | undefined): number {
+  if (!/^\d+$/.test(text ?? '') || !Number.isSafeInteger(Number(text))) throw new NotFound();
+  return Number(text);
+}

@@ -1,0 +1,61 @@
+import type { Cookie } from './cookies.js';
+
+export interface Flash {
+  kind: 'notice' | 'error';
+  text: string;
+}
+
+/** What every page's view has, beside its own values. */
+export interface PageView {
+  /** For the browser's tab. */
+  title: string;
+  /** The class of `#main`, which skins and other people's programs rely on. */
+  mainClass: string;
+  /** The links of a user's pages. */
+  dashboard?: object;
+  [value: string]: unknown;
+}
+
+/** A controller returns one of these, and the `Responder` sends it. */
+export abstract class Reply {
+  readonly cookies: Cookie[] = [];
+  readonly headers: Record<string, string> = {};
+
+  withCookie(cookie: Cookie): this {
+    this.cookies.push(cookie);
+    return this;
+  }
+
+  withHeader(name: string, value: string): this {
+    this.headers[name] = value;
+    return this;
+  }
+}
+
+export class Page extends Reply {
+  constructor(
+    readonly template: string,
+    readonly view: PageView,
+    readonly status: number,
+  ) {
+    super();
+  }
+}
+
+export class Redirect extends Reply {
+  constructor(
+    readonly location: string,
+    readonly flash: Flash | null,
+  ) {
+    super();
+  }
+}
+
+export function page(template: string, view: PageView, status = 200): Page {
+  return new Page(template, view, status);
+}
+
+/** `notice` is shown once, on the page that the visitor lands on. */
+export function redirect(location: string, notice?: string): Redirect {
+  return new Redirect(location, notice ? { kind: 'notice', text: notice } : null);
+}

@@ -1,0 +1,26 @@
+import type { Site } from '#platform/config';
+
+/** Scripts and styles are our own files alone. Images, audio, video and listed frames are for authors' use. */
+export function securityHeaders(site: Site): Record<string, string> {
+  const frames = site.settings.site.frameHosts.map((host) => `https://${host}`);
+  const policy = [
+    "default-src 'none'",
+    "script-src 'self'",
+    "style-src 'self'",
+    "connect-src 'self'",
+    "img-src 'self' https: http:",
+    'media-src https: http:',
+    `frame-src ${frames.join(' ') || "'none'"}`,
+    "form-action 'self'",
+    "base-uri 'none'",
+    "frame-ancestors 'none'",
+  ];
+  return {
+    'Content-Security-Policy': policy.join('; '),
+    'Referrer-Policy': 'same-origin',
+    'X-Content-Type-Options': 'nosniff',
+    'X-Frame-Options': 'DENY',
+    'Cross-Origin-Opener-Policy': 'same-origin',
+    ...(site.url.startsWith('https:') && { 'Strict-Transport-Security': 'max-age=31536000' }),
+  };
+}

@@ -1,0 +1,38 @@
+import { type Listing, PAGE_SIZE } from '#archive/works';
+import { t } from '#platform/i18n';
+import { withParameter } from '../paths.js';
+
+const NEIGHBOURS = 2;
+
+export interface Pager {
+  previous: string | null;
+  next: string | null;
+  pages: { number: number; path: string | null; afterGap: boolean }[];
+}
+
+/** `1 - 20 of 1,234 Works by`, or just `7 Works by` when there is one page. */
+export function listingHeading({ page, lastPage, total }: Listing, whole: string): string {
+  if (lastPage === 1) return whole;
+  return t('{first, number} - {last, number} of {whole}', {
+    first: (page - 1) * PAGE_SIZE + 1,
+    last: Math.min(page * PAGE_SIZE, total),
+    whole,
+  });
+}
+
+/** The first page, the last, and those around this one. */
+export function pagerFor({ page, lastPage }: Listing, url: string): Pager {
+  const pathTo = (number: number): string | null =>
+    number === page || number < 1 || number > lastPage ? null : withParameter(url, 'page', String(number));
+  const around = Array.from({ length: NEIGHBOURS * 2 + 1 }, (_, index) => page - NEIGHBOURS + index);
+  const numbers = lastPage === 1 ? [] : [1, ...around.filter((number) => number > 1 && number < lastPage), lastPage];
+  return {
+    previous: pathTo(page - 1),
+    next: pathTo(page + 1),
+    pages: numbers.map((number, index) => ({
+      number,
+      path: pathTo(number),
+      afterGap: number > (numbers[index - 1] ?? 0) + 1,
+    })),
+  };
+}

@@ -1,0 +1,48 @@
+import { Controller, Get, Param } from '@nestjs/common';
+import { WorkSearch } from '#archive/search';
+import { Tags, displayName } from '#archive/tags';
+import type { Viewer } from '#archive/users';
+import { t } from '#platform/i18n';
+import { Access, CurrentViewer, type Page, PageNumber, type Redirect, page, redirect } from '../http/index.js';
+import { paths, tagNameFrom } from '../paths.js';
+import { Blurbs } from './blurbs.js';
+import { listingHeading, pagerFor } from './listing.view.js';
+
+@Controller('tags/:tag')
+export class TagWorksController {
+  constructor(
+    private readonly blurbs: Blurbs,
+    private readonly search: WorkSearch,
+    private readonly tags: Tags,
+  ) {}
+
+  @Get()
+  @Access('anyone')
+  async show(@Param('tag') segment: string): Promise<Redirect> {
+    return redirect(paths.tagWorks(await this.tags.findByName(tagNameFrom(segment))));
+  }
+
+  @Get('works')
+  @Access('anyone')
+  async works(
+    @CurrentViewer() viewer: Viewer,
+    @Param('tag') segment: string,
+    @PageNumber() pageNumber: number,
+  ): Promise<Page> {
+    const tag = await this.tags.findByName(tagNameFrom(segment));
+    const listing = await this.search.tagged(viewer, tag.id, pageNumber);
+    return page('listings/listing', {
+      title: t('{tag} - Works', { tag: displayName(tag) }),
+      mainClass: 'works-index filtered',
+      heading: listingHeading(listing, t('{total, plural, one {# Work} other {# Works}} in', { total: listing.total })),
+      subject: displayName(tag),
+      blurbs: await this.blurbs.of(viewer, listing.works),
+      pager: pagerFor(listing, paths.tagWorks(tag)),
+      empty: {
+        text: t('There are no works to show with this tag. A new one takes a few seconds to appear.'),
+        path: '/works/search',
+        action: t('Try a search'),
+      },
+    });
+  }
+}

@@ -1,0 +1,58 @@
+const TAG_ESCAPES = { '/': '*s*', '&': '*a*', '.': '*d*', '?': '*q*', '#': '*h*' };
+const TAG_UNESCAPES = new Map(Object.entries(TAG_ESCAPES).map(([character, escape]) => [escape, character]));
+
+type WithId = { id: number };
+type Named = { username: string };
+
+/** Every address that holds an id or a name is made here. */
+export const paths = {
+  work: (work: WithId) => `/works/${work.id}`,
+  entireWork: (work: WithId) => `/works/${work.id}?view_full_work=true`,
+  chapterIndex: (work: WithId) => `/works/${work.id}/navigate`,
+  editWork: (work: WithId) => `/works/${work.id}/edit`,
+  postWork: (work: WithId) => `/works/${work.id}/post_draft`,
+  deleteWork: (work: WithId) => `/works/${work.id}/confirm_delete`,
+
+  chapters: (work: WithId) => `/works/${work.id}/chapters`,
+  newChapter: (work: WithId) => `/works/${work.id}/chapters/new`,
+  manageChapters: (work: WithId) => `/works/${work.id}/chapters/manage`,
+  chapterOrder: (work: WithId) => `/works/${work.id}/chapters/update_positions`,
+  chapter: (work: WithId, chapter: WithId) => `/works/${work.id}/chapters/${chapter.id}`,
+  editChapter: (work: WithId, chapter: WithId) => `/works/${work.id}/chapters/${chapter.id}/edit`,
+  postChapter: (work: WithId, chapter: WithId) => `/works/${work.id}/chapters/${chapter.id}/post`,
+  deleteChapter: (work: WithId, chapter: WithId) => `/works/${work.id}/chapters/${chapter.id}/confirm_delete`,
+
+  user: (user: Named) => `/users/${user.username}`,
+  userWorks: (user: Named) => `/users/${user.username}/works`,
+  drafts: (user: Named) => `/users/${user.username}/works/drafts`,
+  profile: (user: Named) => `/users/${user.username}/profile`,
+  editProfile: (user: Named) => `/users/${user.username}/profile/edit`,
+  pseud: (user: Named, pseud: string) => `/users/${user.username}/pseuds/${encodeURIComponent(pseud)}`,
+
+  tagWorks: (tag: { name: string }) => `/tags/${tagSegment(tag.name)}/works`,
+
+  logIn: (returnTo: string, restricted = false) =>
+    `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(returnTo)}`,
+};
+
+function tagSegment(name: string): string {
+  return encodeURIComponent(
+    name.replace(/[/&.?#]/g, (character) => TAG_ESCAPES[character as keyof typeof TAG_ESCAPES]),
+  );
+}
+
+export function tagNameFrom(segment: string): string {
+  return segment.replace(/\*[sadqh]\*/g, (escape) => TAG_UNESCAPES.get(escape) ?? escape);
+}
+
+/** A path on this site, or null. Anything else would let a link send someone elsewhere after they log in. */
+export function localPath(typed: string | null): string | null {
+  return typed && typed.length < 4000 && /^\/(?![/\\])[!-[\]-~]*$/.test(typed) ? typed : null;
+}
+
+export function withParameter(url: string, name: string, value: string): string {
+  const [path, query] = url.split(/\?(.*)/s);
+  const parameters = new URLSearchParams(query);
+  parameters.set(name, value);
+  return `${path}?${parameters.toString()}`;
+}

@@ -1,0 +1,127 @@
+import { Controller, Get, Patch, Post, Put } from '@nestjs/common';
+import { ChapterPosting, EditConflict, PostingFields } from '#archive/posting';
+import type { Member } from '#archive/users';
+import { t } from '#platform/i18n';
+import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, redirect } from '../http/index.js';
+import { paths } from '../paths.js';
+import { buttonIn } from './buttons.js';
+import {
+  type ChapterForm,
+  chapterForm,
+  chapterFormPage,
+  chapterInputFrom,
+  newChapterValues,
+  savedChapterValues,
+} from './chapter.form.js';
+import { EditableWorks } from './editable-works.js';
+
+@Controller('works/:workId/chapters')
+export class ChapterPostingController {
+  constructor(
+    private readonly editable: EditableWorks,
+    private readonly fields: PostingFields,
+    private readonly posting: ChapterPosting,
+  ) {}
+
+  @Get('new')
+  @Access('member')
+  async new(@CurrentMember() member: Member, @Id('workId') workId: number): Promise<Page> {
+    const found = await this.editable.find(member, workId);
+    return chapterFormPage(found, chapterForm.with(newChapterValues(found)));
+  }
+
+  @Post()
+  @Access('member')
+  @Once()
+  async create(
+    @CurrentMember() member: Member,
+    @Id('workId') workId: number,
+    @Fields() fields: URLSearchParams,
+  ): Promise<Reply> {
+    const found = await this.editable.find(member, workId);
+    const form = chapterForm.read(fields, newChapterValues(found));
+    const post = buttonIn(fields) === 'post';
+    try {
+      const id = await this.posting.add(member, workId, this.fields.chapter(chapterInputFrom(form)), { post });
+      return redirect(
+        paths.chapter(found.work, { id }),
+        post ? t('Your chapter is posted.') : t('Your draft is saved. This is how it will look.'),
+      );
+    } catch (error) {
+      return chapterFormPage(found, form.refusedBy(error));
+    }
+  }
+
+  @Get(':chapterId/edit')
+  @Access('member')
+  async edit(
+    @CurrentMember() member: Member,
+    @Id('workId') workId: number,
+    @Id('chapterId') id: number,
+  ): Promise<Page> {
+    const { chapter, ...found } = await this.editable.findWithChapter(member, workId, id);
+    return chapterFormPage(found, chapterForm.with(savedChapterValues(found, chapter)), { chapter });
+  }
+
+  @Put(':chapterId')
+  @Access('member')
+  @Once()
+  async update(
+    @CurrentMember() member: Member,
+    @Id('workId') workId: number,
+    @Id('chapterId') id: number,
+    @Fields() fields: URLSearchParams,
+  ): Promise<Reply> {
+    const { chapter, ...found } = await this.editable.findWithChapter(member, workId, id);
+    const form = chapterForm.read(fields, savedChapterValues(found, chapter));
+    const button = buttonIn(fields);
+    try {
+      const details = this.fields.chapter(chapterInputFrom(form));
+      if (button === 'preview') return chapterFormPage(found, form, { chapter, preview: details });
+
+      await this.posting.update(member, workId, id, details, {
+        post: button === 'post',
+        basedOn: Number(form.values.edits),
+      });
+      return redirect(
+        paths.chapter(found.work, chapter),
+        chapter.draft && button === 'post' ? t('Your chapter is posted.') : t('Your changes are saved.'),
+      );
+    } catch (error) {
+      if (error instanceof EditConflict) return this.conflictPage(member, workId, id, form);
+      return chapterFormPage(found, form.refusedBy(error), { chapter });
+    }
+  }
+
+  @Patch(':chapterId')
+  @Access('member')
+  @Once()
+  patch(
+    @CurrentMember() member: Member,
+    @Id('workId') workId: number,
+    @Id('chapterId') id: number,
+    @Fields() fields: URLSearchParams,
+  ): Promise<Reply> {
+    return this.update(member, workId, id, fields);
+  }
+
+  @Post(':chapterId/post')
+  @Access('member')
+  async post(
+    @CurrentMember() member: Member,
+    @Id('workId') workId: number,
+    @Id('chapterId') id: number,
+  ): Promise<Reply> {
+    await this.posting.post(member, workId, id);
+    return redirect(paths.chapter({ id: workId }, { id }), t('Your chapter is posted.'));
+  }
+
+  private async conflictPage(member: Member, workId: number, id: number, form: ChapterForm): Promise<Page> {
+    const { chapter, ...found } = await this.editable.findWithChapter(member, workId, id);
+    const saved = chapterForm.with(savedChapterValues(found, chapter));
+    return chapterFormPage(found, form.changing({ edits: saved.values.edits }), {
+      chapter,
+      conflict: form.differencesIn(saved),
+    });
+  }
+}

@@ -1,0 +1,101 @@
+import { type ChapterDetails, type ChapterInput, limits } from '#archive/posting';
+import type { ReadableChapter } from '#archive/works';
+import { t } from '#platform/i18n';
+import { date, dateParts, text } from '../forms/fields.js';
+import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
+import { type Page, page } from '../http/index.js';
+import { paths } from '../paths.js';
+import type { EditableWork } from './editable-works.js';
+import { previewOf } from './preview.view.js';
+
+export const chapterForm = new FormDefinition({
+  title: text('chapter[title]', () => t('Chapter title')),
+  position: text('chapter[position]', () => t('Chapter number')),
+  expectedChapters: text('chapter[wip_length]', () => t('Chapters planned')),
+  content: text('chapter[content]', () => t('Chapter text')),
+  summary: text('chapter[summary]', () => t('Chapter summary')),
+  notes: text('chapter[notes]', () => t('Notes at the beginning')),
+  endNotes: text('chapter[endnotes]', () => t('Notes at the end')),
+  publishedOn: date('chapter[published_at]', () => t('Publication date')),
+  edits: text('chapter[lock_version]'),
+  /** What the two numbers were when the form was opened, so that one left alone does not undo another's change. */
+  shownPosition: text('chapter[shown_position]'),
+  shownExpectedChapters: text('chapter[shown_wip_length]'),
+});
+
+export type ChapterForm = FormOf<typeof chapterForm>;
+type Values = Partial<ChapterForm['values']>;
+
+/** A work that is already full is offered room for one more. */
+export function newChapterValues({ work, index }: EditableWork): Values {
+  const position = String(index.length + 1);
+  const expectedChapters =
+    work.expectedChapters === null ? '?' : String(Math.max(work.expectedChapters, index.length + 1));
+  return { position, shownPosition: position, expectedChapters };
+}
+
+export function savedChapterValues({ work }: EditableWork, chapter: ReadableChapter): Values {
+  const { title, content, summary, notes, endNotes } = chapter;
+  const position = String(chapter.number);
+  const expectedChapters = String(work.expectedChapters ?? '?');
+  return {
+    title,
+    content,
+    summary,
+    notes,
+    endNotes,
+    position,
+    shownPosition: position,
+    expectedChapters,
+    shownExpectedChapters: expectedChapters,
+    publishedOn: dateParts(chapter.publishedAt),
+    edits: String(chapter.edits),
+  };
+}
+
+export function chapterInputFrom({ values }: ChapterForm): ChapterInput {
+  return {
+    ...values,
+    position: values.position === values.shownPosition ? '' : values.position,
+    expectedChapters:
+      values.shownExpectedChapters && values.expectedChapters === values.shownExpectedChapters
+        ? undefined
+        : values.expectedChapters,
+  };
+}
+
+export interface ChapterFormState {
+  /** Left out for a new chapter. */
+  chapter?: ReadableChapter;
+  preview?: ChapterDetails;
+  conflict?: FieldView[];
+}
+
+export function chapterFormPage(
+  { work }: EditableWork,
+  form: ChapterForm,
+  { chapter, preview, conflict }: ChapterFormState = {},
+): Page {
+  const { summary, notes, endNotes } = form.values;
+  return page(
+    'posting/chapter-form',
+    {
+      ...form.view,
+      title: chapter ? t('Edit chapter {number}', { number: String(chapter.number) }) : t('Add a chapter'),
+      mainClass: chapter ? 'chapters-edit' : 'chapters-new',
+      workTitle: work.title,
+      workPath: paths.work(work),
+      action: chapter ? paths.chapter(work, chapter) : paths.chapters(work),
+      cancelPath: chapter ? paths.chapter(work, chapter) : paths.work(work),
+      deletePath: chapter && paths.deleteChapter(work, chapter),
+      method: chapter && 'put',
+      isDraft: chapter?.draft ?? true,
+      postsWork: work.draft,
+      hasNotes: Boolean(summary || notes || endNotes),
+      limits,
+      preview: preview && previewOf(preview, work.language),
+      conflict: conflict && { fields: conflict },
+    },
+    conflict ? 409 : form.status,
+  );
+}

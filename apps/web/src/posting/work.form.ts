@@ -1,0 +1,79 @@
+import type { WorkInput } from '#archive/posting';
+import { NOT_RATED, type TagType } from '#archive/tags';
+import type { OpenWork, ReadableChapter } from '#archive/works';
+import { currentLanguage, languageCode, t } from '#platform/i18n';
+import { checkbox, choices, date, dateParts, text } from '../forms/fields.js';
+import { FormDefinition, type FormOf } from '../forms/form.js';
+
+export const CONTENT_FIELD = 'work[chapter_attributes][content]';
+
+export const workForm = new FormDefinition({
+  title: text('work[title]', () => t('Title')),
+  pseudIds: choices('work[author_attributes][ids][]', () => t('Post as')),
+  summary: text('work[summary]', () => t('Summary')),
+  language: text('work[language_id]', () => t('Language')),
+  rating: text('work[rating_string]', () => t('Rating')),
+  warnings: choices('work[archive_warning_strings][]', () => t('Archive Warnings')),
+  fandoms: text('work[fandom_string]', () => t('Fandoms')),
+  categories: choices('work[category_strings][]', () => t('Categories')),
+  relationships: text('work[relationship_string]', () => t('Relationships')),
+  characters: text('work[character_string]', () => t('Characters')),
+  freeforms: text('work[freeform_string]', () => t('Additional Tags')),
+  expectedChapters: text('work[wip_length]', () => t('Chapters planned')),
+  chapterTitle: text('work[chapter_attributes][title]', () => t('Title of the first chapter')),
+  content: text(CONTENT_FIELD, () => t('Work text')),
+  notes: text('work[notes]', () => t('Notes at the beginning')),
+  endNotes: text('work[endnotes]', () => t('Notes at the end')),
+  restricted: checkbox('work[restricted]', () => t('Show this work to members only')),
+  commenting: text('work[comment_permissions]', () => t('Who may comment')),
+  commentsModerated: checkbox('work[moderated_commenting_enabled]', () => t('Let me approve each comment first')),
+  backdated: checkbox('work[backdate]', () => t('Show an earlier publication date')),
+  publishedOn: date('work[chapter_attributes][published_at]', () => t('Publication date')),
+  workEdits: text('work[lock_version]'),
+  chapterEdits: text('work[chapter_attributes][lock_version]'),
+});
+
+export type WorkForm = FormOf<typeof workForm>;
+type Values = Partial<WorkForm['values']>;
+
+export function newWorkValues(): Values {
+  return {
+    rating: NOT_RATED,
+    language: languageCode(currentLanguage()) ?? 'en',
+    expectedChapters: '1',
+    commenting: 'disable_anon',
+  };
+}
+
+export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values {
+  const names = (type: TagType): string[] => work.tags.filter((tag) => tag.type === type).map((tag) => tag.name);
+  const { title, summary, notes, endNotes, language, restricted, commenting, commentsModerated, backdated } = work;
+  return {
+    title,
+    summary,
+    notes,
+    endNotes,
+    language,
+    restricted,
+    commenting,
+    commentsModerated,
+    backdated,
+    rating: names('rating')[0],
+    warnings: names('warning'),
+    categories: names('category'),
+    fandoms: names('fandom').join(', '),
+    relationships: names('relationship').join(', '),
+    characters: names('character').join(', '),
+    freeforms: names('freeform').join(', '),
+    expectedChapters: String(work.expectedChapters ?? '?'),
+    publishedOn: dateParts(backdated ? first.publishedAt : null),
+    chapterTitle: first.title,
+    content: first.content,
+    workEdits: String(work.edits),
+    chapterEdits: String(first.edits),
+  };
+}
+
+export function workInputFrom({ values }: WorkForm, withText = true): WorkInput {
+  return { ...values, content: withText ? values.content : null };
+}

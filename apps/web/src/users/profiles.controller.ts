@@ -1,0 +1,79 @@
+import { Controller, Get, Param, Put } from '@nestjs/common';
+import { MAX_BIO_LENGTH, type Member, Profiles, type Viewer, canManageAccount } from '#archive/users';
+import { WorkListings } from '#archive/works';
+import { t } from '#platform/i18n';
+import { enforce } from '#platform/rules';
+import { safe } from '#platform/templates';
+import { text } from '../forms/fields.js';
+import { FormDefinition, type FormOf } from '../forms/form.js';
+import { isoDate } from '../frame/dates.js';
+import { Access, CurrentMember, CurrentViewer, Fields, type Page, type Reply, page, redirect } from '../http/index.js';
+import { paths } from '../paths.js';
+import { dashboardLinks } from './dashboard.view.js';
+
+const profileForm = new FormDefinition({
+  title: text('profile[title]', () => t('Headline')),
+  bio: text('profile[about_me]', () => t('About you')),
+});
+
+@Controller('users/:username/profile')
+export class ProfilesController {
+  constructor(
+    private readonly listings: WorkListings,
+    private readonly profiles: Profiles,
+  ) {}
+
+  @Get()
+  @Access('anyone')
+  async show(@CurrentViewer() viewer: Viewer, @Param('username') username: string): Promise<Page> {
+    const user = await this.profiles.findUser(username);
+    const { title, bio } = await this.profiles.detailsOf(user);
+    const pseuds = await this.profiles.pseudsOf(user);
+    return page('users/profile', {
+      title: t('{name}’s profile', { name: user.username }),
+      mainClass: 'profile-show dashboard',
+      dashboard: dashboardLinks(viewer, user, await this.listings.countsOf(viewer, { userId: user.id }), 'profile'),
+      name: user.username,
+      userId: user.id,
+      joined: isoDate(user.createdAt),
+      pseuds: pseuds.map(({ name }) => ({ name, path: paths.pseud(user, name) })),
+      headline: title,
+      bio: safe(bio),
+      editPath: canManageAccount(viewer, user).allowed && paths.editProfile(user),
+    });
+  }
+
+  @Get('edit')
+  @Access('member')
+  async edit(@CurrentMember() member: Member, @Param('username') username: string): Promise<Page> {
+    enforce(canManageAccount(member, await this.profiles.findUser(username)));
+    return editPage(member, profileForm.with(await this.profiles.detailsOf(member)));
+  }
+
+  @Put()
+  @Access('member')
+  async update(
+    @CurrentMember() member: Member,
+    @Param('username') username: string,
+    @Fields() fields: URLSearchParams,
+  ): Promise<Reply> {
+    enforce(canManageAccount(member, await this.profiles.findUser(username)));
+    const form = profileForm.read(fields, await this.profiles.detailsOf(member));
+    try {
+      await this.profiles.update(member, form.values);
+      return redirect(paths.profile(member), t('Your profile has been saved.'));
+    } catch (error) {
+      return editPage(member, form.refusedBy(error));
+    }
+  }
+}
+
+function editPage(member: Member, form: FormOf<typeof profileForm>): Page {
+  const view = {
+    title: t('Edit your profile'),
+    mainClass: 'profile-edit',
+    action: paths.profile(member),
+    maxBio: MAX_BIO_LENGTH,
+  };
+  return page('users/edit-profile', { ...view, ...form.view }, form.status);
+}

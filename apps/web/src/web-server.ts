@@ -1,0 +1,50 @@
+import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
+import cookies from '@fastify/cookie';
+import { NestFactory } from '@nestjs/core';
+import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
+import { type FastifyReply, fastify } from 'fastify';
+import { PlatformModule } from '#platform';
+import type { Site } from '#platform/config';
+import { measureCost } from '#platform/logging';
+import { plainErrorPage } from './frame/error-pages.js';
+import { securityHeaders } from './http/security-headers.js';
+import { beginVisit } from './http/visit.js';
+import { WebModule } from './web.module.js';
+
+/** Longer than HAProxy keeps a connection, so that it never sends a request down one that we are closing. */
+const KEEP_ALIVE = 120_000;
+
+export async function createWebServer(site: Site): Promise<NestFastifyApplication> {
+  const instance = fastify({
+    serverFactory: (route) => httpServer(site, route),
+    // A tag's name, percent-encoded, can be long.
+    routerOptions: { ignoreTrailingSlash: true, maxParamLength: 4000 },
+    frameworkErrors: (_error, _request, reply: FastifyReply) =>
+      void reply.status(400).type('text/html; charset=utf-8').send(plainErrorPage(site, 400)),
+  });
+  // The body has been read by the time Fastify sees the request.
+  instance.removeAllContentTypeParsers();
+  instance.addContentTypeParser('*', (_request, _payload, done) => done(null));
+  await instance.register(cookies, { secret: site.secrets.signing });
+
+  const options = { bodyParser: false, logger: ['fatal' as const], abortOnError: false };
+  return NestFactory.create<NestFastifyApplication>(
+    PlatformModule.for(site, [WebModule]),
+    new FastifyAdapter(instance),
+    options,
+  );
+}
+
+/** A form can name its real method in `_method`, so it is read before the route is chosen. */
+function httpServer(site: Site, route: (request: IncomingMessage, response: ServerResponse) => void): Server {
+  const headers = new Map(Object.entries(securityHeaders(site)));
+  return createServer({ keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: 65_536 }, (request, response) => {
+    response.setHeaders(headers);
+    measureCost((cost) => {
+      beginVisit(request, cost).then(
+        () => route(request, response),
+        () => response.destroy(),
+      );
+    });
+  });
+}

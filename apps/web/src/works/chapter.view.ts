@@ -1,0 +1,48 @@
+import { type ChapterEntry, type OpenWork, type ReadableChapter, canEditWork } from '#archive/works';
+import { isRightToLeft, t } from '#platform/i18n';
+import { type SafeHtml, safe } from '#platform/templates';
+import { paths } from '../paths.js';
+
+export interface ChapterView {
+  number: number;
+  path: string;
+  label: string;
+  title: string;
+  draft: boolean;
+  summary: SafeHtml | null;
+  notes: SafeHtml | null;
+  content: SafeHtml | null;
+  endNotes: SafeHtml | null;
+  endNotesId: string;
+  editPath: string | null;
+  postPath: string | null;
+}
+
+export function chapterView(work: OpenWork, chapter: ReadableChapter): ChapterView {
+  const editable = canEditWork(work).allowed;
+  return {
+    number: chapter.number,
+    path: paths.chapter(work, chapter),
+    label: t('Chapter {number}', { number: String(chapter.number) }),
+    title: chapter.title,
+    // The page of a draft work says so once, at the top.
+    draft: chapter.draft && !work.draft,
+    summary: safe(chapter.summary),
+    notes: safe(chapter.notes),
+    content: safe(chapter.content),
+    endNotes: safe(chapter.endNotes),
+    endNotesId: `chapter_${chapter.number}_endnotes`,
+    editPath: editable ? paths.editChapter(work, chapter) : null,
+    postPath: editable ? paths.postChapter(work, chapter) : null,
+  };
+}
+
+/** `3. The Storm`, or `3. Chapter 3` for a chapter with no title. */
+export function indexLabel({ number, title }: ChapterEntry): string {
+  return `${number}. ${title || t('Chapter {number}', { number: String(number) })}`;
+}
+
+/** The attributes for a work's own text. In a left-to-right language the text itself decides, in case that was not set. */
+export function writingOf(language: string): { lang: string; dir: string } {
+  return { lang: language, dir: isRightToLeft(language) ? 'rtl' : 'auto' };
+}

@@ -1,0 +1,95 @@
+import { Controller, Get } from '@nestjs/common';
+import type { Viewer } from '#archive/users';
+import { ChapterReading, type OpenWork, WorkReading, needsAdultConsent } from '#archive/works';
+import { ADULT_COOKIE } from '../http/cookies.js';
+import {
+  Access,
+  CurrentViewer,
+  CurrentVisit,
+  Id,
+  type Page,
+  QueryText,
+  type Reply,
+  type Visit,
+  idFrom,
+  redirect,
+} from '../http/index.js';
+import { Blurbs } from '../listings/blurbs.js';
+import { paths, withParameter } from '../paths.js';
+import { adultGatePage, chapterIndexPage, workPage } from './work.view.js';
+
+@Controller()
+export class WorksController {
+  constructor(
+    private readonly blurbs: Blurbs,
+    private readonly chapters: ChapterReading,
+    private readonly works: WorkReading,
+  ) {}
+
+  @Get('works/:workId')
+  @Access('anyone')
+  async work(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
+    const work = await this.works.open(visit.viewer, workId);
+    return this.behindAdultGate(visit, work, async () => {
+      const index = await this.chapters.indexOf(work);
+      if (work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true') {
+        return workPage(work, index, await this.chapters.withText(index), 'whole');
+      }
+      return redirect(keepingQuery(visit, paths.chapter(work, index[0]!)));
+    });
+  }
+
+  @Get('works/:workId/chapters/:chapterId')
+  @Access('anyone')
+  async chapter(
+    @CurrentVisit() visit: Visit,
+    @Id('workId') workId: number,
+    @Id('chapterId') chapterId: number,
+  ): Promise<Reply> {
+    const work = await this.works.open(visit.viewer, workId);
+    const index = await this.chapters.indexOf(work);
+    const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
+    return this.behindAdultGate(visit, work, async () =>
+      workPage(work, index, await this.chapters.withText([chapter]), 'chapter'),
+    );
+  }
+
+  /** Always a redirect, so that every page with a work's text has the work's id in its address. */
+  @Get('chapters/:chapterId')
+  @Access('anyone')
+  async bareChapter(@CurrentVisit() visit: Visit, @Id('chapterId') chapterId: number): Promise<Reply> {
+    const work = await this.chapters.openWorkOf(visit.viewer, chapterId);
+    return redirect(keepingQuery(visit, paths.chapter(work, { id: chapterId })));
+  }
+
+  /** Where the chapter menu submits to. */
+  @Get('works/:workId/chapters')
+  @Access('anyone')
+  jump(@Id('workId') id: number, @QueryText('selected_id') selected: string): Reply {
+    return redirect(selected ? paths.chapter({ id }, { id: idFrom(selected) }) : paths.chapterIndex({ id }));
+  }
+
+  @Get('works/:workId/navigate')
+  @Access('anyone')
+  async chapterIndex(@CurrentViewer() viewer: Viewer, @Id('workId') workId: number): Promise<Page> {
+    const work = await this.works.open(viewer, workId);
+    return chapterIndexPage(work, await this.chapters.indexOf(work));
+  }
+
+  /** Consent is given in the address, and then remembered by a cookie until the browser closes. */
+  private async behindAdultGate(visit: Visit, work: OpenWork, show: () => Promise<Reply>): Promise<Reply> {
+    if (visit.cookies[ADULT_COOKIE] === 'true') return show();
+    if (visit.query.get('view_adult') === 'true')
+      return (await show()).withCookie({ name: ADULT_COOKIE, value: 'true' });
+    if (!needsAdultConsent(work)) return show();
+    return adultGatePage(
+      work,
+      await this.blurbs.of(visit.viewer, [work]),
+      withParameter(visit.url, 'view_adult', 'true'),
+    );
+  }
+}
+
+function keepingQuery({ query }: Visit, path: string): string {
+  return query.size > 0 ? `${path}?${query.toString()}` : path;
+}
