@@ -23,7 +23,7 @@ export interface StartOptions {
   frontEndFiles(site: Site): FrontEndFiles;
   /** Called once the database is migrated, while the search server is still starting. */
   fillDatabase(site: Site): Promise<void>;
-  /** Called once the worker runs, before the site is opened to visitors. */
+  /** Called once all else runs, before the site is opened to visitors. */
   warmUp(site: Site): Promise<void>;
 }
 
@@ -58,14 +58,13 @@ export class Stack {
       await supervisor.start(...(await this.stores(host)));
       for (const name of await migrate(site)) this.say(`Migrated: ${name}`);
       await options.fillDatabase(site);
-      await supervisor.start(...webServers(site, traffic));
+      await supervisor.start(...webServers(site, traffic), workerServer(site));
       // The files of a front end that runs elsewhere are written all the same, for its operator to load.
       const haproxy = await haproxyServer(host, traffic, files);
       if (!servers.haproxy) await supervisor.start(haproxy);
     };
     await Promise.all([startSearch(), startApplication()]);
 
-    await supervisor.start(workerServer(site));
     await options.warmUp(site);
     const nginx = await nginxServer(host, traffic, files);
     if (!servers.nginx) await supervisor.start(nginx);

@@ -27,7 +27,7 @@ fandoms:
   - name: Treasure Island - Robert Louis Stevenson
     characters: [Jim Hawkins, Long John Silver, Doctor Livesey, Ben Gunn]
     places: [Bristol, the Admiral Benbow, the Spy-glass]
-  - name: 西游记 | Journey to the West - Wu Cheng'en
+  - name: Journey to the West - Wu Cheng'en
     characters: [Sun Wukong, Tang Sanzang, Zhu Bajie, Sha Wujing]
     places: [Chang'an, Flower Fruit Mountain, the Flaming Mountains]
 

@@ -58,15 +58,31 @@ export class WorkIndexer implements BackgroundWork {
   }
 
   private async refill(afterId: number): Promise<void> {
-    const { indices } = this.server.indexing;
-    const exists = await indices.existsAlias({ name: this.alias });
-    // Behind an alias, so that a new index can one day be built beside it and swapped in.
-    if (!exists) await indices.create({ index: `${this.alias}-1`, ...WORK_INDEX, aliases: { [this.alias]: {} } });
+    const exists = await this.indexExists();
+    if (!exists) await this.createIndex();
 
     const ids = await this.works.searchableIdsAfter(exists ? afterId : 0, REFILL_BATCH);
     const isLast = ids.length < REFILL_BATCH;
     if (ids.length > 0) await this.index(ids, isLast && 'wait_for');
     if (!isLast) await this.requestRefill(ids.at(-1)!);
+  }
+
+  private indexExists(): Promise<boolean> {
+    return this.server.indexing.indices.existsAlias({ name: this.alias });
+  }
+
+  /** Behind an alias, so that a new index can be built beside it and swapped in. */
+  private async createIndex(): Promise<void> {
+    try {
+      await this.server.indexing.indices.create({
+        index: `${this.alias}-1`,
+        ...WORK_INDEX,
+        aliases: { [this.alias]: {} },
+      });
+    } catch (error) {
+      // Another job may have made it in the same moment.
+      if (!(await this.indexExists())) throw error;
+    }
   }
 
   private async requestRefill(afterId: number): Promise<void> {
@@ -82,7 +98,7 @@ export class WorkIndexer implements BackgroundWork {
       return facts ? [{ index: target }, documentOf(facts)] : [{ delete: target }];
     });
     // The refill that is coming covers these works. A delete sent now would create the index, with the wrong fields.
-    if (!(await this.server.indexing.indices.existsAlias({ name: this.alias }))) return;
+    if (!(await this.indexExists())) return;
 
     const { items } = await this.server.indexing.bulk({ index: this.alias, operations, refresh, require_alias: true });
     const failure = items.flatMap((item) => Object.values(item)).find(({ error, status }) => error && status !== 409);

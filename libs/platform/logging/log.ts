@@ -15,7 +15,7 @@ function describe(error: unknown): object {
     error instanceof TypeError || error instanceof ReferenceError || error instanceof RangeError;
   return {
     type: error.constructor.name,
-    code: 'code' in error ? error.code : undefined,
+    code: 'code' in error ? error.code : 'statusCode' in error ? error.statusCode : undefined,
     message: isProgrammingError ? error.message : undefined,
     frames: error.stack
       ?.split('\n')

@@ -5,12 +5,13 @@ details:
   rating: General Audiences
   warnings: [No Archive Warnings Apply]
   categories: [Gen]
-  fandoms: 西游记 | Journey to the West - Wu Cheng'en
+  fandoms: Journey to the West - Wu Cheng'en
   characters: Sun Wukong, Tang Sanzang
   freeforms: Post-Canon, 日常
   summary: 金箍已经没有了，他还是常常去摸。
 chapters:
-  - content: |
+  - publishedOn: ['2024', '2', '24']
+    content: |
       成佛以后，悟空多了一个毛病：想事情的时候，总要伸手摸一摸额头。
 
       那里什么也没有。毛长齐了，连一道印子都没留下。
