@@ -51,10 +51,11 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
 function waitForSearch(site: Site): Promise<void> {
   return withApplication(site, [SearchModule], async (app) => {
     const indexer = app.get(WorkIndexer);
-    const deadline = Date.now() + SEARCH_WARM_UP;
+    const filled = async (): Promise<void> => {
+      while (!(await indexer.isFilled())) await setTimeout(100);
+    };
     try {
-      await Promise.race([indexer.refillIfLost(), setTimeout(SEARCH_WARM_UP, null, { ref: false })]);
-      while (Date.now() < deadline && (await indexer.isRefilling())) await setTimeout(100);
+      await Promise.race([filled(), setTimeout(SEARCH_WARM_UP)]);
     } catch {
       say(`The search server at ${site.searchServerUrl.host} is not answering. Searching will work once it does.`);
     }

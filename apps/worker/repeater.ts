@@ -22,11 +22,11 @@ export class Repeater {
     while (!this.stopped) {
       try {
         await schedule.run();
+        await setTimeout(schedule.everyMilliseconds);
       } catch (err) {
         log.warn({ err, schedule: schedule.name }, 'A schedule failed, and will be tried again');
         await setTimeout(PAUSE_AFTER_FAILURE);
       }
-      await setTimeout(schedule.everyMilliseconds);
     }
   }
 }

@@ -3,8 +3,9 @@ import { WorkReading, workChanged, workConcealed } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
-import { SearchServer, isMissingIndex } from '#platform/search';
-import { WORK_INDEX, documentOf } from './work-document.js';
+import { SearchServer } from '#platform/search';
+import { documentOf } from './work-document.js';
+import { WorkIndex } from './work-index.js';
 
 const REFILL_BATCH = 500;
 const PURGED_VERSION = Number.MAX_SAFE_INTEGER;
@@ -28,61 +29,38 @@ export class WorkIndexer implements BackgroundWork {
       run: () => this.refillIfLost(),
     },
   ];
-  private readonly alias = this.server.indexName('works');
 
   constructor(
     private readonly db: Database,
     private readonly events: Events,
     private readonly server: SearchServer,
     private readonly site: Site,
+    private readonly workIndex: WorkIndex,
     private readonly works: WorkReading,
   ) {}
 
-  async refillIfLost(): Promise<void> {
-    if ((await this.isRefilling()) || !(await this.isLost())) return;
+  /** Whether every work has been put into the index. */
+  async isFilled(): Promise<boolean> {
+    return (await this.workIndex.isIntact()) && !(await this.isRefilling());
+  }
+
+  private async refillIfLost(): Promise<void> {
+    if ((await this.isRefilling()) || (await this.workIndex.isIntact())) return;
     await this.requestRefill(0);
   }
 
-  async isRefilling(): Promise<boolean> {
+  private async isRefilling(): Promise<boolean> {
     return (await this.events.pending(refillRequested, 1)).length > 0;
   }
 
-  private async isLost(): Promise<boolean> {
-    try {
-      const { count } = await this.server.indexing.count({ index: this.alias, terminate_after: 1 });
-      return count === 0 && (await this.works.searchableIdsAfter(0, 1)).length > 0;
-    } catch (error) {
-      if (isMissingIndex(error)) return true;
-      throw error;
-    }
-  }
-
   private async refill(afterId: number): Promise<void> {
-    const exists = await this.indexExists();
-    if (!exists) await this.createIndex();
+    const intact = await this.workIndex.isIntact();
+    if (!intact) await this.workIndex.recreate();
 
-    const ids = await this.works.searchableIdsAfter(exists ? afterId : 0, REFILL_BATCH);
+    const ids = await this.works.searchableIdsAfter(intact ? afterId : 0, REFILL_BATCH);
     const isLast = ids.length < REFILL_BATCH;
     if (ids.length > 0) await this.index(ids, isLast && 'wait_for');
     if (!isLast) await this.requestRefill(ids.at(-1)!);
-  }
-
-  private indexExists(): Promise<boolean> {
-    return this.server.indexing.indices.existsAlias({ name: this.alias });
-  }
-
-  /** Behind an alias, so that a new index can be built beside it and swapped in. */
-  private async createIndex(): Promise<void> {
-    try {
-      await this.server.indexing.indices.create({
-        index: `${this.alias}-1`,
-        ...WORK_INDEX,
-        aliases: { [this.alias]: {} },
-      });
-    } catch (error) {
-      // Another job may have made it in the same moment.
-      if (!(await this.indexExists())) throw error;
-    }
   }
 
   private async requestRefill(afterId: number): Promise<void> {
@@ -97,10 +75,15 @@ export class WorkIndexer implements BackgroundWork {
       const target = { _id: String(id), version, version_type: 'external_gte' };
       return facts ? [{ index: target }, documentOf(facts)] : [{ delete: target }];
     });
-    // The refill that is coming covers these works. A delete sent now would create the index, with the wrong fields.
-    if (!(await this.indexExists())) return;
+    // The refill that is coming covers these works.
+    if (!(await this.workIndex.isIntact())) return;
 
-    const { items } = await this.server.indexing.bulk({ index: this.alias, operations, refresh, require_alias: true });
+    const { items } = await this.server.indexing.bulk({
+      index: this.workIndex.alias,
+      operations,
+      refresh,
+      require_alias: true,
+    });
     const failure = items.flatMap((item) => Object.values(item)).find(({ error, status }) => error && status !== 409);
     if (failure) throw Object.assign(new Error('The search server refused a work.'), { code: failure.error?.type });
   }

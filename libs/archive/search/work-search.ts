@@ -7,7 +7,8 @@ import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import { SearchServer } from '#platform/search';
 import { searchTermsOf } from '#text';
-import { MAX_REACHABLE_RESULTS, type WorkDocument } from './work-document.js';
+import type { WorkDocument } from './work-document.js';
+import { MARKER_ID, MAX_REACHABLE_RESULTS, WorkIndex } from './work-index.js';
 
 type Query = estypes.QueryDslQueryContainer;
 type Hit = Pick<WorkDocument, 'id' | 'concealments'>;
@@ -32,6 +33,7 @@ export class WorkSearch {
     private readonly events: Events,
     private readonly listings: WorkListings,
     private readonly server: SearchServer,
+    private readonly workIndex: WorkIndex,
   ) {}
 
   /** Best match first. */
@@ -72,14 +74,14 @@ export class WorkSearch {
   /** Works whose concealment has not reached the index are left out, or the total alone could give a creator away. */
   private async leftOutFor(viewer: Viewer): Promise<Query[]> {
     const concealed = await this.events.pending(workConcealed, MAX_PENDING_CONCEALMENTS);
-    const ids = { ids: { values: concealed.map(({ workId }) => String(workId)) } };
+    const ids = { ids: { values: [MARKER_ID, ...concealed.map(({ workId }) => String(workId))] } };
     return viewer ? [ids] : [ids, { term: { restricted: true } }];
   }
 
   private async ask(query: Query, sort: estypes.Sort, page: number): Promise<{ hits: Hit[]; total: number }> {
     const { hits } = await this.server.query((client) =>
       client.search<Hit>({
-        index: this.server.indexName('works'),
+        index: this.workIndex.alias,
         query,
         sort,
         from: (page - 1) * PAGE_SIZE,

@@ -19,7 +19,8 @@ const FRAME_HOSTS = [
 // An environment variable is always text, so each kind of value can also be read from text.
 const wholeNumber = (min: number, max: number): z.ZodType<number> => {
   const message = `expected a whole number from ${min} to ${max}`;
-  return z.coerce.number(message).int(message).min(min, message).max(max, message);
+  const number = z.int(message).min(min, message).max(max, message);
+  return z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), number);
 };
 const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 const listOf = (item: z.ZodType<string>): z.ZodType<string[]> =>
@@ -32,7 +33,7 @@ const size = z
   .toLowerCase()
   .regex(/^\d+[mg]$/, 'expected a size such as 512m or 4g');
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
-  z.strictObject(shape).prefault({} as never);
+  z.strictObject(shape, 'expected settings under it, indented').prefault({} as never);
 
 const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
 const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);

@@ -1,1 +1,1 @@
-export { SearchServer, isMissingIndex } from './search-server.js';
+export { SearchServer } from './search-server.js';

@@ -58,7 +58,3 @@ export class SearchServer implements OnApplicationShutdown {
     });
   }
 }
-
-export function isMissingIndex(error: unknown): boolean {
-  return error instanceof errors.ResponseError && error.statusCode === 404;
-}

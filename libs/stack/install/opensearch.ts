@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { SetupProblem } from '#platform/config';
 import { isRoot, runProgram } from '../run-program.js';
@@ -36,7 +36,7 @@ export async function ensureOpenSearch(
     else await installFromArchive(folder, process.env.KEEPSAKE_OPENSEARCH_RELEASES ?? RELEASES, signal);
   } catch (error) {
     signal.throwIfAborted();
-    const line = micromamba ? condaLine(folder) : `curl -fL ${archiveUrl(RELEASES)} | tar -xzC ${quoted(folder)}`;
+    const line = micromamba ? condaLine(folder) : archiveLine(folder);
     const cause = error instanceof Error ? [error.message, (error.cause as Error | undefined)?.message] : [];
     throw new SetupProblem(
       `Could not install OpenSearch: ${cause.filter(Boolean).join(': ')}\nRun this, then try again:\n  mkdir -p ${quoted(folder)} && ${line}`,
@@ -86,8 +86,14 @@ function archiveUrl(releases: string): string {
   return `${releases}/${VERSION}/opensearch-min-${VERSION}-linux-${process.arch}.tar.gz`;
 }
 
+function archiveLine(folder: string): string {
+  const url = archiveUrl(RELEASES);
+  const name = basename(url);
+  return `cd ${quoted(folder)} && curl -fLO ${url} && curl -fL ${url}.sha512 | sha512sum --check && tar -xzf ${name}`;
+}
+
 /** Downloads the makers' archive, checks it against the SHA-512 that they publish beside it, and unpacks it. */
-export async function installFromArchive(folder: string, releases: string, signal?: AbortSignal): Promise<void> {
+async function installFromArchive(folder: string, releases: string, signal?: AbortSignal): Promise<void> {
   const url = archiveUrl(releases);
   const scratch = await mkdtemp(join(folder, 'download-'));
   try {
