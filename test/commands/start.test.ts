@@ -1,0 +1,203 @@
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, readdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Redis } from 'ioredis';
+import { simpleParser } from 'mailparser';
+import { SMTPServer } from 'smtp-server';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { DataFolder } from '#platform/config';
+import { runningSite, statusOf } from '#stack';
+import { freePort, keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { searchPath, site, unique } from '../support/index.js';
+import { Visitor } from '../support/visitor.js';
+
+const isRunning = (pid) => existsSync(`/proc/${pid}/cmdline`) && readFileSync(`/proc/${pid}/cmdline`).length > 0;
+
+/** The addresses that a process listens on for TCP, in the kernel's hexadecimal. */
+function listeningAddresses(pid) {
+  const links = readdirSync(`/proc/${pid}/fd`).map((fd) => {
+    try {
+      return readlinkSync(`/proc/${pid}/fd/${fd}`);
+    } catch {
+      return 'closed since it was listed';
+    }
+  });
+  const tables = ['/proc/net/tcp', '/proc/net/tcp6'].filter((table) => existsSync(table));
+  const rows = tables
+    .flatMap((table) => readFileSync(table, 'utf8').split('\n'))
+    .map((line) => line.trim().split(/\s+/));
+  return rows
+    .filter((row) => row[3] === '0A' && links.includes(`socket:[${row[9]}]`))
+    .map((row) => row[1].split(':')[0]);
+}
+
+describe('the shared site', () => {
+  it('lists every process as running', async () => {
+    const processes = JSON.parse(
+      (await keepsake(['status', '--json'], { env: { KEEPSAKE_DATA: site.folder.root } })).stdout,
+    );
+    expect(processes.map(({ name }) => name).sort((a, b) => a.localeCompare(b))).toEqual(
+      'haproxy mariadb memcached nginx redis-activity redis-flags redis-jobs redis-limits search web-people-1 web-people-2 worker'.split(
+        ' ',
+      ),
+    );
+    for (const { name, pid, port, state } of processes)
+      expect([isRunning(pid), state, port > 0], name).toEqual([true, 'running', name !== 'worker']);
+  });
+
+  it('listens on loopback alone, and keeps its passwords to itself', async () => {
+    const addresses = statusOf(site.folder).flatMap(({ pid }) => listeningAddresses(pid));
+    expect(addresses.length).toBeGreaterThan(10);
+    expect(addresses.filter((address) => !address.endsWith('0100007F'))).toEqual([]);
+
+    expect(statSync(site.folder.path('secrets.json')).mode & 0o077).toBe(0);
+    const redis = new Redis(site.config.ports.redis.flags, '127.0.0.1', { enableReadyCheck: false, protocol: 2 });
+    await expect(redis.get('anything').finally(() => redis.disconnect())).rejects.toThrow('NOAUTH');
+  });
+
+  it('cannot be started twice', async () => {
+    const { status, stderr } = await keepsake([
+      'start',
+      '--data',
+      site.folder.root,
+      '--port',
+      String(await freePort()),
+    ]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/^Keepsake is already running from .*\n$/)]);
+  });
+});
+
+describe('a start that cannot work fails with one message', () => {
+  it.each([
+    ['a busy port', {}, {}, () => `Port ${site.config.address.port} is already in use`],
+    [
+      'a bad value',
+      { 'keepsake.yml': 'listen:\n  port: eighty' },
+      {},
+      () => 'keepsake.yml: listen.port: expected a whole number',
+    ],
+    [
+      'a misspelt setting',
+      { 'keepsake.yml': 'mail:\n  smpt: x' },
+      {},
+      () => 'keepsake.yml: mail.smpt: there is no such setting',
+    ],
+    [
+      'a bad variable',
+      {},
+      { KEEPSAKE_SEARCH_MEMORY: 'lots' },
+      () => 'KEEPSAKE_SEARCH_MEMORY: search.memory: expected a size',
+    ],
+  ])('for %s', async (_case, files, env, message) => {
+    const data = newDataFolder();
+    for (const [name, content] of Object.entries(files)) writeFileSync(join(data.path, name), String(content));
+    const { status, stderr } = await keepsake(
+      ['start', '--data', data.path, '--port', String(site.config.address.port)],
+      { env },
+    );
+    data.remove();
+    expect([status, stderr.trim().split('\n')]).toEqual([1, [expect.stringContaining(message())]]);
+  });
+});
+
+describe('a second site beside it, with the demo, its own traffic rules, and addresses for search, memcached and mail', () => {
+  const received = [];
+  let refusals = 1;
+  const smtp = new SMTPServer({
+    disabledCommands: ['STARTTLS', 'AUTH'],
+    onMailFrom: (_address, _session, done) =>
+      done(refusals-- > 0 ? Object.assign(new Error('Try later'), { responseCode: 451 }) : null),
+    onData: (stream, _session, done) =>
+      simpleParser(stream, (error, mail) => done(error, received.push(mail) && 'Queued')),
+  });
+  let data, folder, second, port;
+
+  beforeAll(async () => {
+    await once(smtp.listen(0, '127.0.0.1'), 'listening');
+    data = newDataFolder({
+      site: { name: 'Second <Shelf>' },
+      servers: { search: site.config.searchServerUrl.href, memcached: site.config.memcachedAddresses },
+      search: { indexPrefix: unique('second') },
+      mail: { smtp: `smtp://127.0.0.1:${smtp.server.address().port}` },
+      events: { firstRetry: '200ms' },
+      accounts: { passwordMemoryKib: 64 },
+      diagnostics: { costHeader: true },
+    });
+    writeFileSync(
+      join(data.path, 'traffic.yml'),
+      "classes:\n  terms: { match: ['GET /tos'], queue: search }\npools:\n  people: { processes: 1 }",
+    );
+    folder = new DataFolder(data.path);
+    port = await freePort();
+    second = await startSite(data.path, { port, args: ['--demo'] });
+  });
+
+  afterAll(async () => {
+    await second?.stop();
+    smtp.close();
+    data.remove();
+  });
+
+  const demoLogin = () => ({ username: 'demo_author', password: /demo_author +(\w+)/.exec(second.output())[1] });
+
+  it('has a few hundred works to find and read, and prints a login that works', async () => {
+    const visitor = new Visitor(second.url);
+    expect((await visitor.visit(searchPath(''))).textOf('h3.heading')).toMatch(/^[23]\d\d Found$/);
+    await visitor.visit(searchPath('landlady’s method'));
+    expect((await visitor.click('The Landlady’s Method')).text).toContain('Mrs. Hudson');
+    expect((await visitor.logIn(demoLogin())).textOf('#header h1, #greeting .account')).toBe(
+      'Second <Shelf>demo_author',
+    );
+  });
+
+  it('starts no server that has an address, and follows its traffic.yml', async () => {
+    const states = Object.fromEntries(statusOf(folder).map(({ name, state }) => [name, state]));
+    expect(states).toMatchObject({
+      search: 'external',
+      memcached: 'external',
+      mariadb: 'running',
+      'web-people-1': 'running',
+    });
+    expect(states).not.toHaveProperty('web-people-2');
+    expect((await new Visitor(second.url).visit('/tos')).cost.urlClass).toBe('terms');
+  });
+
+  it('keeps a mail until the SMTP server accepts it', async () => {
+    await new Visitor(second.url).post('/users/password', { 'user[email]': 'demo_reader@demo.example' });
+    await expect.poll(() => received.map((mail) => mail.to.text)).toEqual(['demo_reader@demo.example']);
+    expect(refusals).toBeLessThan(0);
+    expect(received[0].html).toContain('Second &lt;Shelf&gt;');
+    expect(existsSync(folder.path('mail'))).toBe(false);
+  });
+
+  it('recovers from kill -9 with no manual step, in another language, and leaves nothing running on Ctrl-C', async () => {
+    const login = demoLogin();
+    const before = statusOf(folder).flatMap(({ pid }) => pid ?? []);
+    // A frozen server cannot stop itself when its supervisor dies, so the next start has to deal with it.
+    process.kill(statusOf(folder).find(({ name }) => name === 'mariadb').pid, 'SIGSTOP');
+    await second.stop('SIGKILL');
+    expect(runningSite(folder)).toBeNull();
+
+    mkdirSync(folder.path('locales'));
+    writeFileSync(folder.path('locales/fr.yml'), 'Browse: Parcourir');
+    second = await startSite(data.path, { port, args: ['--demo'], env: { KEEPSAKE_SITE_LANGUAGE: 'fr' } });
+    expect(before.filter(isRunning)).toEqual([]);
+    const page = await new Visitor(second.url).logIn(login);
+    expect([page.listed.length, page.$('html').attr('lang'), page.textOf('#header .menu')]).toEqual([
+      5,
+      'fr',
+      'Parcourir Post',
+    ]);
+
+    const after = statusOf(folder).flatMap(({ pid }) => pid ?? []);
+    expect(await second.stop('SIGINT')).toBe(0);
+    expect(after.filter(isRunning)).toEqual([]);
+    await expect(fetch(second.url)).rejects.toThrow('fetch failed');
+  });
+
+  it('lends its database to a command while it is stopped', async () => {
+    const { status, stdout } = await keepsake(['migrate', '--data', data.path]);
+    expect([status, stdout]).toEqual([0, 'The database is up to date.\n']);
+    expect(statusOf(folder).filter(({ pid }) => pid)).toEqual([]);
+  });
+});

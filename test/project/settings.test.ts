@@ -1,0 +1,90 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { afterEach, beforeEach, expect, it, vi } from 'vitest';
+import { DataFolder, projectPath, readSettings } from '#platform/config';
+import { readTraffic } from '#platform/traffic';
+import { newDataFolder } from '../support/commands.js';
+
+let data, folder;
+
+beforeEach(() => {
+  data = newDataFolder();
+  folder = new DataFolder(data.path);
+});
+
+afterEach(() => {
+  vi.unstubAllEnvs();
+  data.remove();
+});
+
+function settingsFrom(text) {
+  writeFileSync(folder.path('keepsake.yml'), text);
+  return readSettings(folder);
+}
+
+function trafficFrom(text) {
+  writeFileSync(folder.path('traffic.yml'), text);
+  return readTraffic(folder);
+}
+
+it.each([
+  ['plain', 'listen:\n  port: 8080\n'],
+  ['as Notepad saves it', '\ufefflisten:\r\n  port: 8080\r\n'],
+  ['with quotes and an empty section', 'mail:\nlisten:\n  port: "8080"\n  host:\n'],
+])('reads a file that is %s', (_case, text) => {
+  expect(settingsFrom(text).listen).toEqual({ host: '127.0.0.1', port: 8080 });
+});
+
+it('reads the sample file with its settings switched on', () => {
+  const sample = readFileSync(projectPath('config/keepsake.yml'), 'utf8').replace(/^# (?=\w+:$| )/gm, '');
+  expect(settingsFrom(sample).mail.from).toBe('no-reply@archive.example');
+});
+
+it('lets the environment override the file', () => {
+  vi.stubEnv('KEEPSAKE_LISTEN_PORT', '9090');
+  vi.stubEnv('KEEPSAKE_SERVERS_REDIS_JOBS', 'redis://127.0.0.1:1');
+  vi.stubEnv('KEEPSAKE_SITE_FRAME_HOSTS', 'a.example, B.example');
+  expect(settingsFrom('listen: { port: 8080 }')).toMatchObject({
+    listen: { port: 9090 },
+    servers: { redis: { jobs: 'redis://127.0.0.1:1' } },
+    site: { frameHosts: ['a.example', 'b.example'] },
+  });
+});
+
+it.each([
+  ['listen: { port: 70000 }', 'listen.port: expected a whole number from 1 to 65535'],
+  ['listen: { port: true }', 'listen.port: expected a whole number'],
+  ['port: 80', 'port: there is no such setting'],
+  ['listen: 80', 'listen: expected settings under it'],
+  ['events: { pollInterval: 5 }', 'events.pollInterval: expected a length of time with its unit'],
+  ['servers: { mariadb: localhost }', 'servers.mariadb: expected an address such as mysql://'],
+  ['site: { url: archive.example }', 'site.url: expected an address such as https://'],
+  ['listen:\n\tport: 1', 'at line 2'],
+  ['just words', 'expected lines of the form'],
+])('names what is wrong with %j', (text, message) => {
+  expect(() => settingsFrom(text)).toThrow(message);
+});
+
+it('documents every setting', () => {
+  const manual = readFileSync(projectPath('docs/settings.md'), 'utf8');
+  const namesIn = (value, path) =>
+    value?.constructor === Object
+      ? Object.entries(value).flatMap(([key, inner]) => namesIn(inner, [...path, key]))
+      : [path.join('.')];
+  expect(namesIn(settingsFrom(''), []).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
+});
+
+it('merges traffic.yml over the defaults, and tries its new classes first', () => {
+  const traffic = trafficFrom(
+    "classes:\n  reading: { queue: writes }\n  terms: { match: ['GET /tos'], queue: search }\nqueues:\n  search: { maxconn: 6 }",
+  );
+  expect([Object.keys(traffic.classes).at(0), Object.keys(traffic.classes).at(-1)]).toEqual(['terms', 'reading']);
+  expect(traffic.queues.search).toEqual({ pool: 'people', minconn: 2, maxconn: 6, fullconn: 8, timeout: 8000 });
+});
+
+it.each([
+  ["classes: { odd: { match: ['GET /a'], queue: none } }", 'classes.odd.queue: there is no queue "none"'],
+  ["classes: { odd: { match: ['GET /a\" b;'], queue: search } }", 'classes.odd.match.0: expected a method and a path'],
+  ['queues: { search: { minconn: 9 } }', 'queues.search.minconn: must not be above maxconn'],
+])('names what is wrong with the traffic rules %j', (text, message) => {
+  expect(() => trafficFrom(text)).toThrow(message);
+});

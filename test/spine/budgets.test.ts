@@ -1,0 +1,95 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { given, searchPath, site, unique } from '../support/index.js';
+
+describe('query budgets, login included', () => {
+  const fandoms = unique('Busy');
+  let creator, long, member;
+
+  beforeAll(async () => {
+    creator = await given.user();
+    for (let count = 0; count < 21; count++)
+      await given.work({ creator, fandoms, characters: `${unique()}, ${unique()}` });
+    long = await given.work({ creator, chapters: 30 });
+    member = await site.logInAs(await given.user());
+    await site.settle();
+  });
+
+  it.each([
+    ['a chapter', () => long.chapters[17].path],
+    ['an entire work', () => `${long.path}?view_full_work=true`],
+    ['a chapter index', () => `${long.path}/navigate`],
+  ])('%s takes at most 4 queries and no search, warm or cold', async (_page, path) => {
+    await site.emptyMemcached();
+    const { cost } = await member.visit(path());
+    expect(cost.sql).toBeGreaterThan(1);
+    expect(cost.sql).toBeLessThanOrEqual(4);
+    expect(cost.search).toBe(0);
+  });
+
+  it.each([
+    ['the home page', () => '/', 0],
+    ['the latest works', () => '/works', 0],
+    ['a dashboard', () => `/users/${creator.username}`, 0],
+    ['a pseud’s dashboard', () => `/users/${creator.username}/pseuds/${creator.username}`, 0],
+    ['a user’s works', () => `/users/${creator.username}/works`, 0],
+    ['a tag’s works', () => `/tags/${fandoms}/works`, 1],
+    ['a search', () => searchPath(fandoms), 1],
+  ])('%s takes at most 6 queries with its blurbs in memcached, and one more without', async (_page, path, searches) => {
+    await site.emptyMemcached();
+    const cold = await member.visit(path());
+    expect(cold.listed.length).toBeGreaterThanOrEqual(5);
+    expect(cold.cost).toMatchObject({ memcached: 2, search: searches });
+
+    // The page does not wait for its fragments to be stored.
+    await expect.poll(async () => (await member.visit(path())).cost.memcached).toBe(1);
+    expect(member.page.cost.sql).toBeLessThanOrEqual(6);
+    expect(cold.cost.sql).toBe(member.page.cost.sql + 1);
+  });
+});
+
+describe('a cached page equals an uncached one after', () => {
+  const edit = (fields) => (author, work) => author.post(work.path, { _method: 'put', ...fields });
+
+  it.each([
+    ['a new title', edit({ 'work[title]': 'Retitled' })],
+    ['new tags', edit({ 'work[freeform_string]': 'Retagged' })],
+    ['restricting', edit({ 'work[restricted]': '1' })],
+    [
+      'posting a chapter',
+      (author, work) =>
+        author.post(`${work.path}/chapters`, {
+          'chapter[content]': 'More and more.',
+          'chapter[wip_length]': '?',
+          post_button: '1',
+        }),
+    ],
+    [
+      'editing a chapter',
+      (author, work) =>
+        author.post(work.chapters[1].path, { _method: 'put', 'chapter[content]': 'Rather more words than before.' }),
+    ],
+    ['deleting a chapter', (author, work) => author.post(work.chapters[1].path, { _method: 'delete' })],
+    ['turning anonymous', (_author, work) => given.states(work, { anonymous: true })],
+    ['gaining a co-creator', (_author, work) => given.coCreator(work)],
+    [
+      'renaming a pseud',
+      (_author, work) =>
+        site.db.read.query("UPDATE pseuds SET name = 'Renamed', version = version + 1 WHERE userId = ?", [
+          work.creator.id,
+        ]),
+    ],
+  ])('%s', async (_write, write) => {
+    const work = await given.work({ chapters: 2 });
+    const [author, reader] = [await site.logInAs(work.creator), await site.logInAs(await given.user())];
+    const blurb = async () => (await reader.visit('/works')).$.html(`#work_${work.id}`);
+    const before = await blurb();
+    await expect.poll(async () => (await reader.visit('/works')).cost.memcached).toBe(1);
+
+    await write(author, work);
+    const cached = await blurb();
+    await site.emptyMemcached();
+    expect(cached).not.toBe(before);
+    expect(cached).toContain(work.path);
+    expect(cached).toBe(await blurb());
+  });
+});

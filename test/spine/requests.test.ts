@@ -1,0 +1,158 @@
+import { readFileSync, readdirSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { WebModule } from '../../dist/apps/web/src/web.module.js';
+import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
+
+const METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'PATCH'];
+
+/** The route table, as Nest reads it from the decorators. */
+const routes = Reflect.getMetadata('controllers', WebModule).flatMap((controller) =>
+  Object.getOwnPropertyNames(controller.prototype)
+    .map((name) => controller.prototype[name])
+    .filter((handler) => handler !== controller && Reflect.hasMetadata('path', handler))
+    .flatMap((handler) =>
+      [Reflect.getMetadata('path', handler)].flat().map((path) => ({
+        method: METHODS[Reflect.getMetadata('method', handler)],
+        pattern: `/${[Reflect.getMetadata('path', controller), path].join('/').split('/').filter(Boolean).join('/')}`,
+        access: Reflect.getMetadata('access', handler),
+      })),
+    ),
+);
+
+function pathFor({ pattern }, work) {
+  const { username } = work.creator;
+  const values = {
+    workId: work.id,
+    chapterId: work.chapters[0].id,
+    username,
+    pseud: username,
+    tag: work.fandoms,
+    token: 'unknown',
+  };
+  return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
+}
+
+describe('every route', () => {
+  it('declares who may reach it', () => {
+    expect(routes.length).toBeGreaterThan(30);
+    expect(routes.filter((route) => !['anyone', 'member', 'guest'].includes(route.access))).toEqual([]);
+  });
+
+  it('that is for members turns a guest away, and takes no write without the token', async () => {
+    const work = await given.work({ chapters: 2 });
+    const member = await site.logInAs(work.creator);
+    for (const route of routes.filter(({ access }) => access === 'member')) {
+      const path = pathFor(route, work);
+      const asGuest = await site.guest().send(route.method, path);
+      if (route.method === 'GET') expect(asGuest.headers.location, path).toMatch(/^\/users\/login\?/);
+      else
+        expect(
+          [asGuest.status, (await member.send(route.method, path, { body: 'authenticity_token=guest' })).status],
+          path,
+        ).toEqual([401, 403]);
+    }
+  });
+
+  it('that a guest can read sets no cookie, is the same for every guest, and has the security headers', async () => {
+    const work = await given.work({ chapters: 2 });
+    await site.settle();
+    const paths = routes.filter(
+      ({ method, access, pattern }) =>
+        method === 'GET' && access === 'anyone' && !/activate|password\/edit/.test(pattern),
+    );
+    for (const path of [
+      ...paths.map((route) => pathFor(route, work)),
+      searchPath(work.title),
+      '/nowhere',
+      '/works/../x',
+    ]) {
+      const [one, other] = [await site.guest().send('GET', path), await site.guest().send('GET', path)];
+      expect(one.headers['set-cookie'], path).toBeUndefined();
+      expect(one.html, path).toBe(other.html);
+      expect(one.headers, path).toMatchObject({
+        'x-content-type-options': 'nosniff',
+        'referrer-policy': 'same-origin',
+      });
+      expect(one.headers['content-security-policy'], path).toMatch(
+        /^default-src 'none'; script-src 'self'; style-src 'self';/,
+      );
+    }
+  });
+});
+
+describe('a write', () => {
+  it.each([
+    { origin: 'https://elsewhere.example' },
+    { origin: 'null' },
+    { 'sec-fetch-site': 'cross-site' },
+    { 'sec-fetch-site': 'same-site' },
+  ])('with %j is refused', async (headers) => {
+    const user = await given.user();
+    const member = await site.logInAs(user);
+    expect((await member.post('/works', REQUIRED_WORK_FIELDS, headers)).status).toBe(403);
+    expect(
+      (
+        await site
+          .guest()
+          .post('/users/login', { 'user[login]': user.username, 'user[password]': user.password }, headers)
+      ).status,
+    ).toBe(403);
+  });
+
+  it('can be a real DELETE, with the token in a header', async () => {
+    const work = await given.work();
+    const member = await site.logInAs(work.creator);
+    const headers = { 'x-csrf-token': member.page.$('meta[name=csrf-token]').attr('content'), origin: site.url };
+    expect((await member.send('DELETE', work.path, { headers })).status).toBe(303);
+    expect((await member.visit(work.path)).status).toBe(404);
+  });
+});
+
+describe('nginx', () => {
+  it.each([
+    ['GET', '/', 'reading'],
+    ['GET', '/works/search', 'work-search'],
+    ['GET', '/works/%73earch/', 'work-search'],
+    ['HEAD', '/tags/Gen/works', 'tag-listing'],
+    ['GET', '/tags/a%2Fb%0A/works', 'tag-listing'],
+    ['POST', '/users/login', 'login'],
+    ['POST', '/works', 'writes'],
+  ])('tags %s %s as %s, whatever the client claims', async (method, path, urlClass) => {
+    expect((await site.guest().send(method, path, { headers: { 'x-url-class': 'forged' } })).cost.urlClass).toBe(
+      urlClass,
+    );
+  });
+
+  it('redirects a doubled leading slash, but never to another site', async () => {
+    expect((await site.guest().send('GET', '//works/1?a=b')).headers.location).toBe('/works/1?a=b');
+    expect((await site.guest().send('GET', '///elsewhere.example')).headers.location).toBe('/elsewhere.example');
+    expect((await site.guest().send('GET', '//\\elsewhere.example')).status).toBe(400);
+  });
+
+  it('serves assets to be kept for good', async () => {
+    const page = await site.guest().visit('/');
+    const styles = await site.guest().send('GET', page.$('link[rel=stylesheet]').attr('href'));
+    expect(styles.headers).toMatchObject({
+      'content-type': 'text/css',
+      'cache-control': expect.stringContaining('immutable'),
+    });
+  });
+});
+
+it('writes nothing about a visitor to any log, even when a request fails', async () => {
+  const [visitor, secret] = [await site.logInAs(await given.user()), unique('secret')];
+  await visitor.visit(searchPath(secret));
+  await site.db.read.query('RENAME TABLE tags TO tags_away');
+  const page = await visitor
+    .visit(`/tags/${secret}/works`)
+    .finally(() => site.db.read.query('RENAME TABLE tags_away TO tags'));
+  expect([page.status, page.html.includes('tags_away')]).toEqual([500, false]);
+
+  const logs = () =>
+    readdirSync(site.folder.path('logs'))
+      .map((file) => readFileSync(site.folder.path('logs', file), 'utf8'))
+      .join('');
+  await expect.poll(logs).toContain('"route":"GET /tags/:tag/works"');
+  const [cookie] = await visitor.cookies.getCookies(site.url);
+  for (const trace of [secret, visitor.address, cookie.value]) expect(logs()).not.toContain(trace);
+});

@@ -1,0 +1,91 @@
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { connect } from 'node:net';
+import { once } from 'node:events';
+import { simpleParser } from 'mailparser';
+import { expect, inject, vi } from 'vitest';
+import { PostingModule } from '#archive/posting';
+import { UsersModule } from '#archive/users';
+import { openApplication } from '#platform';
+import { DataFolder } from '#platform/config';
+import { Database } from '#platform/database';
+import { runningSite, statusOf } from '#stack';
+import { Visitor } from './visitor.js';
+
+const folder = new DataFolder(inject('dataFolder' as never));
+const config = runningSite(folder)!;
+const app = await openApplication(config, [UsersModule, PostingModule]);
+const db = app.get(Database);
+const parsedMail = new Map();
+
+/** The running site that the tests share. */
+export const site = {
+  config,
+  folder,
+  url: config.url,
+  /** The archive's own verbs, for setting a test up. */
+  app,
+  db,
+
+  guest: () => new Visitor(config.url),
+
+  async logInAs(user) {
+    const visitor = site.guest();
+    expect((await visitor.logIn(user)).$('body').attr('class')).toBe('logged-in');
+    return visitor;
+  },
+
+  /** Waits until every event has been handled, and search shows the result. */
+  async settle() {
+    const refresh = () => site.searchServer('POST', '/_refresh');
+    const drained = async () => {
+      // Indexing a concealment waits for a refresh, which would otherwise come only once a second.
+      await refresh();
+      expect(await db.read.query('SELECT name FROM events LIMIT 5')).toEqual([]);
+    };
+    await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
+    await refresh();
+  },
+
+  /** Oldest first. `link` is the path of the first link in the text. */
+  async mailTo({ email }) {
+    const files = existsSync(folder.path('mail'))
+      ? readdirSync(folder.path('mail')).filter((file) => file.endsWith('.eml'))
+      : [];
+    for (const file of files.filter((name) => !parsedMail.has(name)))
+      parsedMail.set(file, await simpleParser(readFileSync(folder.path('mail', file))));
+    return files
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
+      .map((file) => parsedMail.get(file))
+      .filter((mail) => mail.to.text === email)
+      .map((mail) => ({ ...mail, link: /http:\/\/[^/]+(\S+)/.exec(mail.text)?.[1] }));
+  },
+
+  async searchServer(method, path, body?) {
+    const options = {
+      method,
+      headers: { 'content-type': 'application/json' },
+      ...(body && { body: JSON.stringify(body) }),
+    };
+    return (await fetch(new URL(path, config.searchServerUrl), options)).json();
+  },
+
+  async emptyMemcached() {
+    const socket = connect(config.ports.memcached, '127.0.0.1');
+    socket.write('flush_all\r\n');
+    await once(socket, 'data');
+    socket.destroy();
+  },
+
+  process: (name) => statusOf(folder).find((process) => process.name === name)!,
+
+  /** Runs `work` while one of the site's processes is frozen. */
+  async whileFrozen(name, work) {
+    const { pid } = site.process(name);
+    process.kill(pid!, 'SIGSTOP');
+    try {
+      return await work();
+    } finally {
+      process.kill(pid!, 'SIGCONT');
+    }
+  },
+};

@@ -1,0 +1,130 @@
+import { randomInt } from 'node:crypto';
+import { request } from 'node:http';
+import { text } from 'node:stream/consumers';
+import { load } from 'cheerio';
+import { CookieJar } from 'tough-cookie';
+
+/** A response, parsed. */
+export class Page {
+  $;
+
+  constructor(
+    readonly path,
+    readonly status,
+    readonly headers,
+    readonly html,
+  ) {
+    this.$ = load(html);
+  }
+
+  get text() {
+    return this.textOf('#main');
+  }
+
+  /** Round trips made for this page: `{ sql, memcached, search, urlClass }`. */
+  get cost() {
+    return JSON.parse(this.headers['x-keepsake-cost']);
+  }
+
+  /** The ids of the works that the page lists, in order. */
+  get listed() {
+    return [...this.$('li.work.blurb')].map((item) => Number(item.attribs.id.replace('work_', '')));
+  }
+
+  textOf(selector) {
+    return this.$(selector).text().replace(/\s+/g, ' ').trim();
+  }
+
+  textsOf(selector) {
+    return [...this.$(selector)].map((node) => this.textOf(node));
+  }
+
+  valueOf(name) {
+    return this.$(`#main [name="${name}"]`).val();
+  }
+
+  /** What a browser would send on pressing a button of this page, after typing `values`. */
+  formFor(buttonText, values = {}) {
+    const button = this.$('#main button:not([disabled])').filter((_, node) => this.textOf(node) === buttonText);
+    if (button.length !== 1)
+      throw new Error(`${button.length} buttons read "${buttonText}" on ${this.path}: ${this.text.slice(0, 300)}`);
+    const form = button.closest('form');
+    const fields = new URLSearchParams(form.serializeArray().map(({ name, value }) => [name, value]));
+
+    for (const [name, value] of Object.entries(values)) {
+      if (form.find(`[name="${name}"]`).length === 0) throw new Error(`The form on ${this.path} has no field ${name}`);
+      fields.delete(name);
+      for (const one of [value].flat()) fields.append(name, String(one));
+    }
+    if (button.attr('name')) fields.append(button.attr('name'), button.attr('value'));
+    return { method: form.attr('method') ?? 'get', action: form.attr('action'), fields };
+  }
+}
+
+/** Someone with a browser that runs no scripts. Each has cookies and a loopback address of their own. */
+export class Visitor {
+  readonly cookies = new CookieJar();
+  readonly address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
+  page!: Page;
+
+  constructor(readonly siteUrl) {}
+
+  /** Opens a page, following redirects. */
+  async visit(path) {
+    return this.follow(await this.send('GET', path));
+  }
+
+  async click(linkText) {
+    const link = this.page.$('a').filter((_, node) => this.page.textOf(node) === linkText);
+    if (link.length === 0) throw new Error(`No link reads "${linkText}" on ${this.page.path}`);
+    return this.visit(link.attr('href'));
+  }
+
+  /** Fills in a form of the current page, and presses its button. */
+  async submit(buttonText, values = {}) {
+    const { method, action, fields } = this.page.formFor(buttonText, values);
+    return method === 'get'
+      ? this.visit(`${action}?${fields.toString()}`)
+      : this.follow(await this.send('POST', action, { body: fields.toString() }));
+  }
+
+  /** Posts fields as a script would, with the visitor's token. Redirects are not followed. */
+  async post(path, fields = {}, headers = {}) {
+    const { token } = JSON.parse((await this.send('GET', '/token_dispenser.json')).html);
+    return this.send('POST', path, {
+      body: new URLSearchParams({ authenticity_token: token, ...fields }).toString(),
+      headers,
+    });
+  }
+
+  async logIn({ username, password }) {
+    await this.visit('/users/login');
+    return this.submit('Log in', { 'user[login]': username, 'user[password]': password });
+  }
+
+  /** One request, with the path sent exactly as given. */
+  async send(method, path, { body = '', headers = {} } = {}) {
+    const cookie = await this.cookies.getCookieString(this.siteUrl);
+    const form = body && {
+      'content-type': 'application/x-www-form-urlencoded',
+      'content-length': Buffer.byteLength(body),
+    };
+    const options = {
+      method,
+      path,
+      localAddress: this.address,
+      agent: false,
+      headers: { ...(cookie && { cookie }), ...form, ...headers },
+    };
+    const response = await new Promise<import('node:http').IncomingMessage>((resolve, reject) => {
+      request(this.siteUrl, options, resolve).on('error', reject).end(body);
+    });
+    for (const sent of response.headers['set-cookie'] ?? []) await this.cookies.setCookie(sent, this.siteUrl);
+    return new Page(path, response.statusCode, response.headers, await text(response));
+  }
+
+  private async follow(page): Promise<Page> {
+    this.page = page;
+    return page.headers.location ? this.follow(await this.send('GET', page.headers.location)) : page;
+  }
+}

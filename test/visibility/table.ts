@@ -1,0 +1,81 @@
+import { searchPath } from '../support/index.js';
+
+/**
+ * Who gets what, for each state of a work. A new state is a row of STATES, a new kind of viewer a column, and a new page
+ * that can show a work an entry in PAGES or LISTS.
+ */
+
+export const VIEWERS = ['guest', 'member', 'maintainer', 'invited', 'creator'];
+
+/**
+ * `opens`: for each viewer, the work's own pages are shown (S), denied (D), members-only (L), a notice that it is
+ * unrevealed (U), or missing (M). `listed`: who sees it in site-wide lists. `credited`: who sees it in lists about its creator.
+ */
+export const STATES = {
+  public: { is: {}, opens: 'SSSSS', listed: 'everyone', credited: 'everyone' },
+  draft: { is: { draft: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
+  restricted: { is: { restricted: true }, opens: 'LSSSS', listed: 'members', credited: 'members' },
+  hidden: { is: { hidden: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
+  unrevealed: { is: { unrevealed: true }, opens: 'UUSSS', listed: 'nobody', credited: 'nobody' },
+  anonymous: { is: { anonymous: true }, opens: 'SSSSS', listed: 'everyone', credited: 'nobody' },
+  deleted: { is: { deleted: true }, opens: 'MMMMM', listed: 'nobody', credited: 'nobody' },
+  'restricted and anonymous': {
+    is: { restricted: true, anonymous: true },
+    opens: 'LSSSS',
+    listed: 'members',
+    credited: 'nobody',
+  },
+  'restricted and unrevealed': {
+    is: { restricted: true, unrevealed: true },
+    opens: 'LUSSS',
+    listed: 'nobody',
+    credited: 'nobody',
+  },
+  'hidden and unrevealed': {
+    is: { hidden: true, unrevealed: true },
+    opens: 'DDDSS',
+    listed: 'nobody',
+    credited: 'nobody',
+  },
+  'anonymous and unrevealed': {
+    is: { anonymous: true, unrevealed: true },
+    opens: 'UUSSS',
+    listed: 'nobody',
+    credited: 'nobody',
+  },
+};
+
+/** The pages that belong to a work. */
+export const PAGES = {
+  work: (work) => work.path,
+  'entire work': (work) => `${work.path}?view_full_work=true&view_adult=true`,
+  chapter: (work) => work.chapters[1].path,
+  'bare chapter': (work) => `/chapters/${work.chapters[1].id}`,
+  'chapter index': (work) => `${work.path}/navigate`,
+};
+
+const searchCount = (page) => page.textOf('h3.heading:contains("Found")');
+const listCount = (page) => page.textOf('h2.heading');
+const dashboardCount = (page) => page.textOf('#dashboard a:contains("Works")');
+const userPath = (work) => `/users/${work.creator.username}`;
+
+/** `rule` is the column of STATES that applies. `count` reads the page's figure for how many works there are. */
+export const LISTS = {
+  home: { rule: 'listed', path: () => '/' },
+  'latest works': { rule: 'listed', path: () => '/works' },
+  tag: { rule: 'listed', path: (work) => `/tags/${work.fandoms}/works`, count: listCount },
+  'search by title': { rule: 'listed', path: (work) => searchPath(work.title), count: searchCount },
+  'search by name': { rule: 'credited', path: (work) => searchPath(work.creator.username), count: searchCount },
+  'search by creator': {
+    rule: 'credited',
+    path: (work) => searchPath(work.creator.username, 'creators'),
+    count: searchCount,
+  },
+  dashboard: { rule: 'credited', path: userPath, count: dashboardCount },
+  'user’s works': { rule: 'credited', path: (work) => `${userPath(work)}/works`, count: listCount },
+  'pseud’s works': {
+    rule: 'credited',
+    path: (work) => `${userPath(work)}/pseuds/${work.creator.username}/works`,
+    count: listCount,
+  },
+};

@@ -1,0 +1,138 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { WorkDeletion } from '#archive/works';
+import { given, searchPath, site, unique } from '../support/index.js';
+import { LISTS, PAGES, STATES, VIEWERS } from './table.js';
+
+function outcomeOf(page, work) {
+  if (page.status === 404) return 'M';
+  if (page.path.startsWith('/users/login')) return page.path.includes('restricted=true') ? 'L' : 'D';
+  if (page.path === '/' && page.$('.flash.error').length > 0) return 'D';
+  if (page.textOf('p.notice').includes('not been revealed')) return 'U';
+  return page.textOf('h2.heading').includes(work.title) ? 'S' : `unknown: ${page.status} ${page.path}`;
+}
+
+const maySee = (who, viewer) => who === 'everyone' || (who === 'members' && viewer !== 'guest');
+
+function expectNoTraceOfCreator(html, { creator }) {
+  expect(html).not.toContain(creator.username);
+  expect(html).not.toMatch(new RegExp(`user-${creator.id}\\b`));
+}
+
+/** Concealed after it has been public, indexed and cached, which is the hard case. */
+async function conceal(work, { restricted, deleted, draft: _draft, ...states }, creator) {
+  if (restricted) await creator.post(work.path, { _method: 'put', 'work[restricted]': '1' });
+  if (Object.keys(states).length > 0) await given.states(work, states);
+  if (deleted) await site.app.get(WorkDeletion).delete(work.creator, work.id);
+}
+
+describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
+  const visitors = {};
+  let work;
+
+  beforeAll(async () => {
+    work = await given.work({ draft: row.is.draft, chapters: 2, summary: unique('summary') });
+    Object.assign(visitors, { guest: site.guest(), creator: await site.logInAs(work.creator) });
+    for (const viewer of ['member', 'maintainer', 'invited']) {
+      const user = await given.user();
+      if (viewer !== 'member') await given.pass(work, user, viewer);
+      visitors[viewer] = await site.logInAs(user);
+    }
+    await site.settle();
+    await visitors.guest.visit('/');
+    await conceal(work, row.is, visitors.creator);
+    await site.settle();
+  });
+
+  it.each(VIEWERS)('gives the %s the right answer on each of its pages', async (viewer) => {
+    const expected = row.opens[VIEWERS.indexOf(viewer)];
+    for (const [surface, pathOf] of Object.entries(PAGES)) {
+      const page = await visitors[viewer].visit(pathOf(work));
+      expect(outcomeOf(page, work), surface).toBe(expected);
+
+      if (expected !== 'S') {
+        for (const secret of [work.title, work.summary, work.fandoms, work.chapters[1].content])
+          expect(page.html, surface).not.toContain(secret);
+      }
+      const seesAsCreator = viewer === 'creator' || viewer === 'invited';
+      if (!seesAsCreator && (expected !== 'S' || row.is.anonymous)) expectNoTraceOfCreator(page.html, work);
+      if (expected === 'S' && row.is.anonymous) {
+        expect(page.textOf('h3.byline, h2 .by')).toMatch(
+          seesAsCreator ? `Anonymous [${work.creator.username}]` : /Anonymous$/,
+        );
+      }
+    }
+  });
+
+  it.each(VIEWERS)('is in just the right lists and counts for the %s', async (viewer) => {
+    for (const [surface, { rule, path, count }] of Object.entries(LISTS)) {
+      const page = await visitors[viewer].visit(path(work));
+      const isShown = maySee(row[rule], viewer);
+
+      expect(page.status, surface).toBe(200);
+      expect(page.listed.includes(work.id), surface).toBe(isShown);
+      if (count) expect(count(page), surface).toMatch(isShown ? /^(Works \()?1\b/ : /^(Works \()?0\b/);
+      if (!isShown) expect(page.html, surface).not.toContain(work.summary);
+      if (!isShown && surface !== 'tag') expect(page.html, surface).not.toContain(work.fandoms);
+      if (isShown && row.is.anonymous) expectNoTraceOfCreator(page.$.html(`#work_${work.id}`), work);
+    }
+  });
+
+  it('is on the drafts page only if it is a draft, and only for its creator', async () => {
+    const path = `/users/${work.creator.username}/works/drafts`;
+    expect((await visitors.creator.visit(path)).listed).toEqual(row.is.draft ? [work.id] : []);
+    for (const viewer of ['guest', 'member', 'invited'])
+      expect((await visitors[viewer].visit(path)).path).not.toBe(path);
+  });
+});
+
+it('keeps a draft chapter from all but the creator, and leaves no gap in the numbers', async () => {
+  const work = await given.work({ chapters: [{}, { draft: true, title: unique('Secret') }, {}] });
+  const [first, draft, last] = work.chapters;
+  for (const reader of [site.guest(), await site.logInAs(await given.user())]) {
+    for (const path of [first.path, last.path, `${work.path}?view_full_work=true`, `${work.path}/navigate`]) {
+      expect((await reader.visit(path)).html).not.toMatch(
+        new RegExp(`${draft.title}|${draft.content}|${draft.path}\\b`),
+      );
+    }
+    expect((await reader.visit(last.path)).textOf('h3.title')).toBe('Chapter 2');
+    for (const path of [draft.path, `/chapters/${draft.id}`])
+      expect(outcomeOf(await reader.visit(path), work)).toBe('D');
+  }
+  expect((await (await site.logInAs(work.creator)).visit(draft.path)).text).toContain('This chapter is a draft');
+});
+
+it('finds an anonymous work under Anonymous, and stores no creator for it', async () => {
+  const work = await given.work();
+  await given.states(work, { anonymous: true });
+  await site.settle();
+  expect((await site.guest().visit(searchPath(`anonymous ${work.title}`))).listed).toEqual([work.id]);
+  expectNoTraceOfCreator(JSON.stringify(await site.searchServer('GET', `/keepsake-works/_doc/${work.id}`)), work);
+});
+
+it.each(['hidden', 'unrevealed', 'anonymous'])(
+  'takes a work that turns %s out of search at once, before the index knows',
+  async (state) => {
+    const work = await given.work();
+    await site.settle();
+    await site.whileFrozen('worker', async () => {
+      await given.states(work, { [state]: true });
+      const page = await site.guest().visit(searchPath(work.creator.username));
+      expect([page.listed, page.textOf('h3.heading')]).toEqual([[], '0 Found']);
+    });
+    await given.states(work, { [state]: false });
+    await site.settle();
+    expect((await site.guest().visit(searchPath(work.creator.username))).listed).toEqual([work.id]);
+  },
+);
+
+it('drops a hit whose concealment counter is out of date', async () => {
+  const work = await given.work();
+  await site.settle();
+  // With no event, as if an old copy of the index had been restored.
+  await site.db.read.query(
+    'UPDATE works SET anonymous = TRUE, concealments = concealments + 1, version = version + 1 WHERE id = ?',
+    [work.id],
+  );
+  const page = await site.guest().visit(searchPath(work.creator.username));
+  expect([page.listed, page.textOf('h3.heading')]).toEqual([[], '0 Found']);
+});

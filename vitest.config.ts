@@ -1,0 +1,40 @@
+import { defineConfig } from 'vitest/config';
+
+const WITHOUT_SERVERS = ['test/text/**/*.test.ts', 'test/project/**/*.test.ts'];
+
+// Tests import the built code, which Node loads as it is.
+const server = { deps: { external: [/\/dist\//] } };
+
+/** One last line that is easy for a CI system to read. */
+const tally = {
+  onTestRunEnd(modules) {
+    const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
+    console.log(`${count('passed')} passed, ${count('failed')} failed`);
+  },
+};
+
+export default defineConfig({
+  test: {
+    reporters: ['default', tally],
+    teardownTimeout: 60_000,
+    projects: [
+      { test: { name: 'units', include: WITHOUT_SERVERS, server, testTimeout: 60_000, sequence: { groupOrder: 0 } } },
+      {
+        test: {
+          name: 'site',
+          include: ['test/**/*.test.ts'],
+          exclude: WITHOUT_SERVERS,
+          server,
+          globalSetup: 'test/support/global-setup.ts',
+          // One stack serves the whole run, one test at a time, so a test may stop a server or empty a cache.
+          maxWorkers: 1,
+          isolate: false,
+          sequence: { groupOrder: 1 },
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { interval: 25, timeout: 60_000 } },
+        },
+      },
+    ],
+  },
+});
