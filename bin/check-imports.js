@@ -54,5 +54,5 @@ function problemWith(file, from, target) {
 function placeOf(path) {
   const [top, library, area] = path.split('/');
   if (top !== 'libs') return { layer: top };
-  return { layer: library, area: ['archive', 'platform'].includes(library) ? area : undefined };
+  return { layer: library, area: ['archive', 'platform'].includes(library) && !area?.includes('.') ? area : undefined };
 }

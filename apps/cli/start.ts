@@ -51,13 +51,13 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
 function waitForSearch(site: Site): Promise<void> {
   return withApplication(site, [SearchModule], async (app) => {
     const indexer = app.get(WorkIndexer);
-    const filled = async (): Promise<void> => {
-      while (!(await indexer.isFilled())) await setTimeout(100);
-    };
-    try {
-      await Promise.race([filled(), setTimeout(SEARCH_WARM_UP)]);
-    } catch {
-      say(`The search server at ${site.searchServerUrl.host} is not answering. Searching will work once it does.`);
+    const deadline = setTimeout(SEARCH_WARM_UP, 'too late' as const);
+    for (;;) {
+      const filled = await Promise.race([deadline, indexer.isFilled().catch(() => false)]);
+      if (filled === true) return;
+      if (filled === 'too late')
+        return say(`Search is not ready yet. Its server is at ${site.searchServerUrl.host}; see the worker's log.`);
+      await setTimeout(100);
     }
   });
 }
