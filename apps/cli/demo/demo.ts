@@ -1,8 +1,9 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { INestApplicationContext } from '@nestjs/common';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
 import { type Member, Profiles, Registration, User, UsersModule } from '#archive/users';
+import { Work } from '#archive/works';
 import type { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { say } from '../common.js';
@@ -26,34 +27,48 @@ const OTHER_AUTHORS = [
 ];
 const BIO = 'This account was made by the demo. Nobody is behind it.';
 
-/** Fills a site that has no accounts yet. Everything goes through the verbs that the forms use. */
+/** Fills a site that has no accounts yet, through the verbs that the forms use. A fill that was interrupted goes on. */
 export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
   return withApplication(site, [UsersModule, PostingModule], async (app) => {
-    if (await app.get(Database).read.exists(User)) return;
-    say('Filling the demo…');
+    const { read } = app.get(Database);
+    const [logins, unfinished] = [site.folder.path(LOGINS_FILE), site.folder.path('demo-unfinished')];
+    if (!(await read.exists(User))) {
+      writeFileSync(logins, JSON.stringify(Object.fromEntries(ACCOUNTS_TO_TRY.map((name) => [name, newPassword()]))), {
+        mode: 0o600,
+      });
+      writeFileSync(unfinished, '');
+    }
+    if (!existsSync(unfinished)) return;
 
-    const passwords = Object.fromEntries(ACCOUNTS_TO_TRY.map((name) => [name, newPassword()]));
-    writeFileSync(site.folder.path(LOGINS_FILE), JSON.stringify(passwords, null, 2), { mode: 0o600 });
+    say('Filling the demo…');
+    const passwords = readLogins(site);
     const members = new Map<string, Member>();
     for (const username of [...ACCOUNTS_TO_TRY, ...OTHER_AUTHORS]) {
       const account = { username, email: `${username}@demo.example`, password: passwords[username] ?? newPassword() };
-      const member = await app.get(Registration).createActivated(account);
+      const member =
+        (await read.findOneBy(User, { username })) ?? (await app.get(Registration).createActivated(account));
       await app.get(Profiles).update(member, { title: '', bio: BIO });
       members.set(username, member);
     }
 
-    for (const work of [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()]) {
+    const works = [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()];
+    for (const work of works.slice(await read.count(Work))) {
       signal.throwIfAborted();
       await add(app, members.get(work.author)!, work);
     }
+    rmSync(unfinished);
   });
 }
 
 export function describeDemoLogins(site: Site): string {
-  const file = site.folder.path(LOGINS_FILE);
-  if (!existsSync(file)) return 'This site already had accounts, so the demo was not added.';
-  const logins = Object.entries(JSON.parse(readFileSync(file, 'utf8')) as Record<string, string>);
-  return ['Demo logins:', ...logins.map(([name, password]) => `  ${name}  ${password}`)].join('\n');
+  if (!existsSync(site.folder.path(LOGINS_FILE))) return 'This site already had accounts, so the demo was not added.';
+  return ['Demo logins:', ...Object.entries(readLogins(site)).map(([name, password]) => `  ${name}  ${password}`)].join(
+    '\n',
+  );
+}
+
+function readLogins(site: Site): Record<string, string> {
+  return JSON.parse(readFileSync(site.folder.path(LOGINS_FILE), 'utf8')) as Record<string, string>;
 }
 
 async function add(

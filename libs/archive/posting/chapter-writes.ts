@@ -57,7 +57,9 @@ export async function appendChapter(
 export async function rewriteChapter(tx: Transaction, chapter: Chapter, title: string, text: Text): Promise<void> {
   Object.assign(chapter, { title, wordCount: countWords(text.content), edits: chapter.edits + 1 });
   await tx.update(Chapter, chapter.id, chapter);
-  await tx.update(ChapterText, chapter.id, { ...text, cleanerVersion: CLEANER_VERSION });
+  // The row counts as cleaned by this version only when all of its text has been.
+  const isWhole = text.summary !== undefined;
+  await tx.update(ChapterText, chapter.id, isWhole ? { ...text, cleanerVersion: CLEANER_VERSION } : text);
 }
 
 /** Posting any chapter of a draft also posts the work and its first chapter. */
