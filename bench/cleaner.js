@@ -9,6 +9,8 @@ const SHAPES = {
   prose: ['', 'It is a <em>truth</em> universally acknowledged, that a single man must be in want of a wife.\n\n'],
   'pasted spans': ['', '<p dir="ltr"><span style="font-size:11pt;font-style:italic">Too easy, he thought.</span></p>'],
   'unfinished tags': ['', `<a x='<a y="' `],
+  'one endless tag': ['<b', ' '],
+  'unclosed players': ['', '<audio>a few words of fallback'],
   'unclosed comments': ['', '<!--'],
   'text astray in a table': ['<table>', 'word<br>'],
   'nested to the limit': ['<div>'.repeat(250), '<p>word word'],
@@ -26,7 +28,7 @@ function millisecondsFor(text) {
 }
 
 const timings = Object.entries(SHAPES).map(([shape, [beginning, piece]]) => {
-  const texts = SIZES.map((size) => beginning + piece.repeat(size / piece.length));
+  const texts = SIZES.map((size) => `${beginning}${piece.repeat(size / piece.length)}!`);
   millisecondsFor(texts[0]);
   return [shape, Object.fromEntries(texts.map((text, index) => [`ms for ${SIZES[index]}`, millisecondsFor(text)]))];
 });

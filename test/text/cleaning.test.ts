@@ -63,6 +63,21 @@ describe('pasted and mistyped markup', () => {
     expect(clean(input)).toBe(html);
   });
 
+  it.each([
+    '<video src="https://example.com/a.mp4"/>',
+    '<audio src="https://example.com/a.mp3">',
+    '<audio>\n<source src="https://example.com/a.mp3">',
+    '<iframe src="https://www.youtube.com/embed/a">',
+    '<a name="top"/>',
+    '<a name="top">',
+  ])('does not let an unclosed %s swallow the story', (opener) => {
+    const $ = load(
+      clean(`${opener}One.\n\nTwo.\n\n<iframe src="https://www.youtube.com/embed/b"></iframe><a href="/x"></a>`),
+    );
+    expect([...$('body > p')].map((p) => $(p).text()).filter(Boolean)).toEqual(['One.', 'Two.']);
+    expect($('audio > source').length).toBe(opener.includes('<source') ? 1 : 0);
+  });
+
   it('makes a relative image address absolute', () => {
     expect(clean('<img src="/a.png">')).toContain('src="https://archive.example/a.png"');
   });
@@ -77,6 +92,10 @@ describe('limits', () => {
   it('accepts nesting up to the limit, and refuses more', () => {
     expect(plainTextOf(clean(`${'<div>'.repeat(MAX_NESTING - 1)}deep`))).toBe('deep');
     expect(() => clean(`${'<div>'.repeat(MAX_NESTING + 1)}deep`)).toThrow(TangledMarkup);
+  });
+
+  it('keeps as text a tag that never ends, however much space follows it', () => {
+    expect(plainTextOf(clean(`<b${' '.repeat(1_000_000)}!`))).toBe('<b !');
   });
 
   it('refuses open tags that would be repeated out of all proportion', () => {

@@ -31,6 +31,11 @@ it.each([
   ['a first chapter with no heading', '<p>a</p><h2>Chapter 2</h2><p>b</p>', ['|a', 'Chapter 2|b']],
   ['Chinese headings', '<h3>第一章 雨</h3><p>甲</p><h3>第二章</h3><p>乙</p>', ['第一章 雨|甲', '第二章|乙']],
   ['headings used as scene breaks', '<p>a</p><h3>* * *</h3><p>b</p><h3>* * *</h3><p>c</p>', ['|a * * * b * * * c']],
+  [
+    'named chapters and an epilogue',
+    '<h2>Storm</h2>a<h2>Calm</h2>b<h2>Epilogue</h2>c',
+    ['Storm|a', 'Calm|b', 'Epilogue|c'],
+  ],
   ['no headings', 'a<br>\n<br>\nb', ['|a b']],
 ])('finds the chapters with %s', (_case, html, chapters) => {
   expect(outline(html)).toEqual(chapters);

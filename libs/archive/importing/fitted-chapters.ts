@@ -61,5 +61,5 @@ function divideIfLong({ title, blocks }: ManuscriptChapter): ManuscriptChapter[]
 
 /** The page already says "Chapter 3". */
 function withoutOwnNumber(title: string, number: number): string {
-  return title.replace(new RegExp(`^chapter 0*${number}(?:\\.?$| ?[:.–—-] | (?=\\p{L}))`, 'iu'), '');
+  return title.replace(new RegExp(`^(?:[Cc]hapter|CHAPTER) 0*${number}(?:\\.?$| ?[:.–—-] | (?=\\p{Lu}))`, 'u'), '');
 }

@@ -12,17 +12,19 @@ export interface HtmlRules {
 }
 
 /** Keeps only allowed elements and attributes. It is the last step, so nothing changes the markup once it is safe. */
-export function filterNodes(nodes: Node[], rules: HtmlRules): Node[] {
-  return nodes.flatMap((node) => (typeof node === 'string' ? node : filterElement(node, rules)));
+export function filterNodes(nodes: Node[], rules: HtmlRules, output: Node[] = []): Node[] {
+  for (const node of nodes) {
+    if (typeof node === 'string') output.push(node);
+    else if (KEPT.has(node.name) || (rules.media && MEDIA.has(node.name))) keep(node, rules, output);
+    else if (UNWRAPPED_BLOCKS.has(node.name)) filterNodes([' ', ...node.children, ' '], rules, output);
+    else filterNodes(node.children, rules, output);
+  }
+  return output;
 }
 
-function filterElement(node: Element, rules: HtmlRules): Node[] {
-  const children = filterNodes(node.children, rules);
-  if (UNWRAPPED_BLOCKS.has(node.name)) return [' ', ...children, ' '];
-  if (!KEPT.has(node.name) && !(rules.media && MEDIA.has(node.name))) return children;
-
-  const kept = element(node.name, children, keptAttributes(node, rules));
-  if (kept.name === 'p' && children.every(isBlank)) return [];
-  if (kept.name === 'iframe' && !attributeOf(kept, 'src')) return [];
-  return [kept];
+function keep(node: Element, rules: HtmlRules, output: Node[]): void {
+  const kept = element(node.name, filterNodes(node.children, rules), keptAttributes(node, rules));
+  if (kept.name === 'p' && kept.children.every(isBlank)) return;
+  if (kept.name === 'iframe' && !attributeOf(kept, 'src')) return;
+  output.push(kept);
 }

@@ -2,6 +2,7 @@ import { IGNORED, KEPT, MEDIA, REMOVED, UNWRAPPED_BLOCKS, UNWRAPPED_INLINES, nam
 
 const PARSED = new Set([...KEPT, ...MEDIA, ...UNWRAPPED_BLOCKS, ...UNWRAPPED_INLINES]);
 const OFFICE_TAG = /^(?:[movwx]|st\d):\w+$/;
+const SWALLOWS_TEXT = names('audio iframe video');
 const MAX_ATTRIBUTES = 40;
 
 /** Any other word without a value means prose, as in `<I can hear you>`. */
@@ -11,7 +12,8 @@ const VALUELESS_ATTRIBUTES = names(`
   playsinline readonly required reversed sandbox seamless selected style title webkitallowfullscreen`);
 
 const TAG_START = /<(\/?)([a-z][\w:-]*)/iy;
-const TAG_END = /\s*\/?\s*>/y;
+const TAG_END = /\s*(?:\/\s*)?>/y;
+const BEFORE_SOURCE = /\s*(?=<(?:source|track)\b)/iy;
 const DECLARATION = /<(?:!doctype\b|\?xml\b|!\[(?:if|endif)\b)[^<>]*>/iy;
 const ATTRIBUTE_NAME = /\s*([a-z_][\w:.-]*)(\s*=\s*)?/iy;
 
@@ -65,10 +67,35 @@ class Scanner {
     if (attributes === null || !end) return null;
 
     if (slash) return PARSED.has(name) ? `</${name}>` : '';
-    if (REMOVED.has(name)) return end[0].includes('/') || this.skipPast(`</${name}\\s*>`) ? '' : null;
-    if (name !== 'iframe') return PARSED.has(name) ? `<${name}${attributes}>` : '';
-    if (!end[0].includes('/')) this.skipPast('</iframe\\s*>');
-    return `<iframe${attributes}></iframe>`;
+    const closesItself = end[0].includes('/');
+    if (REMOVED.has(name)) return closesItself || this.skipPast(`</${name}\\s*>`) ? '' : null;
+    if (!PARSED.has(name)) return '';
+
+    const tag = `<${name}${attributes}>`;
+    const isAnchor = name === 'a' && !/ href=/i.test(attributes);
+    return isAnchor || SWALLOWS_TEXT.has(name) ? this.keptFromSwallowing(tag, name, closesItself) : tag;
+  }
+
+  /** Left open, a player or a frame would hide the rest of the chapter, and an anchor would make one paragraph of it. */
+  private keptFromSwallowing(tag: string, name: string, closesItself: boolean): string {
+    const contentStart = this.position;
+    const isClosed = !closesItself && this.read(new RegExp(`<(/?)${name}(?:\\s*>|\\s)`, 'gi'))?.[1] === '/';
+    if (name === 'iframe' && isClosed) return `${tag}</iframe>`;
+    this.position = contentStart;
+    return isClosed ? tag : `${tag}${this.readSources()}</${name}>`;
+  }
+
+  private readSources(): string {
+    let sources = '';
+    for (;;) {
+      const start = this.position;
+      const source = this.read(BEFORE_SOURCE) && this.readMarkup();
+      if (!source) {
+        this.position = start;
+        return sources;
+      }
+      sources += source;
+    }
   }
 
   private readAttributes(): string | null {

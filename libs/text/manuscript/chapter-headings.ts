@@ -50,8 +50,8 @@ function chapterStarts(blocks: Element[]): Set<Element> {
 
   const [level = []] = levels.toSorted((a, b) => b.filter(saysChapter).length - a.filter(saysChapter).length);
   const first = level.findIndex(saysChapter);
-  // What comes earlier at the same level is the likes of "By Jane Austen".
-  if (first !== -1) return new Set(level.slice(first));
+  // What comes before "Chapter 1" at the same level is the likes of "By Jane Austen". Before "Epilogue", it is the story.
+  if (first !== -1) return new Set(OPENING_HEADING.test(lineOf(level[first]!)) ? level.slice(first) : level);
 
   const lines = blocks.filter((block) => block.name === 'p' && CHAPTER_LINE.test(lineOf(block)));
   if (lines.length > 1) return new Set(withoutContentsList(lines));
