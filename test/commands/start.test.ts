@@ -1,5 +1,14 @@
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, readdirSync, readlinkSync, statSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  readlinkSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { simpleParser } from 'mailparser';
@@ -8,7 +17,7 @@ import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DataFolder } from '#platform/config';
 import { runningSite, statusOf } from '#stack';
 import { freePort, keepsake, newDataFolder, startSite } from '../support/commands.js';
-import { searchPath, site, unique } from '../support/index.js';
+import { given, searchPath, site, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
 
 const isRunning = (pid) => existsSync(`/proc/${pid}/cmdline`) && readFileSync(`/proc/${pid}/cmdline`).length > 0;
@@ -53,6 +62,13 @@ describe('the shared site', () => {
     expect(statSync(site.folder.path('secrets.json')).mode & 0o077).toBe(0);
     const redis = new Redis(site.config.ports.redis.flags, '127.0.0.1', { enableReadyCheck: false, protocol: 2 });
     await expect(redis.get('anything').finally(() => redis.disconnect())).rejects.toThrow('NOAUTH');
+  });
+
+  it('is not mistaken for a copy of its data folder', () => {
+    const copy = newDataFolder();
+    copyFileSync(site.folder.path('running.json'), join(copy.path, 'running.json'));
+    expect([runningSite(new DataFolder(copy.path)), statusOf(new DataFolder(copy.path))]).toEqual([null, []]);
+    copy.remove();
   });
 
   it('cannot be started twice', async () => {
@@ -105,8 +121,12 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
   let refusals = 1;
   const smtp = new SMTPServer({
     disabledCommands: ['STARTTLS', 'AUTH'],
-    onMailFrom: (_address, _session, done) =>
-      done(refusals-- > 0 ? Object.assign(new Error('Try later'), { responseCode: 451 }) : null),
+    onRcptTo({ address }, _session, done) {
+      const refusal = address.startsWith('inkwell@')
+        ? '5.1.1 No such mailbox'
+        : refusals-- > 0 && '5.7.1 Relaying denied';
+      done(refusal ? Object.assign(new Error(refusal), { responseCode: 550 }) : null);
+    },
     onData: (stream, _session, done) =>
       simpleParser(stream, (error, mail) => done(error, received.push(mail) && 'Queued')),
   });
@@ -120,7 +140,8 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
       search: { indexPrefix: unique('second') },
       mail: { smtp: `smtp://127.0.0.1:${smtp.server.address().port}` },
       events: { firstRetry: '200ms' },
-      accounts: { passwordMemoryKib: 64 },
+      listen: { trustedProxies: ['127.0.0.0/8'] },
+      accounts: { passwordMemoryKib: 64, loginFailuresPerName: 1 },
       diagnostics: { costHeader: true },
     });
     writeFileSync(
@@ -162,12 +183,33 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     expect((await new Visitor(second.url).visit('/tos')).cost.urlClass).toBe('terms');
   });
 
-  it('keeps a mail until the SMTP server accepts it', async () => {
+  it('keeps a mail until the SMTP server accepts it, unless there is no such mailbox', async () => {
+    await new Visitor(second.url).post('/users/password', { 'user[email]': 'inkwell@demo.example' });
     await new Visitor(second.url).post('/users/password', { 'user[email]': 'demo_reader@demo.example' });
     await expect.poll(() => received.map((mail) => mail.to.text)).toEqual(['demo_reader@demo.example']);
     expect(refusals).toBeLessThan(0);
+    await expect.poll(() => readFileSync(folder.path('logs/worker.log'), 'utf8')).toContain('refused a recipient');
     expect(received[0].html).toContain('Second &lt;Shelf&gt;');
     expect(existsSync(folder.path('mail'))).toBe(false);
+  });
+
+  it('tells visitors apart behind a proxy that it trusts, where the shared site believes no such claim', async () => {
+    const [user, proxy, direct] = [await given.user(), new Visitor(second.url), site.guest()];
+    const guess = async (visitor, login, address) =>
+      (
+        await visitor.post(
+          '/users/login',
+          { 'user[login]': login, 'user[password]': 'wrong' },
+          { 'x-forwarded-for': address },
+        )
+      ).status;
+
+    const statuses = [];
+    for (const address of ['192.0.2.1', '192.0.2.1', '192.0.2.2'])
+      statuses.push(await guess(proxy, 'demo_reader', address));
+    expect(statuses).toEqual([422, 429, 422]);
+    for (let count = 1; count <= 10; count++) await guess(direct, user.username, `192.0.2.${count}`);
+    expect(await guess(direct, user.username, '192.0.2.99')).toBe(429);
   });
 
   it('recovers from kill -9 with no manual step, in another language, and leaves nothing running on Ctrl-C', async () => {

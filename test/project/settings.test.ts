@@ -31,7 +31,7 @@ it.each([
   ['as Notepad saves it', '\ufefflisten:\r\n  port: 8080\r\n'],
   ['with quotes and an empty section', 'mail:\nlisten:\n  port: "8080"\n  host:\n'],
 ])('reads a file that is %s', (_case, text) => {
-  expect(settingsFrom(text).listen).toEqual({ host: '127.0.0.1', port: 8080 });
+  expect(settingsFrom(text).listen).toEqual({ host: '127.0.0.1', port: 8080, trustedProxies: [] });
 });
 
 it('reads the sample file with its settings switched on', () => {

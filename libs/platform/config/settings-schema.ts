@@ -52,6 +52,9 @@ export const settingsSchema = z.strictObject({
   listen: section({
     host: z.union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0').default('127.0.0.1'),
     port: wholeNumber(1, 65_535).default(3000),
+    trustedProxies: listOf(
+      z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected an address or a range, such as 10.0.0.0/8'),
+    ).default([]),
     privatePorts: wholeNumber(1024, 65_400).optional(),
   }),
   servers: section({

@@ -9,6 +9,9 @@ import { type BackgroundWork, listen } from '#platform/events';
 import { log } from '#platform/logging';
 import { type Mail, mailQueued } from './outbox.js';
 
+/** The enhanced status codes of RFC 3463 for a recipient's address that is wrong or gone. */
+const NO_SUCH_MAILBOX = /^5\d\d[ -]5\.1\.(?:[1236]|10)\b/;
+
 type QueuedMail = Mail & { id: number; createdAt: Date };
 
 /** Hands queued mail to the SMTP server, or writes it to the data folder when there is none. */
@@ -40,10 +43,10 @@ export class MailDelivery implements BackgroundWork {
     try {
       await createTransport(smtp).sendMail(this.messageFor(mail));
     } catch (err) {
-      const { command, responseCode = 0 } = err as { command?: string; responseCode?: number };
-      // Only "no such mailbox" is final. Anything else may be our own fault, and is tried again.
-      if (command !== 'RCPT TO' || ![501, 550, 551, 553].includes(responseCode)) throw err;
-      log.warn({ responseCode }, 'The mail server refused a recipient');
+      // Anything but a bad address may be our own fault, such as "relaying denied", and is tried again.
+      const { command, response = '' } = err as { command?: string; response?: string };
+      if (command !== 'RCPT TO' || !NO_SUCH_MAILBOX.test(response)) throw err;
+      log.warn('The mail server refused a recipient');
     }
   }
 

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { availableParallelism } from 'node:os';
 import Handlebars from 'handlebars';
-import { type Site, projectPath } from '#platform/config';
+import { type Site, buildId, projectPath } from '#platform/config';
 import { SEARCH_LANES, type Traffic, queuePort, searchLanePort, webProcesses } from '#platform/traffic';
 import { type Host, type Server, answers, programPath, serverFolder } from './server.js';
 
@@ -27,6 +27,8 @@ export async function nginxServer(host: Host, traffic: Traffic, files: FrontEndF
     ...files,
     workers: Math.min(availableParallelism(), 8),
     listen: `${isIPv6(address) ? `[${address}]` : address}:${port}`,
+    buildId,
+    trustedProxies: site.settings.listen.trustedProxies,
     classes: traffic.classes,
     rules: Object.entries(traffic.classes).flatMap(([className, { match }]) =>
       match.map((rule) => ({ className, pattern: patternFor(rule) })),
@@ -50,6 +52,8 @@ export async function nginxServer(host: Host, traffic: Traffic, files: FrontEndF
     cwd: folder,
     command: user.command([programPath('nginx'), '-p', folder, '-c', 'nginx.conf', '-e', 'stderr']),
     isReady: () => answers(port, 'GET /errors/ HTTP/1.0\r\n\r\n', address),
+    // This one lets the requests under way finish.
+    stopSignal: 'SIGQUIT',
   };
 }
 

@@ -44,6 +44,8 @@ export async function mariadbServer(host: Host, signal?: AbortSignal): Promise<S
     cwd: folder,
     command: user.command([programPath('mariadbd'), '--no-defaults', ...flags]),
     isReady: () => answers(site.ports.mariadb),
+    // Recovering a large database after a crash takes as long as it takes.
+    startDeadline: Infinity,
     stopGrace: 120_000,
   };
 }

@@ -16,8 +16,10 @@ export interface Server {
   environment?: NodeJS.ProcessEnv;
   /** Our own programs leave this out, and send a message when they are ready. */
   isReady?: () => Promise<boolean>;
-  /** Milliseconds to wait for a clean stop. */
+  /** Milliseconds to wait for it to answer, and for a clean stop. */
+  startDeadline?: number;
   stopGrace?: number;
+  stopSignal?: NodeJS.Signals;
 }
 
 export interface Host {

@@ -39,7 +39,7 @@ export class Child {
 
   async stop(): Promise<void> {
     this.stopping.abort();
-    if (this.process) await stopProcess(this.process, this.server.stopGrace ?? 5000);
+    if (this.process) await stopProcess(this.process, this.server.stopGrace ?? 5000, this.server.stopSignal);
     this.process = null;
     this.change('stopped');
   }
@@ -77,7 +77,11 @@ export class Child {
 
     let saidReady = false;
     child.once('message', () => (saidReady = true));
-    for (const deadline = Date.now() + START_DEADLINE; Date.now() < deadline; await wait(50)) {
+    for (
+      const deadline = Date.now() + (this.server.startDeadline ?? START_DEADLINE);
+      Date.now() < deadline;
+      await wait(50)
+    ) {
       const ready = this.server.isReady ? await this.server.isReady() : saidReady;
       if (!isUp || this.stopping.signal.aborted) return { ready: false, ended };
       if (ready) {

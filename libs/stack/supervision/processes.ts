@@ -22,12 +22,16 @@ export function isAlive({ pid, started }: ProcessId): boolean {
 }
 
 /** Asks a process to stop, kills it if it takes too long, and kills whatever it leaves in its group. */
-export async function stopProcess(target: ProcessId, graceMilliseconds: number): Promise<void> {
+export async function stopProcess(
+  target: ProcessId,
+  graceMilliseconds: number,
+  request: NodeJS.Signals = 'SIGTERM',
+): Promise<void> {
   const current = identify(target.pid);
   const isSomeoneElse = current ? current.started !== target.started : !target.started.startsWith(bootId());
   if (isSomeoneElse) return;
 
-  signal(target.pid, 'SIGTERM');
+  signal(target.pid, request);
   signal(target.pid, 'SIGCONT');
   const deadline = Date.now() + graceMilliseconds;
   while (isAlive(target) && Date.now() < deadline) await setTimeout(25);

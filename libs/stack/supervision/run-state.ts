@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, renameSync, writeFileSync } from 'node:fs';
 import type { DataFolder, SiteAddress } from '#platform/config';
 import type { ProcessId } from './processes.js';
 
@@ -17,11 +17,13 @@ export function readRunState(folder: DataFolder): RunState | null {
   const file = folder.path('running.json');
   const text = existsSync(file) ? readFileSync(file, 'utf8') : '';
   // A power cut can leave the file empty.
-  return text ? (JSON.parse(text) as RunState) : null;
+  const state = text ? (JSON.parse(text) as RunState & { folder: string }) : null;
+  // In a copy of a data folder, the file names the original's processes, which are not ours to use or to stop.
+  return state && state.folder === realpathSync(folder.root) ? state : null;
 }
 
 export function writeRunState(folder: DataFolder, state: RunState): void {
   const file = folder.path('running.json');
-  writeFileSync(`${file}.new`, JSON.stringify(state, null, 2));
+  writeFileSync(`${file}.new`, JSON.stringify({ folder: realpathSync(folder.root), ...state }, null, 2));
   renameSync(`${file}.new`, file);
 }
