@@ -29,6 +29,7 @@ export class Users1798200001000 implements MigrationInterface {
         title VARCHAR(255) NOT NULL,
         bio TEXT NOT NULL,
         cleanerVersion SMALLINT NOT NULL,
+        edits INT NOT NULL,
         FOREIGN KEY (userId) REFERENCES users (id) ON DELETE CASCADE
       ) ${TABLE_OPTIONS}`);
 

@@ -84,6 +84,7 @@ export class Works1798200003000 implements MigrationInterface {
         draft BOOL NOT NULL,
         publishedAt DATETIME(3),
         wordCount INT NOT NULL,
+        textLength INT NOT NULL,
         edits INT NOT NULL DEFAULT 0,
         createdAt DATETIME(3) NOT NULL DEFAULT NOW(3),
         KEY (workId, position),

@@ -60,6 +60,23 @@ it('answers alike for an address that has an account, and tells its owner', asyn
   expect((await site.mailTo(owner)).map((mail) => mail.subject)).toEqual(['You already have an account on Keepsake']);
 });
 
+it.each(['the same name', 'another name'])('lets someone sign up again before activating, under %s', async (which) => {
+  const first = newAccount();
+  const second = {
+    ...first,
+    username: which === 'the same name' ? first.username : unique('new'),
+    password: 'second thoughts',
+  };
+  await signUp(first);
+  expect((await signUp(second)).text).toContain('Check your email');
+
+  const [old, latest] = await site.mailTo(first);
+  expect((await site.guest().visit(old.link)).text).toContain('used already');
+  await site.guest().visit(latest.link);
+  expect((await site.guest().logIn(first)).status).toBe(422);
+  expect((await (await site.logInAs(second)).click('Profile')).textsOf('dd.pseuds a')).toEqual([second.username]);
+});
+
 it.each([
   [{ login: 'ab' }, 'Username: Use 3 to 40'],
   [{ login: '_edge' }, 'Username: Use 3 to 40'],

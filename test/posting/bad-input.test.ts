@@ -180,6 +180,37 @@ describe('saving over a newer edit', () => {
     expect((await mine.submit('Save changes')).text).toContain('My own ending.');
   });
 
+  it('still writes to its own chapter when another has been put first meanwhile', async () => {
+    const work = await given.work();
+    const author = await site.logInAs(work.creator);
+    await author.visit(`${work.path}/edit`);
+    await author.post(`${work.path}/chapters`, {
+      'chapter[content]': 'A prologue.',
+      'chapter[position]': '1',
+      post_button: '1',
+    });
+
+    expect((await author.submit('Save changes', { [CONTENT]: 'The story, mended.' })).status).toBe(409);
+    await author.submit('Save changes');
+    expect((await author.visit(`${work.path}?view_full_work=true`)).textsOf('div.userstuff p')).toEqual([
+      'A prologue.',
+      'The story, mended.',
+    ]);
+  });
+
+  it('is refused for the order of chapters and for a profile too', async () => {
+    const work = await given.work({ chapters: 2 });
+    const tabs = [await site.logInAs(work.creator), await site.logInAs(work.creator)];
+    for (const tab of tabs) await tab.visit(`${work.path}/chapters/manage`);
+    await tabs[0].submit('Save order', { [`positions[${work.chapters[1].id}]`]: '1' });
+    expect((await tabs[1].submit('Save order')).textOf('.flash.error')).toContain('nothing was moved');
+
+    for (const tab of tabs) await tab.visit(`/users/${work.creator.username}/profile/edit`);
+    await tabs[0].submit('Save', { 'profile[about_me]': 'Newer' });
+    const page = await tabs[1].submit('Save', { 'profile[about_me]': 'Older' });
+    expect([page.status, page.textsOf('textarea')]).toEqual([409, ['<p>Newer</p>', 'Older']]);
+  });
+
   it('lets one of two saves made at the same moment through', async () => {
     const work = await given.work();
     const tabs = [await site.logInAs(work.creator), await site.logInAs(work.creator)];

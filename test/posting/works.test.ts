@@ -90,8 +90,10 @@ describe('posting', () => {
   it('refuses to post under someone else’s pseud', async () => {
     const [pseud] = await site.db.read.query('SELECT id FROM pseuds WHERE userId = ?', [(await given.user()).id]);
     const author = await site.logInAs(await given.user());
-    const page = await author.post('/works', { ...REQUIRED_WORK_FIELDS, 'work[author_attributes][ids][]': pseud.id });
-    expect(page.textOf('#error')).toContain('only under your own pseuds');
+    for (const id of [pseud.id, '1e999', 'mine']) {
+      const page = await author.post('/works', { ...REQUIRED_WORK_FIELDS, 'work[author_attributes][ids][]': id });
+      expect(page.textOf('#error')).toContain('only under your own pseuds');
+    }
   });
 });
 
@@ -115,7 +117,16 @@ describe('tags', () => {
   });
 
   it('tells apart accents, kana marks and emoji', async () => {
-    expect(await freeformsOf('ma, má, は, ば, 😀, 😢')).toEqual(['ma', 'má', 'は', 'ば', '😀', '😢']);
+    expect(await freeformsOf('ma, má, kır, kir, は, ば, 😀, 😢')).toEqual([
+      'ma',
+      'má',
+      'kır',
+      'kir',
+      'は',
+      'ば',
+      '😀',
+      '😢',
+    ]);
   });
 
   it('adds a suffix to a name that another type holds', async () => {
@@ -130,6 +141,14 @@ describe('tags', () => {
       `${name} - Character`,
       'explicit - Freeform',
     ]);
+  });
+
+  it('keeps a suffixed name within the limit, so that the work can still be edited', async () => {
+    const name = unique().padEnd(150, 'g');
+    const work = await given.work({ fandoms: name, characters: name });
+    expect((await (await editing(work)).submit('Save changes')).textOf('dd.character')).toBe(
+      `${name.slice(0, 138)} - Character`,
+    );
   });
 
   it('makes one tag when several works bring it at once', async () => {
@@ -187,6 +206,23 @@ describe('editing', () => {
     ).toBe('2019-12-31');
     await author.click('Edit work');
     expect((await author.submit('Save changes', { 'work[backdate]': 0 })).textOf('dd.published')).toBe(today());
+  });
+
+  it('dates a work by its first posted chapter, even with a draft before it', async () => {
+    const work = await given.work({
+      backdated: true,
+      publishedOn: ['2020', '3', '9'],
+      chapters: [{}, { draft: true, position: '1' }],
+    });
+    const author = await editing(work);
+    expect((await author.submit('Save changes')).textOf('dd.published')).toBe('2020-03-09');
+    await author.click('Edit work');
+    expect((await author.submit('Save changes', dateFields('2018-01-02'))).textOf('dd.published')).toBe('2018-01-02');
+  });
+
+  it('takes a draft dated today for one that is not backdated', async () => {
+    const work = await given.work({ draft: true, backdated: true, publishedOn: today().split('-') });
+    expect((await editing(work)).page.$('#work_backdate').attr('checked')).toBeUndefined();
   });
 
   it('dates a draft by the day on which it is posted', async () => {

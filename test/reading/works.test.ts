@@ -43,6 +43,16 @@ describe('a work', () => {
     expect(page.html.match(/\/works\/\d+[^"]*/g)).toEqual([work.path, ...work.chapters.map((chapter) => chapter.path)]);
   });
 
+  it('that is too long for one page opens its chapter index instead', async () => {
+    const work = await given.work({ chapters: 2 });
+    await site.db.read.query('UPDATE chapters SET textLength = 15000001 WHERE workId = ?', [work.id]);
+    const page = await site.guest().visit(`${work.path}?view_full_work=true`);
+    expect([page.path, page.textOf('.flash')]).toEqual([
+      `${work.path}/navigate`,
+      'This work is too long to show on one page.',
+    ]);
+  });
+
   it('does not show a chapter of another work', async () => {
     const [open, secret] = [await given.work(), await given.work({ draft: true })];
     expect((await site.guest().visit(`${open.path}/chapters/${secret.chapters[0].id}`)).status).toBe(404);

@@ -2,21 +2,22 @@ import { searchPath } from '../support/index.js';
 
 /**
  * Who gets what, for each state of a work. A new state is a row of STATES, a new kind of viewer a column, and a new page
- * that can show a work an entry in PAGES or LISTS.
+ * that can show a work an entry in PAGES, SIDE_PAGES or LISTS.
  */
 
 export const VIEWERS = ['guest', 'member', 'maintainer', 'invited', 'creator'];
 
 /**
  * `opens`: for each viewer, the work's own pages are shown (S), denied (D), members-only (L), a notice that it is
- * unrevealed (U), or missing (M). `listed`: who sees it in site-wide lists. `credited`: who sees it in lists about its creator.
+ * unrevealed (U), or missing (M). `side` is for its side pages, where they differ.
+ * `listed`: who sees it in site-wide lists. `credited`: who sees it in lists about its creator.
  */
 export const STATES = {
   public: { is: {}, opens: 'SSSSS', listed: 'everyone', credited: 'everyone' },
   draft: { is: { draft: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
   restricted: { is: { restricted: true }, opens: 'LSSSS', listed: 'members', credited: 'members' },
   hidden: { is: { hidden: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
-  unrevealed: { is: { unrevealed: true }, opens: 'UUSSS', listed: 'nobody', credited: 'nobody' },
+  unrevealed: { is: { unrevealed: true }, opens: 'UUSSS', side: 'UUUSS', listed: 'nobody', credited: 'nobody' },
   anonymous: { is: { anonymous: true }, opens: 'SSSSS', listed: 'everyone', credited: 'nobody' },
   deleted: { is: { deleted: true }, opens: 'MMMMM', listed: 'nobody', credited: 'nobody' },
   'restricted and anonymous': {
@@ -28,6 +29,7 @@ export const STATES = {
   'restricted and unrevealed': {
     is: { restricted: true, unrevealed: true },
     opens: 'LUSSS',
+    side: 'LUUSS',
     listed: 'nobody',
     credited: 'nobody',
   },
@@ -40,17 +42,21 @@ export const STATES = {
   'anonymous and unrevealed': {
     is: { anonymous: true, unrevealed: true },
     opens: 'UUSSS',
+    side: 'UUUSS',
     listed: 'nobody',
     credited: 'nobody',
   },
 };
 
-/** The pages that belong to a work. */
+/** The pages with a work's text. */
 export const PAGES = {
   work: (work) => work.path,
   'entire work': (work) => `${work.path}?view_full_work=true&view_adult=true`,
   chapter: (work) => work.chapters[1].path,
   'bare chapter': (work) => `/chapters/${work.chapters[1].id}`,
+};
+
+export const SIDE_PAGES = {
   'chapter index': (work) => `${work.path}/navigate`,
 };
 

@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { WorkDeletion } from '#archive/works';
 import { given, searchPath, site, unique } from '../support/index.js';
-import { LISTS, PAGES, STATES, VIEWERS } from './table.js';
+import { LISTS, PAGES, SIDE_PAGES, STATES, VIEWERS } from './table.js';
 
 function outcomeOf(page, work) {
   if (page.status === 404) return 'M';
@@ -44,8 +44,8 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
   });
 
   it.each(VIEWERS)('gives the %s the right answer on each of its pages', async (viewer) => {
-    const expected = row.opens[VIEWERS.indexOf(viewer)];
-    for (const [surface, pathOf] of Object.entries(PAGES)) {
+    for (const [surface, pathOf] of Object.entries({ ...PAGES, ...SIDE_PAGES })) {
+      const expected = ((surface in SIDE_PAGES && row.side) || row.opens)[VIEWERS.indexOf(viewer)];
       const page = await visitors[viewer].visit(pathOf(work));
       expect(outcomeOf(page, work), surface).toBe(expected);
 

@@ -3,17 +3,17 @@ import type { Member } from '#archive/users';
 import { Chapter, type Work, Works } from '#archive/works';
 import type { Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
-import { type Verdict, allow, deny, enforce } from '#platform/rules';
+import { type Verdict, allow, deny, enforce, refuseIfEditedSince } from '#platform/rules';
 import {
   appendChapter,
   chapterIdsOf,
+  datingChapter,
   findChapter,
   moveChapter,
   postChapters,
   renumber,
   rewriteChapter,
 } from './chapter-writes.js';
-import { refuseIfEditedSince } from './edit-conflict.js';
 import type { ChapterDetails } from './posting-fields.js';
 import { dayOf, setPublicationDay } from './publication-dates.js';
 
@@ -53,11 +53,11 @@ export class ChapterPosting {
     edit: { post: boolean; basedOn?: number },
   ): Promise<void> {
     await this.works.editAs(member, workId, async (tx, work) => {
-      const chapter = await findChapter(tx, work, { id });
+      const chapter = await findChapter(tx, work, id);
       refuseIfEditedSince(chapter, edit.basedOn);
 
       const { title, content, summary, notes, endNotes } = details;
-      this.redate(work, chapter, details.publishedOn);
+      await this.redate(tx, work, chapter, details.publishedOn);
       await rewriteChapter(tx, chapter, title, { content, summary, notes, endNotes });
       await this.arrange(tx, work, chapter, details);
       if (!chapter.draft) work.minorVersion++;
@@ -67,14 +67,14 @@ export class ChapterPosting {
 
   async post(member: Member, workId: number, id: number): Promise<void> {
     await this.works.editAs(member, workId, async (tx, work) => {
-      const chapter = await findChapter(tx, work, { id });
+      const chapter = await findChapter(tx, work, id);
       await postChapters(tx, work, [chapter.id]);
     });
   }
 
   async delete(member: Member, workId: number, id: number): Promise<void> {
     await this.works.editAs(member, workId, async (tx, work) => {
-      const chapter = await findChapter(tx, work, { id });
+      const chapter = await findChapter(tx, work, id);
       const counts = {
         all: await tx.countBy(Chapter, { workId }),
         posted: await tx.countBy(Chapter, { workId, draft: false }),
@@ -82,16 +82,16 @@ export class ChapterPosting {
       enforce(canDeleteChapter(chapter, counts));
       await tx.delete(Chapter, id);
       await renumber(tx, work, await chapterIdsOf(tx, work));
-      // The work's form, if it is open in another tab, may hold the text of the chapter that has gone.
+      // The work's form, if it is open in another tab, may hold the date of the chapter that has gone.
       if (chapter.position === 1) work.edits++;
     });
   }
 
   /** The first chapter's date is the work's, so changing it backdates the work. */
-  private redate(work: Work, chapter: Chapter, day: string | null): void {
+  private async redate(tx: Transaction, work: Work, chapter: Chapter, day: string | null): Promise<void> {
     const before = chapter.publishedAt;
     setPublicationDay(chapter, day);
-    if (chapter.position !== 1 || chapter.publishedAt === before) return;
+    if (chapter.publishedAt === before || chapter.id !== (await datingChapter(tx, work)).id) return;
     work.backdated = chapter.publishedAt !== null && dayOf(chapter.publishedAt) !== dayOf(work.createdAt);
     work.edits++;
   }

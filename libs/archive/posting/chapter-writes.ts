@@ -12,14 +12,15 @@ export type Text = Pick<ChapterText, 'content'> & Partial<Pick<ChapterText, 'sum
 
 const NOTHING = '' as CleanHtml;
 
-export async function findChapter(
-  tx: Transaction,
-  work: Work,
-  which: { id: number } | { position: number },
-): Promise<Chapter> {
-  const chapter = await tx.findOneBy(Chapter, { workId: work.id, ...which });
+export async function findChapter(tx: Transaction, work: Work, id: number): Promise<Chapter> {
+  const chapter = await tx.findOneBy(Chapter, { workId: work.id, id });
   if (!chapter) throw new NotFound();
   return chapter;
+}
+
+/** The chapter whose date is the work's: the first that is posted, or the very first of a draft. */
+export function datingChapter(tx: Transaction, work: Work): Promise<Chapter> {
+  return tx.findOneOrFail(Chapter, { where: { workId: work.id, draft: work.draft }, order: { position: 'ASC' } });
 }
 
 /** Adds a draft chapter at the end. */
@@ -38,7 +39,7 @@ export async function appendChapter(
     position: count + 1,
     title,
     draft: true,
-    wordCount: countWords(content),
+    ...measuresOf(content),
     edits: 0,
   });
   setPublicationDay(chapter, details.publishedOn);
@@ -55,7 +56,7 @@ export async function appendChapter(
 }
 
 export async function rewriteChapter(tx: Transaction, chapter: Chapter, title: string, text: Text): Promise<void> {
-  Object.assign(chapter, { title, wordCount: countWords(text.content), edits: chapter.edits + 1 });
+  Object.assign(chapter, { title, ...measuresOf(text.content), edits: chapter.edits + 1 });
   await tx.update(Chapter, chapter.id, chapter);
   // The row counts as cleaned by this version only when all of its text has been.
   const isWhole = text.summary !== undefined;
@@ -89,4 +90,8 @@ export async function renumber(tx: Transaction, work: Work, chapterIds: number[]
 export async function moveChapter(tx: Transaction, work: Work, chapterId: number, position: number): Promise<void> {
   const others = (await chapterIdsOf(tx, work)).filter((id) => id !== chapterId);
   await renumber(tx, work, others.toSpliced(position - 1, 0, chapterId));
+}
+
+function measuresOf(content: CleanHtml): Pick<Chapter, 'wordCount' | 'textLength'> {
+  return { wordCount: countWords(content), textLength: content.length };
 }

@@ -7,7 +7,6 @@ export {
 } from './posting-fields.js';
 export { ChapterOrder } from './chapter-order.js';
 export { ChapterPosting, canDeleteChapter } from './chapter-posting.js';
-export { EditConflict } from './edit-conflict.js';
 export * as limits from './limits.js';
 export { PostingModule } from './posting.module.js';
 export { WorkPosting } from './work-posting.js';

@@ -4,17 +4,18 @@ import { type Member, Pseud } from '#archive/users';
 import { Chapter, Work, Works } from '#archive/works';
 import { Database, type Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
-import { Invalid } from '#platform/rules';
+import { Invalid, refuseIfEditedSince } from '#platform/rules';
 import { CLEANER_VERSION } from '#text';
-import { appendChapter, findChapter, postChapters, rewriteChapter } from './chapter-writes.js';
-import { refuseIfEditedSince } from './edit-conflict.js';
+import { appendChapter, datingChapter, findChapter, postChapters, rewriteChapter } from './chapter-writes.js';
 import type { WorkDetails } from './posting-fields.js';
 import { dayOf, setPublicationDay } from './publication-dates.js';
 
 export interface WorkEdit {
   /** Also post the work, if it is a draft. */
   post: boolean;
-  /** The work's and its first chapter's `edits` when the form was opened. */
+  /** The chapter whose text the form holds. It may no longer be the first. */
+  chapterId: number;
+  /** The work's and that chapter's `edits` when the form was opened. */
   basedOn?: { work?: number; chapter?: number };
 }
 
@@ -36,30 +37,36 @@ export class WorkPosting {
 
     return this.db.transaction(async (tx) => {
       const pseuds = await this.ownPseuds(tx, member, pseudIds);
-      const { id } = await tx.save(tx.create(Work, columnsFrom(details)));
+      const { id } = await tx.save(tx.create(Work, { ...columnsFrom(details), backdated: false }));
       await this.works.change(tx, id, async (work) => {
         await this.works.credit(tx, work, pseuds);
         await this.works.replaceTags(tx, work, details.tags);
         const chapter = await appendChapter(tx, work, { title: chapterTitle, content, publishedOn });
+        work.backdated = chapter.publishedAt !== null;
         if (post) await postChapters(tx, work, [chapter.id]);
       });
       return id;
     });
   }
 
-  async update(member: Member, workId: number, details: WorkDetails, { post, basedOn }: WorkEdit): Promise<void> {
+  async update(
+    member: Member,
+    workId: number,
+    details: WorkDetails,
+    { post, chapterId, basedOn }: WorkEdit,
+  ): Promise<void> {
     await this.works.editAs(member, workId, async (tx, work) => {
-      const first = await findChapter(tx, work, { position: 1 });
       refuseIfEditedSince(work, basedOn?.work);
       if (details.content !== null) {
-        refuseIfEditedSince(first, basedOn?.chapter);
-        await rewriteChapter(tx, first, details.chapterTitle, { content: details.content });
+        const chapter = await findChapter(tx, work, chapterId);
+        refuseIfEditedSince(chapter, basedOn?.chapter);
+        await rewriteChapter(tx, chapter, details.chapterTitle, { content: details.content });
       }
-      await this.redate(tx, work, first, details.publishedOn);
+      await this.redate(tx, work, details.publishedOn);
 
       Object.assign(work, columnsFrom(details), { edits: work.edits + 1, minorVersion: work.minorVersion + 1 });
       await this.works.replaceTags(tx, work, details.tags);
-      if (post && work.draft) await postChapters(tx, work, [first.id]);
+      if (post && work.draft) await postChapters(tx, work, []);
     });
   }
 
@@ -69,10 +76,12 @@ export class WorkPosting {
   }
 
   /** Turning backdating off restores the day on which the work was created. */
-  private async redate(tx: Transaction, work: Work, first: Chapter, day: string | null): Promise<void> {
+  private async redate(tx: Transaction, work: Work, day: string | null): Promise<void> {
     if (!day && !work.backdated) return;
+    const first = await datingChapter(tx, work);
     setPublicationDay(first, day ?? (first.draft ? null : dayOf(work.createdAt)));
     await tx.update(Chapter, first.id, { publishedAt: first.publishedAt });
+    work.backdated = day !== null && first.publishedAt !== null;
   }
 
   private async ownPseuds(tx: Transaction, member: Member, ids: number[]): Promise<Pseud[]> {
@@ -89,6 +98,7 @@ export class WorkPosting {
 function columnsFrom(details: WorkDetails): Partial<Work> {
   const {
     tags: _tags,
+    backdated: _backdated,
     publishedOn: _publishedOn,
     chapterTitle: _chapterTitle,
     content: _content,

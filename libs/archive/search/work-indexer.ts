@@ -54,10 +54,13 @@ export class WorkIndexer implements BackgroundWork {
   }
 
   private async refill(afterId: number): Promise<void> {
-    const intact = await this.workIndex.isIntact();
-    if (!intact) await this.workIndex.recreate();
+    if (!(await this.workIndex.isIntact())) {
+      // Lost again half way. A new event starts over, since a retry of this one would go on from the middle.
+      if (afterId > 0) return this.requestRefill(0);
+      await this.workIndex.recreate();
+    }
 
-    const ids = await this.works.searchableIdsAfter(intact ? afterId : 0, REFILL_BATCH);
+    const ids = await this.works.searchableIdsAfter(afterId, REFILL_BATCH);
     const isLast = ids.length < REFILL_BATCH;
     if (ids.length > 0) await this.index(ids, isLast && 'wait_for');
     if (!isLast) await this.requestRefill(ids.at(-1)!);

@@ -3,7 +3,7 @@ import { t } from '#platform/i18n';
 import { refuse } from '#platform/rules';
 import { characterCount, singleLine } from '#text';
 
-const MAX_TAG_LENGTH = 150;
+export const MAX_TAG_LENGTH = 150;
 const MAX_LIST_LENGTH = 50_000;
 const SEPARATOR = /[,，、\r\n]/;
 const FORBIDDEN = /[*<>^{}=\\%`]/;
@@ -11,7 +11,7 @@ const VISIBLE = /[^\s\p{Default_Ignorable_Code_Point}\p{Cf}]/u;
 
 /** Two names are one tag when they differ only in case or in how an accent is encoded. */
 export function keyOf(name: string): string {
-  return name.normalize('NFD').toLowerCase().toUpperCase().toLowerCase().normalize('NFC');
+  return name.normalize('NFD').toLowerCase().replaceAll('ς', 'σ').normalize('NFC');
 }
 
 /** A field of tag names as typed. Blanks and repeats are dropped. */

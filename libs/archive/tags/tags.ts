@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
 import { Database, type Transaction, sql } from '#platform/database';
 import { NotFound } from '#platform/rules';
-import { keyOf } from './tag-names.js';
+import { MAX_TAG_LENGTH, keyOf } from './tag-names.js';
 import { Tag, type TagName } from './tag.entity.js';
 
 @Injectable()
@@ -45,6 +45,16 @@ export class Tags {
   }
 }
 
+/** A long name is shortened to make room, or the work's own form would refuse it afterwards. */
 function withSuffix({ type, name }: TagName): TagName {
-  return { type, name: `${name} - ${type.charAt(0).toUpperCase()}${type.slice(1)}` };
+  const suffix = ` - ${type.charAt(0).toUpperCase()}${type.slice(1)}`;
+  const fitted = Array.from(name)
+    .slice(0, MAX_TAG_LENGTH - suffix.length)
+    .join('')
+    .trimEnd();
+  // Shortening can lead back to the very name that is taken.
+  return {
+    type,
+    name: fitted + suffix === name ? Array.from(fitted).slice(0, -1).join('').trimEnd() + suffix : fitted + suffix,
+  };
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Database, sql } from '#platform/database';
+import { Database, type Transaction, sql } from '#platform/database';
 import { type EventType, Events } from '#platform/events';
 import type { AccountEvent } from './user.events.js';
 
@@ -15,7 +15,12 @@ export class AccountMailRequests {
   ) {}
 
   /** Past the limit it does nothing, silently: saying so would reveal that the address has an account. */
-  async request(userId: number, purpose: 'reset' | 'sign-up', event: EventType<AccountEvent>): Promise<void> {
+  async request(
+    userId: number,
+    purpose: 'reset' | 'sign-up',
+    event: EventType<AccountEvent>,
+    beforeSending?: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
     await this.db.transaction(async (tx) => {
       if (!(await sql`SELECT id FROM users WHERE id = ${userId} FOR UPDATE`.row(tx))) return;
       const recent = await sql`
@@ -25,6 +30,7 @@ export class AccountMailRequests {
       );
       if (recent.length >= MAX_REQUESTS) return;
 
+      await beforeSending?.(tx);
       await sql`INSERT INTO account_mail_requests (userId, purpose) VALUES (${userId}, ${purpose})`.run(tx);
       await this.events.record(tx, event, { userId });
     });

@@ -28,7 +28,11 @@ export class AccountTokens {
   /** Uses the token up, with the account's others for the same purpose. False if another request got there first. */
   async redeem(tx: Transaction, token: string, userId: number, purpose: TokenPurpose): Promise<boolean> {
     const redeemed = await sql`DELETE FROM account_tokens WHERE tokenHash = ${hashOf(token)}`.run(tx);
-    if (redeemed) await sql`DELETE FROM account_tokens WHERE userId = ${userId} AND purpose = ${purpose}`.run(tx);
+    if (redeemed) await this.revokeAll(tx, userId, purpose);
     return redeemed > 0;
+  }
+
+  async revokeAll(tx: Transaction, userId: number, purpose: TokenPurpose): Promise<void> {
+    await sql`DELETE FROM account_tokens WHERE userId = ${userId} AND purpose = ${purpose}`.run(tx);
   }
 }

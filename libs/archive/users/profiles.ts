@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Database, sql } from '#platform/database';
-import { HtmlFields, NotFound, textLine, validate } from '#platform/rules';
+import { HtmlFields, NotFound, refuseIfEditedSince, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml } from '#text';
 import type { Member } from './member.js';
 import { Pseud } from './pseud.entity.js';
@@ -18,6 +18,7 @@ export interface PublicUser extends Member {
 export interface ProfileDetails {
   title: string;
   bio: CleanHtml;
+  edits: number;
 }
 
 @Injectable()
@@ -45,20 +46,23 @@ export class Profiles {
     return this.db.read.find(Pseud, { where: { userId: user.id }, order: { name: 'ASC' }, take: PSEUDS_SHOWN });
   }
 
-  async detailsOf(user: Member): Promise<ProfileDetails> {
-    const details = await sql`SELECT title, bio FROM profiles WHERE userId = ${user.id}`.row<ProfileDetails>(
-      this.db.read,
+  async detailsOf(user: Member, reader = this.db.read): Promise<ProfileDetails> {
+    const details = await sql`SELECT title, bio, edits FROM profiles WHERE userId = ${user.id}`.row<ProfileDetails>(
+      reader,
     );
-    return details ?? { title: '', bio: '' as CleanHtml };
+    return details ?? { title: '', bio: '' as CleanHtml, edits: 0 };
   }
 
-  async update(member: Member, input: { title: string; bio: string }): Promise<void> {
+  /** `basedOn` is the profile's `edits` when the form was opened. */
+  async update(member: Member, input: { title: string; bio: string }, basedOn?: number): Promise<void> {
     const schema = z.object({ title: textLine(MAX_PROFILE_TITLE_LENGTH), bio: this.html.basic(MAX_BIO_LENGTH) });
     const { title, bio } = validate(schema, input);
-    await this.db.transaction((tx) =>
-      sql`REPLACE INTO profiles (userId, title, bio, cleanerVersion) VALUES (${[member.id, title, bio, CLEANER_VERSION]})`.run(
-        tx,
-      ),
-    );
+    await this.db.transaction(async (tx) => {
+      await sql`SELECT id FROM users WHERE id = ${member.id} FOR UPDATE`.row(tx);
+      const saved = await this.detailsOf(member, tx);
+      refuseIfEditedSince(saved, basedOn);
+      const row = [member.id, title, bio, CLEANER_VERSION, saved.edits + 1];
+      await sql`REPLACE INTO profiles (userId, title, bio, cleanerVersion, edits) VALUES (${row})`.run(tx);
+    });
   }
 }

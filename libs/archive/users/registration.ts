@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { IsNull, Not } from 'typeorm';
 import { z } from 'zod';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -44,8 +45,13 @@ export class Registration {
     );
     if (created) return;
 
-    const owner = await this.db.read.findOneByOrFail(User, { email: account.email });
-    await this.mailRequests.request(owner.id, 'sign-up', owner.activatedAt ? signUpRepeated : activationRequested);
+    const owner = await this.db.read.findOneBy(User, { email: account.email });
+    await this.refuseTakenName(account.username, owner?.activatedAt === null ? owner.id : 0);
+    if (!owner) throw new Invalid({ username: t('That name is taken.') });
+    if (owner.activatedAt) return this.mailRequests.request(owner.id, 'sign-up', signUpRepeated);
+    await this.mailRequests.request(owner.id, 'sign-up', activationRequested, (tx) =>
+      this.replaceUnactivated(tx, owner.id, account),
+    );
   }
 
   /** False if the link is wrong, used or expired. */
@@ -66,8 +72,30 @@ export class Registration {
       for (const role of new Set(roles))
         await sql`INSERT INTO user_roles (userId, role) VALUES (${userId}, ${role})`.run(tx);
     });
-    if (!created) throw new Invalid({ email: t('That email address already has an account.') });
-    return created;
+    if (created) return created;
+    await this.refuseTakenName(account.username);
+    throw new Invalid({ email: t('That email address already has an account.') });
+  }
+
+  /** Whoever signed up last chooses the name and password, so nobody can claim an address ahead of its owner. */
+  private async replaceUnactivated(
+    tx: Transaction,
+    userId: number,
+    { username, passwordHash }: Omit<NewUser, 'activatedAt'>,
+  ): Promise<void> {
+    const { affected } = await tx.update(
+      User,
+      { id: userId, activatedAt: IsNull() },
+      { username, passwordHash, createdAt: new Date() },
+    );
+    if (!affected) return;
+    await tx.update(Pseud, { userId }, { name: username });
+    await this.tokens.revokeAll(tx, userId, 'activation');
+  }
+
+  private async refuseTakenName(username: string, exceptUserId = 0): Promise<void> {
+    if (await this.db.read.existsBy(User, { username, id: Not(exceptUserId) }))
+      throw new Invalid({ username: t('That name is taken.') });
   }
 
   private async prepare(account: z.output<typeof accountSchema>): Promise<Omit<NewUser, 'activatedAt'>> {
@@ -78,7 +106,7 @@ export class Registration {
     };
   }
 
-  /** Null if the email address is taken. */
+  /** Null if the name or the email address is taken. */
   private async insert(
     account: NewUser,
     finish: (tx: Transaction, userId: number) => Promise<void>,
@@ -91,10 +119,8 @@ export class Registration {
         return { id, username: account.username };
       });
     } catch (error) {
-      if (!isDuplicate(error)) throw error;
-      if (await this.db.read.existsBy(User, { username: account.username }))
-        throw new Invalid({ username: t('That name is taken.') });
-      return null;
+      if (isDuplicate(error)) return null;
+      throw error;
     }
   }
 }

@@ -6,12 +6,22 @@ import type { Chapter, ChapterText } from './chapter.entity.js';
 import { chapterShownTo, enforceAccess } from './visibility.js';
 import { type OpenWork, WorkReading } from './work-reading.js';
 
-export interface ChapterEntry extends Pick<Chapter, 'id' | 'title' | 'draft' | 'publishedAt' | 'wordCount' | 'edits'> {
+export interface ChapterEntry extends Pick<
+  Chapter,
+  'id' | 'title' | 'draft' | 'publishedAt' | 'wordCount' | 'textLength' | 'edits'
+> {
   /** Its place among the chapters that this viewer sees, so that a draft leaves no gap. */
   number: number;
 }
 
 export type ReadableChapter = ChapterEntry & Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'>;
+
+/** About five million words. */
+const MAX_CHARACTERS_ON_A_PAGE = 30_000_000;
+
+export function fitsOnOnePage(index: ChapterEntry[]): boolean {
+  return index.reduce((sum, chapter) => sum + chapter.textLength, 0) <= MAX_CHARACTERS_ON_A_PAGE;
+}
 
 @Injectable()
 export class ChapterReading {
@@ -23,7 +33,7 @@ export class ChapterReading {
   /** The chapters that the work's viewer sees, in order. */
   async indexOf(work: OpenWork): Promise<ChapterEntry[]> {
     const rows = await sql`
-      SELECT c.id, c.title, c.draft, c.publishedAt, c.wordCount, c.edits FROM chapters c
+      SELECT c.id, c.title, c.draft, c.publishedAt, c.wordCount, c.textLength, c.edits FROM chapters c
       WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position
     `.rows<Omit<ChapterEntry, 'number'>>(this.db.read);
     // The work was deleted a moment ago.

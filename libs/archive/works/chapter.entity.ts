@@ -12,6 +12,7 @@ export class Chapter {
   /** Null for a draft that is to take the day on which it is posted. */
   @Column('datetime') publishedAt!: Date | null;
   @Column() wordCount!: number;
+  @Column() textLength!: number;
   /** Raised by each edit, so that saving over a newer one can be refused. */
   @Column() edits!: number;
 }

@@ -1,6 +1,6 @@
 export { ANONYMOUS, type Byline, type Creator, bylineOf, bylineText, creatorName } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
-export { type ChapterEntry, type ReadableChapter, ChapterReading } from './chapter-reading.js';
+export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
 export { Unrevealed } from './visibility.js';
 export { type Commenting, Work, isComplete } from './work.entity.js';
 export { workChanged, workConcealed } from './work.events.js';

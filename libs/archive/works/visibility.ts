@@ -10,7 +10,7 @@ import { Denied, LoginRequired, NotFound } from '#platform/rules';
 
 export type Access = 'open' | 'missing' | 'denied' | 'members only' | 'unrevealed';
 
-/** What the viewer gets on opening the work, or any page that belongs to it. */
+/** What the viewer gets on opening the work or one of its chapters. */
 export function accessFor(viewer: Viewer): Sql {
   return sql`CASE
     WHEN w.deleted THEN 'missing'
@@ -59,6 +59,11 @@ function hasPass(viewer: Viewer, reason: PassReason): Sql {
   return viewer
     ? sql`EXISTS (SELECT 1 FROM work_passes WHERE workId = w.id AND userId = ${viewer.id} AND reason = ${reason})`
     : sql`FALSE`;
+}
+
+/** A maintainer may read an unrevealed work, but its chapter index and other side pages are for its creators alone. */
+export function enforceSidePageAccess(work: { unrevealed: boolean; viewerSeesAsCreator: boolean }): void {
+  if (work.unrevealed && !work.viewerSeesAsCreator) throw new Unrevealed();
 }
 
 /** The work exists, and nothing else about it may be said until it is revealed. */

@@ -3,7 +3,15 @@ import type { TagRef } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { Database, sql } from '#platform/database';
 import type { Credits } from './byline.js';
-import { type Access, LISTED_FOR_MEMBERS, accessFor, enforceAccess, isCreator, seesAsCreator } from './visibility.js';
+import {
+  type Access,
+  LISTED_FOR_MEMBERS,
+  accessFor,
+  enforceAccess,
+  enforceSidePageAccess,
+  isCreator,
+  seesAsCreator,
+} from './visibility.js';
 import type { Work } from './work.entity.js';
 
 /** A work with its tags and credits, read in one statement so that they all belong to the same version. */
@@ -50,6 +58,13 @@ export class WorkReading {
       viewerIsCreator: Boolean(row?.isCreator),
       viewerSeesAsCreator: Boolean(row?.seesAsCreator),
     };
+  }
+
+  /** For a page that belongs to the work but is not its text. */
+  async openForSidePage(viewer: Viewer, workId: number): Promise<OpenWork> {
+    const work = await this.open(viewer, workId);
+    enforceSidePageAccess(work);
+    return work;
   }
 
   /** Those of the works that the viewer may open. */

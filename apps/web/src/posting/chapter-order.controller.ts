@@ -2,7 +2,18 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ChapterOrder, canDeleteChapter } from '#archive/posting';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
-import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, page, redirect } from '../http/index.js';
+import {
+  Access,
+  CurrentMember,
+  Fields,
+  Id,
+  Once,
+  type Page,
+  Redirect,
+  type Reply,
+  page,
+  redirect,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { type EditableWork, EditableWorks } from './editable-works.js';
 
@@ -30,12 +41,22 @@ export class ChapterOrderController {
     @Fields() fields: URLSearchParams,
   ): Promise<Reply> {
     const found = await this.editable.find(member, workId);
+    if ((fields.get('shown_order') ?? orderOf(found)) !== orderOf(found)) {
+      const text = t(
+        'The chapters have changed since you opened that page, so nothing was moved. This is their order now.',
+      );
+      return new Redirect(paths.manageChapters(found.work), { kind: 'error', text });
+    }
     const typed = typedPositions(fields);
     if (![...typed.values()].every((position) => POSITION.test(position))) return managePage(found, typed);
 
     await this.order.rearrange(member, workId, new Map([...typed].map(([id, position]) => [id, Number(position)])));
     return redirect(paths.manageChapters(found.work), t('The new order is saved.'));
   }
+}
+
+function orderOf({ index }: EditableWork): string {
+  return index.map((chapter) => chapter.id).join(' ');
 }
 
 /** From fields named `positions[CHAPTER_ID]`. A blank one leaves its chapter where it is. */
@@ -77,6 +98,7 @@ function managePage({ work, index }: EditableWork, typed: Map<number, string>): 
       workTitle: work.title,
       workPath: paths.work(work),
       action: paths.chapterOrder(work),
+      shownOrder: orderOf({ work, index }),
       newChapterPath: paths.newChapter(work),
       postAllPath: posted < index.length && paths.postWork(work),
       draftCount: index.length - posted,

@@ -1,7 +1,8 @@
 import { Controller, Get, Patch, Post, Put } from '@nestjs/common';
-import { ChapterPosting, EditConflict, PostingFields } from '#archive/posting';
+import { ChapterPosting, PostingFields } from '#archive/posting';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
+import { EditConflict } from '#platform/rules';
 import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, redirect } from '../http/index.js';
 import { paths } from '../paths.js';
 import { buttonIn } from './buttons.js';

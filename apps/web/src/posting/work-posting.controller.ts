@@ -1,13 +1,22 @@
 import { Controller, Get, Patch, Post, Put } from '@nestjs/common';
-import { EditConflict, PostingFields, WorkPosting } from '#archive/posting';
+import { PostingFields, WorkPosting } from '#archive/posting';
 import { type Member, Profiles } from '#archive/users';
 import { t } from '#platform/i18n';
-import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, redirect } from '../http/index.js';
+import { EditConflict } from '#platform/rules';
+import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, idFrom, redirect } from '../http/index.js';
 import { paths } from '../paths.js';
 import { buttonIn } from './buttons.js';
 import { EditableWorks } from './editable-works.js';
 import { editWorkPage, newWorkPage } from './work-form.view.js';
-import { CONTENT_FIELD, type WorkForm, newWorkValues, savedWorkValues, workForm, workInputFrom } from './work.form.js';
+import {
+  CHAPTER_ID_FIELD,
+  CONTENT_FIELD,
+  type WorkForm,
+  newWorkValues,
+  savedWorkValues,
+  workForm,
+  workInputFrom,
+} from './work.form.js';
 
 @Controller('works')
 export class WorkPostingController {
@@ -32,7 +41,7 @@ export class WorkPostingController {
     const form = workForm.read(fields, newWorkValues());
     const post = buttonIn(fields) === 'post';
     try {
-      const pseudIds = form.values.pseudIds.map((id) => Number(id) || 0);
+      const pseudIds = form.values.pseudIds.map((id) => (Number.isSafeInteger(Number(id)) ? Number(id) : 0));
       const id = await this.posting.create(member, this.fields.work(workInputFrom(form)), { post, pseudIds });
       return redirect(
         paths.work({ id }),
@@ -58,7 +67,8 @@ export class WorkPostingController {
     @Id('workId') workId: number,
     @Fields() fields: URLSearchParams,
   ): Promise<Reply> {
-    const { work, index, chapter } = await this.editable.findWithChapter(member, workId);
+    const chapterId = fields.get(CHAPTER_ID_FIELD) ? idFrom(fields.get(CHAPTER_ID_FIELD)) : undefined;
+    const { work, index, chapter } = await this.editable.findWithChapter(member, workId, chapterId);
     const form = workForm.read(fields, savedWorkValues(work, chapter));
     const withText = index.length === 1 || fields.has(CONTENT_FIELD);
     const button = buttonIn(fields);
@@ -67,7 +77,7 @@ export class WorkPostingController {
       if (button === 'preview') return editWorkPage(work, form, { withText, preview: details });
 
       const basedOn = { work: Number(form.values.workEdits), chapter: Number(form.values.chapterEdits) };
-      await this.posting.update(member, workId, details, { post: button === 'post', basedOn });
+      await this.posting.update(member, workId, details, { post: button === 'post', chapterId: chapter.id, basedOn });
       return redirect(
         paths.work(work),
         work.draft && button === 'post' ? t('Your work is posted.') : t('Your changes are saved.'),
@@ -102,7 +112,11 @@ export class WorkPostingController {
 
   /** Shows both versions. The form now counts as based on the newer one, so saving it again goes through. */
   private async conflictPage(member: Member, workId: number, form: WorkForm, withText: boolean): Promise<Page> {
-    const { work, chapter } = await this.editable.findWithChapter(member, workId);
+    const { work, chapter } = await this.editable.findWithChapter(
+      member,
+      workId,
+      Number(form.values.chapterId) || undefined,
+    );
     const saved = workForm.with(savedWorkValues(work, chapter));
     const { workEdits, chapterEdits } = saved.values;
     return editWorkPage(work, form.changing({ workEdits, chapterEdits }), {

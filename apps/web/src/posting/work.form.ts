@@ -7,6 +7,8 @@ import { FormDefinition, type FormOf } from '../forms/form.js';
 
 export const CONTENT_FIELD = 'work[chapter_attributes][content]';
 
+export const CHAPTER_ID_FIELD = 'work[chapter_attributes][id]';
+
 export const workForm = new FormDefinition({
   title: text('work[title]', () => t('Title')),
   pseudIds: choices('work[author_attributes][ids][]', () => t('Post as')),
@@ -30,6 +32,7 @@ export const workForm = new FormDefinition({
   backdated: checkbox('work[backdate]', () => t('Show an earlier publication date')),
   publishedOn: date('work[chapter_attributes][published_at]', () => t('Publication date')),
   workEdits: text('work[lock_version]'),
+  chapterId: text(CHAPTER_ID_FIELD),
   chapterEdits: text('work[chapter_attributes][lock_version]'),
 });
 
@@ -66,10 +69,11 @@ export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values 
     characters: names('character').join(', '),
     freeforms: names('freeform').join(', '),
     expectedChapters: String(work.expectedChapters ?? '?'),
-    publishedOn: dateParts(backdated ? first.publishedAt : null),
+    publishedOn: dateParts(backdated ? work.publishedAt : null),
     chapterTitle: first.title,
     content: first.content,
     workEdits: String(work.edits),
+    chapterId: String(first.id),
     chapterEdits: String(first.edits),
   };
 }

@@ -2,18 +2,29 @@ import { Controller, Get, Param, Put } from '@nestjs/common';
 import { MAX_BIO_LENGTH, type Member, Profiles, type Viewer, canManageAccount } from '#archive/users';
 import { WorkListings } from '#archive/works';
 import { t } from '#platform/i18n';
-import { enforce } from '#platform/rules';
+import { EditConflict, enforce } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { text } from '../forms/fields.js';
-import { FormDefinition, type FormOf } from '../forms/form.js';
+import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
 import { isoDate } from '../frame/dates.js';
-import { Access, CurrentMember, CurrentViewer, Fields, type Page, type Reply, page, redirect } from '../http/index.js';
+import {
+  Access,
+  CurrentMember,
+  CurrentViewer,
+  Fields,
+  Once,
+  type Page,
+  type Reply,
+  page,
+  redirect,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { dashboardLinks } from './dashboard.view.js';
 
 const profileForm = new FormDefinition({
   title: text('profile[title]', () => t('Headline')),
   bio: text('profile[about_me]', () => t('About you')),
+  edits: text('profile[lock_version]'),
 });
 
 @Controller('users/:username/profile')
@@ -47,33 +58,45 @@ export class ProfilesController {
   @Access('member')
   async edit(@CurrentMember() member: Member, @Param('username') username: string): Promise<Page> {
     enforce(canManageAccount(member, await this.profiles.findUser(username)));
-    return editPage(member, profileForm.with(await this.profiles.detailsOf(member)));
+    return editPage(member, await this.savedForm(member));
   }
 
   @Put()
   @Access('member')
+  @Once()
   async update(
     @CurrentMember() member: Member,
     @Param('username') username: string,
     @Fields() fields: URLSearchParams,
   ): Promise<Reply> {
     enforce(canManageAccount(member, await this.profiles.findUser(username)));
-    const form = profileForm.read(fields, await this.profiles.detailsOf(member));
+    const form = profileForm.read(fields, (await this.savedForm(member)).values);
     try {
-      await this.profiles.update(member, form.values);
+      await this.profiles.update(member, form.values, Number(form.values.edits));
       return redirect(paths.profile(member), t('Your profile has been saved.'));
     } catch (error) {
-      return editPage(member, form.refusedBy(error));
+      if (!(error instanceof EditConflict)) return editPage(member, form.refusedBy(error));
+      const saved = await this.savedForm(member);
+      return editPage(member, form.changing({ edits: saved.values.edits }), form.differencesIn(saved));
     }
+  }
+
+  private async savedForm(member: Member): Promise<FormOf<typeof profileForm>> {
+    const { title, bio, edits } = await this.profiles.detailsOf(member);
+    return profileForm.with({ title, bio, edits: String(edits) });
   }
 }
 
-function editPage(member: Member, form: FormOf<typeof profileForm>): Page {
+function editPage(member: Member, form: FormOf<typeof profileForm>, conflict?: FieldView[]): Page {
   const view = {
     title: t('Edit your profile'),
     mainClass: 'profile-edit',
     action: paths.profile(member),
     maxBio: MAX_BIO_LENGTH,
   };
-  return page('users/edit-profile', { ...view, ...form.view }, form.status);
+  return page(
+    'users/edit-profile',
+    { ...view, ...form.view, conflict: conflict && { fields: conflict } },
+    conflict ? 409 : form.status,
+  );
 }

@@ -1,6 +1,7 @@
 import { Controller, Get } from '@nestjs/common';
 import type { Viewer } from '#archive/users';
-import { ChapterReading, type OpenWork, WorkReading, needsAdultConsent } from '#archive/works';
+import { ChapterReading, type OpenWork, WorkReading, fitsOnOnePage, needsAdultConsent } from '#archive/works';
+import { t } from '#platform/i18n';
 import { ADULT_COOKIE } from '../http/cookies.js';
 import {
   Access,
@@ -33,6 +34,8 @@ export class WorksController {
     return this.behindAdultGate(visit, work, async () => {
       const index = await this.chapters.indexOf(work);
       if (work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true') {
+        if (!fitsOnOnePage(index))
+          return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
         return workPage(work, index, await this.chapters.withText(index), 'whole');
       }
       return redirect(keepingQuery(visit, paths.chapter(work, index[0]!)));
@@ -72,7 +75,7 @@ export class WorksController {
   @Get('works/:workId/navigate')
   @Access('anyone')
   async chapterIndex(@CurrentViewer() viewer: Viewer, @Id('workId') workId: number): Promise<Page> {
-    const work = await this.works.open(viewer, workId);
+    const work = await this.works.openForSidePage(viewer, workId);
     return chapterIndexPage(work, await this.chapters.indexOf(work));
   }
 
