@@ -6,7 +6,7 @@ import { type Member, Profiles, UsersModule } from '#archive/users';
 import { SetupProblem } from '#platform/config';
 import { Invalid, NotFound } from '#platform/rules';
 import { paths } from '../web/src/paths.js';
-import { type SiteOptions, folderOf, say, siteCommand } from './common.js';
+import { type SiteOptions, existingFolderOf, say, siteCommand } from './common.js';
 import { describeProblems, withArchive } from './with-archive.js';
 
 type Options = SiteOptions & ImportOptions & { user: string; json?: boolean };
@@ -19,12 +19,15 @@ export function addImport(program: Command): void {
     .option('--fandom <names>', 'fandoms, with commas between (default: No Fandom)')
     .option('--rating <rating>', 'General Audiences, Teen And Up Audiences, Mature or Explicit (default: Not Rated)')
     .option('--post', 'post the works, and do not leave them as drafts', false)
-    .option('--json', 'print [{file, id, url, title, chapters, words}], or {file, error} for a file that failed')
+    .option(
+      '--json',
+      'print [{file, id, url, title, chapters, words, notices}], or {file, error} for a file that failed',
+    )
     .action(importFiles);
 }
 
 async function importFiles(files: string[], options: Options): Promise<void> {
-  const results = await withArchive(folderOf(options), [ImportingModule, UsersModule], async (app, site) => {
+  const results = await withArchive(existingFolderOf(options), [ImportingModule, UsersModule], async (app, site) => {
     const member = await app
       .get(Profiles)
       .findUser(options.user)
@@ -72,4 +75,5 @@ function report(result: Result, { post }: Options): void {
   if ('error' in result) return say(`${result.file}: ${result.error}`);
   const size = `${result.chapters} ${result.chapters === 1 ? 'chapter' : 'chapters'}, ${result.words.toLocaleString('en')} words`;
   console.log(`${post ? 'Posted' : 'Saved as a draft'}: ${result.title} (${size}) ${result.url}`);
+  for (const notice of result.notices) say(notice);
 }

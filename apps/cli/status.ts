@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
 import { statusOf } from '#stack';
-import { type SiteOptions, folderOf, siteCommand } from './common.js';
+import { type SiteOptions, existingFolderOf, siteCommand } from './common.js';
 
 export function addStatus(program: Command): void {
   siteCommand(program, 'status', 'list the site’s processes')
     .option('--json', 'print [{name, pid, port, state}]')
     .action((options: SiteOptions & { json?: boolean }) => {
-      const folder = folderOf(options);
+      const folder = existingFolderOf(options);
       const processes = statusOf(folder);
       if (options.json) return console.log(JSON.stringify(processes, null, 2));
       if (processes.length === 0) return console.log(`No site has been started from ${folder.root}.`);

@@ -7,3 +7,4 @@ export { type SearchTerm, searchTermsOf } from './search-terms.js';
 export { singleLine, characterCount } from './plain-text.js';
 export { countWords } from './word-count.js';
 export { escapeText } from './html/tree.js';
+export { asTyped } from './html/as-typed.js';

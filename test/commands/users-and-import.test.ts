@@ -90,7 +90,7 @@ describe('import', () => {
       file('story.docx', 'PK\u0003\u0004'),
       file('latin.html', Buffer.from('<p>Caf\u00e9 au lait</p>', 'latin1')),
       file('deep.html', '<div>'.repeat(5000)),
-      file('Long Story.htm', `<p>${'word '.repeat(200)}</p>`.repeat(700)),
+      file('Long Story.htm', `<p>${'word '.repeat(200)}</p>`.repeat(700) + '<img src="images/map.png">'),
     ];
     const { status, stdout } = await run(['import', ...files, '--user', user.username, '--json']);
     const results = JSON.parse(stdout);
@@ -101,7 +101,12 @@ describe('import', () => {
         expect.stringContaining(cause),
       ),
     );
-    expect(results.at(-1)).toMatchObject({ title: 'Long Story', chapters: 2, words: 140_000 });
+    expect(results.at(-1)).toMatchObject({
+      title: 'Long Story',
+      chapters: 2,
+      words: 140_000,
+      notices: [expect.stringContaining('1 image has no web address')],
+    });
     const drafts = await (await site.logInAs(user)).visit(`/users/${user.username}/works/drafts`);
     expect([drafts.listed, drafts.textsOf('h5.fandoms a, .rating')]).toEqual([
       [results.at(-1).id],

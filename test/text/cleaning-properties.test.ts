@@ -1,7 +1,7 @@
 import { load } from 'cheerio';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { cleanHtml, plainTextOf } from '#text';
+import { asTyped, cleanHtml, plainTextOf } from '#text';
 
 const siteUrl = 'https://archive.example';
 const clean = (input) => cleanHtml(input, { siteUrl, classes: true, media: { frameHosts: ['www.youtube.com'] } });
@@ -42,11 +42,12 @@ const debris = fc.oneof(oneOf('< > </ <3 <!-- --> <![CDATA[ ]]> " \' & &lt; &amp
 const soupOf = (...pieces) => fc.array(fc.oneof(...pieces), { maxLength: 40, size: 'max' });
 const markup = soupOf(tagOf(anyTag), tagOf(textTag), spacing, debris).map((pieces) => pieces.join(''));
 
-it('changes nothing when cleaning a second time', () => {
+it('changes nothing when cleaning a second time, from the HTML or from the edit box', () => {
   fc.assert(
     fc.property(markup, (input) => {
       const once = clean(input);
       expect(clean(once)).toBe(once);
+      expect(clean(asTyped(once))).toBe(once);
     }),
     runs,
   );

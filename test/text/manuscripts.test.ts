@@ -60,6 +60,19 @@ it('keeps the italics that Google Docs sets by class', () => {
   expect(textOf(html)).toBe('<p><em>Never</em>, she said.</p>');
 });
 
+it('keeps centring and strikethrough set by class, and an e-book’s italics', () => {
+  const html =
+    '<style>.c3{text-align:center}.c4{text-decoration:line-through}</style><p class="c3">* * *</p><p><span class="c4">No</span> <span class="italic">yes</span></p>';
+  expect(textOf(html)).toBe('<p align="center">* * *</p>\n<p><s>No</s> <em>yes</em></p>');
+});
+
+it.each(['c2 title', 'MsoTitle'])('takes the title from a paragraph of class %s', (classes) => {
+  expect(read(`<p class="${classes}"><span>The River House</span></p><h1>Flood</h1>a<h1>Ebb</h1>b`)).toMatchObject({
+    title: 'The River House',
+    chapters: [{ title: 'Flood' }, { title: 'Ebb' }],
+  });
+});
+
 it('undoes double spacing, and keeps a gap that was meant', () => {
   const gap = '<p>&nbsp;</p>';
   expect(textOf(`<p>a</p>${gap}<p>b</p>${gap}${gap}<p>c</p>${gap}<p>d</p>${gap}`)).toBe(

@@ -12,7 +12,7 @@ interface Ingredients {
 }
 
 const DAY = 86_400_000;
-const NOTE = 'The demo put this text together from stock sentences. The works by demo_author are real stories.';
+const NOTE = 'The demo put this text together from stock sentences. Its real stories are at the top of the home page.';
 
 /** Works to fill the shelves. They are the same on every run, but for their dates. */
 export function generatedWorks(count: number, authors: string[]): DemoWork[] {

@@ -24,6 +24,8 @@ export interface ImportedWork {
   title: string;
   chapters: number;
   words: number;
+  /** What the author should look at afterwards. */
+  notices: string[];
 }
 
 @Injectable()
@@ -64,7 +66,7 @@ export class Importer {
     if (options.post) await this.posting.post(member, id, 'all');
 
     const { title, wordCount } = await this.works.open(member, id);
-    return { id, title, chapters: chapters.length, words: wordCount };
+    return { id, title, chapters: chapters.length, words: wordCount, notices: noticesAbout(manuscript) };
   }
 
   private checkChapters(chapters: FittedWork['chapters']): ChapterDetails[] {
@@ -101,6 +103,18 @@ function readManuscript(name: string, bytes: Buffer): Manuscript {
       );
     throw error;
   }
+}
+
+function noticesAbout({ frontMatter, chapters }: Manuscript): string[] {
+  const blocks = [...frontMatter, ...chapters.flatMap((chapter) => chapter.blocks)];
+  const count = blocks.flatMap((block) => block.match(/<img\b[^>]* src="(?!https?:)/gi) ?? []).length;
+  if (count === 0) return [];
+  return [
+    t(
+      '{count, plural, one {# image has} other {# images have}} no web address, and will not show. Put images online, and edit in their addresses.',
+      { count },
+    ),
+  ];
 }
 
 function fileProblem(cause: string): Invalid {

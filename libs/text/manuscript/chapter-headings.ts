@@ -1,5 +1,5 @@
 import { HEADINGS } from '../html/elements.js';
-import { type Element, containing, textOf } from '../html/tree.js';
+import { type Element, attributeOf, containing, textOf } from '../html/tree.js';
 import { singleLine } from '../plain-text.js';
 import { isEmpty } from './spacers.js';
 
@@ -34,7 +34,9 @@ export function splitIntoSections(blocks: Element[]): { title: string; frontMatt
     else (chapters.at(-1) ?? opening).blocks.push(block);
   }
 
-  const titleHeading = opening.blocks.find((block) => block.name === 'h1' && isUsableHeading(block));
+  const titleHeading = opening.blocks.find(
+    (block) => (block.name === 'h1' || attributeOf(block, 'role') === 'title') && isUsableHeading(block),
+  );
   const title = titleHeading ? lineOf(titleHeading) : '';
   opening.blocks = opening.blocks.filter((block) => block !== titleHeading || containsImage(block));
 

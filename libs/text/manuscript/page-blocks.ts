@@ -1,4 +1,4 @@
-import { BLOCKS, HEADINGS, REMOVED, UNWRAPPED_BLOCKS, VOID, IGNORED, KEPT, MEDIA, names } from '../html/elements.js';
+import { BLOCKS, HEADINGS, REMOVED, UNWRAPPED_BLOCKS, IGNORED, KEPT, MEDIA, names } from '../html/elements.js';
 import {
   type Attribute,
   type Element,
@@ -12,23 +12,26 @@ import {
 
 const containsHeading = containing((node) => HEADINGS.has(node.name));
 const WRAPPERS = new Set([...names('div font span'), ...UNWRAPPED_BLOCKS]);
+/** Google Docs' and Word's names for the paragraph that is the document's title. */
+const TITLE_CLASSES = names('title MsoTitle');
 const INHERITED = names('align dir lang style');
 
 /** A page's body as one flat list of blocks, with every heading at the top level. */
 export function topLevelBlocks(body: Node[], styleSheet: string): Element[] {
-  return flatten(tidy(body, emphasisByClass(styleSheet), false), []) as Element[];
+  return flatten(tidy(body, stylesByClass(styleSheet), false), []) as Element[];
 }
 
 function flatten(nodes: Node[], inherited: Attribute[]): Node[] {
   const blocks = mapRuns(
     nodes,
     containsBlock,
-    (run) => splitAtBlankLines(run).map((children) => element('p', children, inherited)),
+    (run) => splitAtBlankLines(run).map((children) => element('p', trimmed(children), inherited)),
     (node) => {
       const attributes = inherit(inherited, node.attributes);
       const isLayout =
         (WRAPPERS.has(node.name) && node.children.some(containsBlock)) || node.children.some(containsHeading);
-      if (!isLayout) return [{ ...node, attributes }];
+      if (!isLayout)
+        return [{ ...node, attributes, children: node.name === 'pre' ? node.children : trimmed(node.children) }];
       return flatten(
         node.children,
         attributes.filter(({ name }) => INHERITED.has(name)),
@@ -36,6 +39,14 @@ function flatten(nodes: Node[], inherited: Attribute[]): Node[] {
     },
   );
   return blocks.filter((block) => typeof block !== 'string');
+}
+
+function trimmed(nodes: Node[]): Node[] {
+  return nodes.map((node, index) => {
+    if (typeof node !== 'string') return node;
+    const text = index === 0 ? node.replace(/^ /, '') : node;
+    return index === nodes.length - 1 ? text.replace(/ $/, '') : text;
+  });
 }
 
 function inherit(inherited: Attribute[], own: Attribute[]): Attribute[] {
@@ -65,43 +76,55 @@ function tidy(nodes: Node[], classStyles: Map<string, string>, preformatted: boo
 
     const children = tidy(node.children, classStyles, preformatted || node.name === 'pre');
     const isLinkWithinPage = node.name === 'a' && (attributeOf(node, 'href') ?? '#').startsWith('#');
-    if (isLinkWithinPage || IGNORED.has(node.name)) return children;
-
-    const style = styleOf(node, classStyles);
-    const attributes = node.attributes.filter(
-      ({ name }) => /^[a-z]+$/.test(name) && !/^(?:class|id|style)$/.test(name),
-    );
-    if (style) attributes.push({ name: 'style', value: style });
-    const known = KEPT.has(node.name) || MEDIA.has(node.name) || BLOCKS.has(node.name) || VOID.has(node.name);
-    if (known && node.name !== 'span') return [element(node.name, children, attributes)];
-    // The cleaner reads a `font`'s style and then unwraps it, where it would keep a `span`.
-    return [
-      element(attributes.some(({ name }) => name === 'lang' || name === 'dir') ? 'span' : 'font', children, attributes),
-    ];
+    return isLinkWithinPage || IGNORED.has(node.name) ? children : [restyled(node, children, classStyles)];
   });
 }
 
-function styleOf(node: Element, classStyles: Map<string, string>): string {
+/** Moves what the page's styles say about an element to where the cleaner will keep it. */
+function restyled(node: Element, children: Node[], classStyles: Map<string, string>): Element {
   const classes = attributeOf(node, 'class')?.split(/\s+/) ?? [];
-  const styles = [...classes.map((name) => classStyles.get(name)), emphasisIn(attributeOf(node, 'style') ?? '')];
-  return styles.filter(Boolean).join(';');
+  const styles = [...classes.map((name) => classStyles.get(name)), meaningfulIn(attributeOf(node, 'style') ?? '')];
+  const style = styles.filter(Boolean).join(';');
+  const align = /text-align\s*:\s*(center|right)/i.exec(style)?.[1];
+
+  const attributes = node.attributes.filter(
+    ({ name }) => /^[a-z]+$/.test(name) && !/^(?:class|id|role|style)$/.test(name),
+  );
+  if (style) attributes.push({ name: 'style', value: style });
+  if (align && BLOCKS.has(node.name)) attributes.push({ name: 'align', value: align.toLowerCase() });
+  if (node.name === 'p' && classes.some((name) => TITLE_CLASSES.has(name)))
+    attributes.push({ name: 'role', value: 'title' });
+
+  const isKnown = KEPT.has(node.name) || MEDIA.has(node.name) || BLOCKS.has(node.name);
+  // The cleaner reads a `font`'s style and then unwraps it, where it would keep a `span`.
+  const wrapper = attributes.some(({ name }) => name === 'lang' || name === 'dir') ? 'span' : 'font';
+  const struck = /line-through/i.test(style) && !children.some(containsBlock) ? [element('s', children)] : children;
+  return element(isKnown && node.name !== 'span' ? node.name : wrapper, struck, attributes);
 }
 
 /** Google Docs exports italics as `.c3{font-style:italic}`. */
-function emphasisByClass(styleSheet: string): Map<string, string> {
-  const styles = new Map<string, string>();
+function stylesByClass(styleSheet: string): Map<string, string> {
+  // E-books keep these in a file of their own, which is not at hand.
+  const styles = new Map([
+    ['italic', 'font-style:italic'],
+    ['bold', 'font-weight:bold'],
+  ]);
   for (const rule of styleSheet.split('}')) {
     const [selectors = '', declarations = ''] = rule.split('{').slice(-2);
-    const emphasis = emphasisIn(declarations);
-    for (const selector of emphasis ? selectors.split(',') : []) {
+    const style = meaningfulIn(declarations);
+    for (const selector of style ? selectors.split(',') : []) {
       const className = /^\w*\.([\w-]+)$/.exec(selector.trim())?.[1];
-      if (className) styles.set(className, emphasis);
+      if (className) styles.set(className, style);
     }
   }
   return styles;
 }
 
-function emphasisIn(declarations: string): string {
-  const emphatic = declarations.split(';').filter((declaration) => /^\s*font-(?:style|weight)\s*:/i.test(declaration));
-  return emphatic.slice(-4).join(';');
+function meaningfulIn(declarations: string): string {
+  const property = /^\s*(?:font-style|font-weight|text-align|text-decoration(?:-line)?)\s*:/i;
+  return declarations
+    .split(';')
+    .filter((declaration) => property.test(declaration))
+    .slice(-8)
+    .join(';');
 }
