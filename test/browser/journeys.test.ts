@@ -80,6 +80,30 @@ it.each([
   expect(problems).toEqual([]);
 });
 
+it('does not let the Back button save over a newer edit', async () => {
+  const work = await given.work();
+  const { page } = await newPage();
+  await page.request.post('/users/login', {
+    form: { 'user[login]': work.creator.username, 'user[password]': work.creator.password },
+  });
+  const save = () => page.getByRole('button', { name: 'Save changes' }).click();
+
+  await page.goto(`${work.path}/edit`);
+  await page.getByLabel('Work text').fill('The older text.');
+  await save();
+  await page.waitForURL(work.path);
+  await (
+    await site.logInAs(work.creator)
+  ).post(work.path, { _method: 'put', 'work[chapter_attributes][content]': 'The newer text.' });
+
+  // Opening the form in another tab replaces the copy that the browser keeps for Back.
+  await (await page.context().newPage()).goto(`${work.path}/edit`);
+  await page.goBack();
+  await page.getByLabel('Title', { exact: true }).fill('Only the title');
+  await save();
+  expect(await page.getByLabel('Work text, as saved').inputValue()).toBe('The newer text.');
+});
+
 describe.each([
   ['a phone in the dark', { viewport: { width: 320, height: 640 }, colorScheme: 'dark' }],
   ['a desktop in the light', { viewport: { width: 1280, height: 800 }, colorScheme: 'light' }],

@@ -173,7 +173,7 @@ describe('saving over a newer edit', () => {
 
     const page = await mine.submit('Save changes', { [myForm(work).field]: 'My own ending.' });
     expect(page.status).toBe(409);
-    expect(page.textsOf('#saved-version textarea')).toEqual(['<p>Their ending.</p>']);
+    expect(page.textsOf('#saved-version textarea')).toEqual(['Their ending.']);
     expect(page.valueOf(myForm(work).field)).toBe('My own ending.');
     expect((await site.guest().visit(work.path)).text).toContain('Their ending.');
 
@@ -208,7 +208,7 @@ describe('saving over a newer edit', () => {
     for (const tab of tabs) await tab.visit(`/users/${work.creator.username}/profile/edit`);
     await tabs[0].submit('Save', { 'profile[about_me]': 'Newer' });
     const page = await tabs[1].submit('Save', { 'profile[about_me]': 'Older' });
-    expect([page.status, page.textsOf('textarea')]).toEqual([409, ['<p>Newer</p>', 'Older']]);
+    expect([page.status, page.textsOf('textarea')]).toEqual([409, ['Newer', 'Older']]);
   });
 
   it('lets one of two saves made at the same moment through', async () => {

@@ -47,6 +47,9 @@ it('leaves a draft chapter out of the figures and the dates until it is posted',
   await author.submit('Preview', { 'chapter[content]': 'Four more words here.' });
   expect(await statsOf(work)).toEqual(['Updated:', '2020-01-05', '3', '1/2']);
 
+  const draft = author.page;
+  expect((await author.visit(`${work.path}/chapters/new`)).text).toContain('already has a chapter in draft');
+  await author.visit(draft.path);
   await author.submit('Post chapter');
   expect(await statsOf(work)).toEqual(['Completed:', today(), '7', '2/2']);
 });

@@ -31,13 +31,13 @@ describe('posting', () => {
       'work[relationship_string]': 'Odile/Pia',
       'work[character_string]': 'Odile, Pia',
       'work[freeform_string]': 'Gulls',
-      'work[summary]': '<p>A <em>short</em> wait.</p>',
-      'work[notes]': '<p>Before.</p>',
-      'work[endnotes]': '<p>After.</p>',
+      'work[summary]': 'A <em>short</em> wait.',
+      'work[notes]': 'Before.',
+      'work[endnotes]': 'After.',
       'work[language_id]': 'fr',
       'work[comment_permissions]': 'disable_all',
       'work[moderated_commenting_enabled]': ['0', '1'],
-      [CONTENT]: '<p>The ferry was late.</p>',
+      [CONTENT]: 'The ferry was late.',
     };
     const { user, author, page: own } = await send('Post', fields);
     const page = await site.guest().visit(own.path);
@@ -178,6 +178,14 @@ describe('editing', () => {
     expect(preview.$('#preview div.userstuff').html()).toBe('<p>Only <em>looking</em> so far.</p>');
     expect((await site.guest().visit(work.path)).text).not.toContain('looking');
     expect((await author.submit('Save changes')).text).toContain('Only looking so far.');
+  });
+
+  it('shows plain text as it was typed, so that a new blank line starts a paragraph', async () => {
+    const work = await given.work({ content: 'Salt & rope <3\nand tar.\n\nThen rain. Then none.' });
+    const author = await editing(work);
+    expect(author.page.valueOf(CONTENT)).toBe(work.content);
+    const page = await author.submit('Save changes', { [CONTENT]: work.content.replace('rain. ', 'rain.\n\n') });
+    expect(page.textsOf('#chapters p')).toEqual(['Salt & rope <3 and tar.', 'Then rain.', 'Then none.']);
   });
 
   it('changes nothing on saving twice', async () => {

@@ -11,3 +11,12 @@ document.querySelector('[data-log-out]')?.addEventListener('click', (event) => {
   document.body.append(form);
   form.submit();
 });
+
+// On Back, a browser may fetch a form afresh and fill it with what was typed before. The versions that the text was
+// based on must come back too, or saving it would overwrite a newer edit unnoticed.
+const versions = [...document.querySelectorAll('input[name$="[lock_version]"]')];
+if (versions.length > 0) {
+  const cameBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
+  if (cameBack && history.state) for (const input of versions) input.value = history.state[input.name] ?? input.value;
+  else history.replaceState(Object.fromEntries(versions.map((input) => [input.name, input.value])), '');
+}

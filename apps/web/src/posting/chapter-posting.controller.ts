@@ -46,7 +46,9 @@ export class ChapterPostingController {
       const id = await this.posting.add(member, workId, this.fields.chapter(chapterInputFrom(form)), { post });
       return redirect(
         paths.chapter(found.work, { id }),
-        post ? t('Your chapter is posted.') : t('Your draft is saved. This is how it will look.'),
+        post
+          ? t('Your chapter is posted.')
+          : t('Your draft is saved, and looks like this. To change it, use Edit: going back would start a second one.'),
       );
     } catch (error) {
       return chapterFormPage(found, form.refusedBy(error));

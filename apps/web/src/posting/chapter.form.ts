@@ -1,6 +1,7 @@
 import { type ChapterDetails, type ChapterInput, limits } from '#archive/posting';
 import type { ReadableChapter } from '#archive/works';
 import { t } from '#platform/i18n';
+import { asTyped } from '#text';
 import { date, dateParts, text } from '../forms/fields.js';
 import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
 import { type Page, page } from '../http/index.js';
@@ -35,15 +36,14 @@ export function newChapterValues({ work, index }: EditableWork): Values {
 }
 
 export function savedChapterValues({ work }: EditableWork, chapter: ReadableChapter): Values {
-  const { title, content, summary, notes, endNotes } = chapter;
   const position = String(chapter.number);
   const expectedChapters = String(work.expectedChapters ?? '?');
   return {
-    title,
-    content,
-    summary,
-    notes,
-    endNotes,
+    title: chapter.title,
+    content: asTyped(chapter.content),
+    summary: asTyped(chapter.summary),
+    notes: asTyped(chapter.notes),
+    endNotes: asTyped(chapter.endNotes),
     position,
     shownPosition: position,
     expectedChapters,
@@ -72,7 +72,7 @@ export interface ChapterFormState {
 }
 
 export function chapterFormPage(
-  { work }: EditableWork,
+  { work, index }: EditableWork,
   form: ChapterForm,
   { chapter, preview, conflict }: ChapterFormState = {},
 ): Page {
@@ -90,6 +90,7 @@ export function chapterFormPage(
       deletePath: chapter && paths.deleteChapter(work, chapter),
       method: chapter && 'put',
       isDraft: chapter?.draft ?? true,
+      draftsPath: !chapter && !work.draft && index.some(({ draft }) => draft) && paths.manageChapters(work),
       postsWork: work.draft,
       hasNotes: Boolean(summary || notes || endNotes),
       limits,

@@ -45,7 +45,9 @@ export class WorkPostingController {
       const id = await this.posting.create(member, this.fields.work(workInputFrom(form)), { post, pseudIds });
       return redirect(
         paths.work({ id }),
-        post ? t('Your work is posted.') : t('Your draft is saved. This is how it will look.'),
+        post
+          ? t('Your work is posted.')
+          : t('Your draft is saved, and looks like this. To change it, use Edit: going back would start a second one.'),
       );
     } catch (error) {
       return newWorkPage(form.refusedBy(error), await this.profiles.pseudsOf(member));

@@ -2,6 +2,7 @@ import type { WorkInput } from '#archive/posting';
 import { NOT_RATED, type TagType } from '#archive/tags';
 import type { OpenWork, ReadableChapter } from '#archive/works';
 import { currentLanguage, languageCode, t } from '#platform/i18n';
+import { asTyped } from '#text';
 import { checkbox, choices, date, dateParts, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 
@@ -50,12 +51,12 @@ export function newWorkValues(): Values {
 
 export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values {
   const names = (type: TagType): string[] => work.tags.filter((tag) => tag.type === type).map((tag) => tag.name);
-  const { title, summary, notes, endNotes, language, restricted, commenting, commentsModerated, backdated } = work;
+  const { title, language, restricted, commenting, commentsModerated, backdated } = work;
   return {
     title,
-    summary,
-    notes,
-    endNotes,
+    summary: asTyped(work.summary),
+    notes: asTyped(work.notes),
+    endNotes: asTyped(work.endNotes),
     language,
     restricted,
     commenting,
@@ -71,7 +72,7 @@ export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values 
     expectedChapters: String(work.expectedChapters ?? '?'),
     publishedOn: dateParts(backdated ? work.publishedAt : null),
     chapterTitle: first.title,
-    content: first.content,
+    content: asTyped(first.content),
     workEdits: String(work.edits),
     chapterId: String(first.id),
     chapterEdits: String(first.edits),

@@ -4,6 +4,7 @@ import { WorkListings } from '#archive/works';
 import { t } from '#platform/i18n';
 import { EditConflict, enforce } from '#platform/rules';
 import { safe } from '#platform/templates';
+import { asTyped } from '#text';
 import { text } from '../forms/fields.js';
 import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
 import { isoDate } from '../frame/dates.js';
@@ -83,7 +84,7 @@ export class ProfilesController {
 
   private async savedForm(member: Member): Promise<FormOf<typeof profileForm>> {
     const { title, bio, edits } = await this.profiles.detailsOf(member);
-    return profileForm.with({ title, bio, edits: String(edits) });
+    return profileForm.with({ title, bio: asTyped(bio), edits: String(edits) });
   }
 }
 
