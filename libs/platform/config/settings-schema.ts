@@ -71,6 +71,7 @@ export const settingsSchema = z.strictObject({
   }),
   search: section({
     memory: size.default('512m'),
+    javaOptions: listOf(z.string().startsWith('-', 'expected an option that begins with a hyphen')).default([]),
     indexPrefix: z
       .string()
       .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')

@@ -69,10 +69,11 @@ export async function searchServer(host: Host, { home, javaHome }: OpenSearchIns
   linkModules(home, folder);
   await user.takeOver(join(folder, 'modules'));
 
-  const { memory } = site.settings.search;
+  const { memory, javaOptions } = site.settings.search;
   const java: Command = [
     join(javaHome, 'bin/java'),
     ...JAVA_OPTIONS,
+    ...javaOptions,
     `-Xms${memory}`,
     `-Xmx${memory}`,
     `-javaagent:${join(home, 'agent/opensearch-agent.jar')}`,
