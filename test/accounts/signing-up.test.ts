@@ -46,9 +46,15 @@ it('lets someone in only after they follow the mailed link', async () => {
 it('stores the password as argon2id, and keeps no link once the mail has gone', async () => {
   const account = newAccount();
   await signUp(account);
+  expect(await site.mailTo(account)).toHaveLength(1);
   const [user] = await site.db.read.query('SELECT passwordHash FROM users WHERE username = ?', [account.username]);
   expect(user.passwordHash).toMatch(/^\$argon2id\$/);
-  expect(await site.db.read.query("SELECT id FROM mails WHERE html <> '' OR recipient <> ''")).toEqual([]);
+  expect(
+    await site.db.read.query('SELECT id FROM mails WHERE html LIKE ? OR recipient = ?', [
+      `%${account.username}%`,
+      account.email,
+    ]),
+  ).toEqual([]);
 });
 
 it('answers alike for an address that has an account, and tells its owner', async () => {

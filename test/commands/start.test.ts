@@ -85,32 +85,22 @@ describe('the shared site', () => {
 
 describe('a start that cannot work fails with one message', () => {
   it.each([
-    ['a busy port', {}, {}, () => `Port ${site.config.address.port} is already in use`],
+    ['a busy port', {}, () => `Port ${site.config.address.port} is already in use`],
     [
       'a bad value',
       { 'keepsake.yml': 'listen:\n  port: eighty' },
-      {},
       () => 'keepsake.yml: listen.port: expected a whole number',
     ],
-    [
-      'a misspelt setting',
-      { 'keepsake.yml': 'mail:\n  smpt: x' },
-      {},
-      () => 'keepsake.yml: mail.smpt: there is no such setting',
-    ],
-    [
-      'a bad variable',
-      {},
-      { KEEPSAKE_SEARCH_MEMORY: 'lots' },
-      () => 'KEEPSAKE_SEARCH_MEMORY: search.memory: expected a size',
-    ],
-  ])('for %s', async (_case, files, env, message) => {
+  ])('for %s', async (_case, files, message) => {
     const data = newDataFolder();
     for (const [name, content] of Object.entries(files)) writeFileSync(join(data.path, name), String(content));
-    const { status, stderr } = await keepsake(
-      ['start', '--data', data.path, '--port', String(site.config.address.port)],
-      { env },
-    );
+    const { status, stderr } = await keepsake([
+      'start',
+      '--data',
+      data.path,
+      '--port',
+      String(site.config.address.port),
+    ]);
     data.remove();
     expect([status, stderr.trim().split('\n')]).toEqual([1, [expect.stringContaining(message())]]);
   });

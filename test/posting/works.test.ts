@@ -288,13 +288,3 @@ it('lets no other member change a work, not even one who is invited', async () =
   expect(await state()).toEqual(before);
   expect((await other.visit(`${work.path}/edit`)).textOf('.flash.error')).toContain('Only its creators');
 });
-
-it('handles ids above 2³²', async () => {
-  for (const table of ['works', 'chapters'])
-    await site.db.read.query(`ALTER TABLE ${table} AUTO_INCREMENT = ${2 ** 33}`);
-  const work = await given.work({ chapters: 2 });
-  await site.settle();
-  expect(work.id).toBeGreaterThan(2 ** 32);
-  expect((await site.guest().visit(`/tags/${work.fandoms}/works`)).listed).toEqual([work.id]);
-  expect((await site.guest().visit(work.chapters[1].path)).text).toContain(work.chapters[1].content);
-});

@@ -53,6 +53,7 @@ it('lets the environment override the file', () => {
 it.each([
   ['listen: { port: 70000 }', 'listen.port: expected a whole number from 1 to 65535'],
   ['listen: { port: true }', 'listen.port: expected a whole number'],
+  ['mail: { smpt: x }', 'keepsake.yml: mail.smpt: there is no such setting'],
   ['port: 80', 'port: there is no such setting'],
   ['listen: 80', 'listen: expected settings under it'],
   ['events: { pollInterval: 5 }', 'events.pollInterval: expected a length of time with its unit'],
@@ -62,6 +63,11 @@ it.each([
   ['just words', 'expected lines of the form'],
 ])('names what is wrong with %j', (text, message) => {
   expect(() => settingsFrom(text)).toThrow(message);
+});
+
+it('names the variable that holds a bad value', () => {
+  vi.stubEnv('KEEPSAKE_SEARCH_MEMORY', 'lots');
+  expect(() => settingsFrom('')).toThrow('KEEPSAKE_SEARCH_MEMORY: search.memory: expected a size');
 });
 
 it('documents every setting', () => {

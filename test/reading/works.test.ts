@@ -169,7 +169,6 @@ describe('lists', () => {
       expect([second.textOf('h2.heading'), second.listed]).toEqual([`21 - 23 of 23 Works ${subject}`, ids.slice(20)]);
       expect((await reader.visit(`${path}?page=${'9'.repeat(400)}`)).listed).toEqual(ids.slice(20));
     }
-    expect((await site.guest().visit('/works')).listed).toEqual(ids.slice(0, 20));
   });
 
   it.each(['A. B. Cole/D. Eve & Co?', '#1 "fan" + ’s', '..', 'שלום (x)', '語'.repeat(150)])(

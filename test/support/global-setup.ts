@@ -1,21 +1,28 @@
 import { installMissing } from '#stack';
 import { newDataFolder, startSite } from './commands.js';
 
-/** Starts the one real stack that the tests share. */
+/** Both groups of tests call this, and they share one real stack. */
 export default async function setUp({ provide }) {
+  const isFirst = !globalThis.keepsakeTestStack;
+  const stack = await (globalThis.keepsakeTestStack ??= startStack());
+  provide('dataFolder', stack.folder);
+  return isFirst ? stack.stop : undefined;
+}
+
+async function startStack() {
   await installMissing(['chromium'], console.error);
   const data = newDataFolder({
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
-    events: { pollInterval: '20ms', firstRetry: '1s' },
-    search: { checkInterval: '250ms' },
+    events: { pollInterval: '30ms', firstRetry: '1s' },
+    // Java's optimising compiler costs more than it gives back in a few minutes.
+    search: { checkInterval: '1s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     diagnostics: { costHeader: true },
   });
   const site = await startSite(data.path);
-  provide('dataFolder', data.path);
-
-  return async () => {
+  const stop = async () => {
     await site.stop();
     data.remove();
   };
+  return { folder: data.path, stop };
 }

@@ -1,0 +1,97 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { describe, expect, it } from 'vitest';
+import { useBrowser } from '../support/browser.js';
+import { given, searchPath, site } from '../support/index.js';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+const newPage = useBrowser();
+
+describe.each([
+  ['a phone in the dark', { viewport: { width: 320, height: 640 }, colorScheme: 'dark' }],
+  ['a desktop in the light', { viewport: { width: 1280, height: 800 }, colorScheme: 'light' }],
+])('on %s', (_device, options) => {
+  it('every kind of page meets WCAG 2.2 AA as far as axe can tell, and fits the screen', async () => {
+    const long = 'Unbroken'.repeat(15);
+    const chapter = {
+      title: long,
+      notes: 'A note.',
+      content: `<h2>Part</h2>${long}<pre>${long}</pre><hr><ul><li>An item</li></ul>`,
+    };
+    const work = await given.work({
+      title: long,
+      rating: 'Explicit',
+      summary: long,
+      freeforms: long,
+      restricted: true,
+      chapters: [chapter, { draft: true }],
+    });
+    // These fill the home page, so that it does not depend on which tests ran before.
+    const tags = { fandoms: 'K, 語', characters: 'Q, שלום (y), 😀', freeforms: `i, ${long}, j` };
+    for (let count = 0; count < 7; count++) await given.work({ creator: work.creator, title: 'I', ...tags });
+    const gated = await given.work({ rating: 'Mature' });
+    await site.settle();
+    const user = `/users/${work.creator.username}`;
+    const { page, problems } = await newPage(options);
+
+    async function check(path?) {
+      if (path) await page.goto(path);
+      await page.evaluate(AXE);
+      const violations = await page.evaluate(async () => {
+        const results = await globalThis.axe.run({
+          runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
+          resultTypes: ['violations'],
+        });
+        return results.violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);
+      });
+      expect.soft(violations, page.url()).toEqual([]);
+      expect
+        .soft(await page.evaluate(() => document.documentElement.scrollWidth), page.url())
+        .toBe(options.viewport.width);
+    }
+
+    for (const path of ['/', gated.path, '/nowhere', '/signup', '/users/login']) await check(path);
+    await page.getByLabel('Username or email').fill(work.creator.username);
+    await page.getByLabel('Password').fill(work.creator.password);
+    await page.keyboard.press('Enter');
+    await page.waitForURL(user);
+    const own = [
+      user,
+      `${user}/profile`,
+      `${work.path}?view_full_work=true`,
+      work.chapters[0].path,
+      `${work.path}/navigate`,
+      `${work.path}/chapters/manage`,
+    ];
+    for (const path of [...own, searchPath(long), `${work.chapters[0].path}/edit`, `${work.path}/edit`])
+      await check(path);
+
+    await page.getByLabel('Fandoms').fill(`${long}%`);
+    await page.getByRole('button', { name: 'Save changes' }).click();
+    await page.getByRole('alert').waitFor();
+    await check();
+    expect(problems).toEqual([]);
+  });
+});
+
+it('sets a Persian chapter right to left, with the quote bar on the right, and a count after its Hebrew tag', async () => {
+  const work = await given.work({
+    language: 'fa',
+    fandoms: 'שלום',
+    content: 'قطار دیر رسید.<blockquote>منتظرم نمان.</blockquote>',
+  });
+  const { page } = await newPage();
+  await page.goto(work.path);
+  const quote = await page.locator('#chapters blockquote').evaluate((node) => {
+    const { direction, borderLeftWidth, borderRightWidth } = getComputedStyle(node);
+    return [direction, borderLeftWidth, borderRightWidth];
+  });
+  expect(quote).toEqual(['rtl', '0px', '3px']);
+
+  await page.goto(`/users/${work.creator.username}`);
+  const [tag, count] = [
+    await page.locator('.fandom-list .tag').boundingBox(),
+    await page.locator('.fandom-list .count').boundingBox(),
+  ];
+  expect(count.x).toBeGreaterThanOrEqual(tag.x + tag.width);
+});
