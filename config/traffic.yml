@@ -1,28 +1,177 @@
-# How requests are sorted and queued. To change it, write traffic.yml in the data folder: that file is merged over this
-# one, and its classes are tried first. docs/settings.md explains the format.
+# How requests are sorted, queued and limited. To change it, write traffic.yml in the data folder and run
+# `keepsake traffic apply`. That file is merged over this one, and its new classes are tried first.
+# docs/traffic.md has recipes and the whole format.
 
+# The first class with a matching rule wins.
 classes:
-  work-search:
-    match: ['GET /works/search']
+  autocomplete:
+    match: ['GET /autocomplete/**']
+    queue: autocomplete
+    limits: { address: 600/1m, member: 900/1m }
+  feeds:
+    match: ['GET /**/feed.atom']
+    queue: feeds
+    limits: { address: 600/5m }
+  downloads:
+    match: ['GET /downloads/**']
+    queue: downloads
+    limits: { address: 120/5m, member: 240/5m }
+  api:
+    match: ['* /api/**']
+    queue: api
+    limits: { address: 600/5m, member: 1200/5m }
+  admin:
+    match: ['* /admin/**']
+    queue: admin
+    limits: { address: 1500/5m }
+  bookmark-search:
+    match: ['GET /bookmarks/search', 'GET /tags/*/bookmarks', 'GET /**/bookmarks?*bookmark_search*']
     queue: search
+    limits: { address: 150/5m, member: 300/5m }
   tag-listing:
-    match: ['GET /tags/*/works', 'GET /works']
+    match: ['GET /tags/*/works', 'GET /works?tag_id']
     queue: search
+    limits: { address: 300/5m, member: 600/5m }
+  work-search:
+    match: ['GET /works/search', 'GET /**/works?*work_search*']
+    queue: search
+    limits: { address: 150/5m, member: 300/5m }
   login:
     match: ['POST /users/login', 'POST /users', 'POST /users/password/**']
     queue: login
+    limits: { address: 150/5m }
+  # Apart from the rest, so that people can still log in when `reading` is for members only.
+  login-pages:
+    match:
+      - 'GET /users/login'
+      - 'GET /users/password/**'
+      - 'GET /users/activate/*'
+      - 'GET /signup/**'
+      - 'GET /token_dispenser.json'
+      - 'GET /tos'
+      - 'GET /health'
+    queue: reading
+    limits: { address: 1500/5m }
   writes:
-    match: ['POST /**', 'PUT /**', 'PATCH /**', 'DELETE /**']
+    match: ['POST /**']
     queue: writes
+    limits: { address: 150/5m, member: 600/5m }
+  entire-work:
+    match: ['GET /**/works/*?view_full_work=true']
+    queue: long-pages
+    limits: { address: 300/5m, member: 600/5m }
+  listings:
+    match: ['GET /works', 'GET /users/*', 'GET /users/*/works/**', 'GET /users/*/pseuds/**']
+    queue: listings
+    limits: { address: 600/5m, member: 1200/5m }
   reading:
     match: ['* /**']
     queue: reading
+    limits: { address: 1500/5m, member: 3000/5m }
 
 queues:
-  reading: { pool: people, minconn: 16, maxconn: 32, fullconn: 128, timeout: 10s }
-  search: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s }
-  login: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 10s }
-  writes: { pool: people, minconn: 4, maxconn: 8, fullconn: 16, timeout: 30s }
+  reading: { pool: people, minconn: 16, maxconn: 32, fullconn: 128, timeout: 10s, maxqueue: 3000 }
+  listings: { pool: people, minconn: 4, maxconn: 8, fullconn: 32, timeout: 10s, maxqueue: 500 }
+  long-pages: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 15s, maxqueue: 100 }
+  search: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s, maxqueue: 60 }
+  autocomplete: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 2s, maxqueue: 60 }
+  downloads: { pool: people, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
+  feeds: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 15s, maxqueue: 200 }
+  api: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 10s, maxqueue: 100 }
+  login: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 10s, maxqueue: 100 }
+  writes: { pool: people, minconn: 4, maxconn: 8, fullconn: 16, timeout: 30s, maxqueue: 1000 }
+  admin: { pool: people, minconn: 4, maxconn: 8, fullconn: 16, timeout: 30s, maxqueue: 100 }
+  robots: { pool: robots, minconn: 1, maxconn: 2, fullconn: 8, timeout: 10s, maxqueue: 60 }
 
 pools:
   people: { processes: 2 }
+  robots: { processes: 1 }
+
+# The application's own ways to the search server.
+searchLanes:
+  queries: { maxconn: 8, timeout: 1s }
+  autocomplete: { maxconn: 4, timeout: 1s }
+  indexing: { maxconn: 4, timeout: 50s }
+
+# Groups of visitors, known by address or by a part of their user agent, that are blocked or sent to one queue.
+visitors:
+  crawlers:
+    queue: robots
+    agents:
+      - AhrefsBot
+      - Amazonbot
+      - Applebot
+      - archive.org_bot
+      - Baiduspider
+      - bingbot
+      - Bytespider
+      - CCBot
+      - ChatGPT-User
+      - Claude-SearchBot
+      - Claude-User
+      - ClaudeBot
+      - crawler
+      - DataForSeoBot
+      - Discordbot
+      - DotBot
+      - DuckDuckBot
+      - facebookexternalhit
+      - Googlebot
+      - GoogleOther
+      - GPTBot
+      - meta-externalagent
+      - MJ12bot
+      - OAI-SearchBot
+      - PerplexityBot
+      - PetalBot
+      - Scrapy
+      - SemrushBot
+      - SeznamBot
+      - Slackbot
+      - spider
+      - Twitterbot
+      - YandexBot
+
+# Addresses and ranges that are never limited, blocked or diverted, and that can see the site during maintenance.
+safelist: []
+
+# A CDN or proxy in front of nginx. Only these ranges are believed when they name the visitor's address in the header.
+proxies:
+  ranges: []
+  header: X-Forwarded-For
+
+# What robots.txt asks.
+robots:
+  disallow:
+    - /works/search
+    - /bookmarks/search
+    - /tags/search
+    - /people/search
+    - /*?*work_search
+    - /*?*bookmark_search
+    - /*?*tag_id=
+    - /*?*view_full_work=
+    - /*?*view_adult=
+    - /autocomplete/
+    - /downloads/
+    - /users/login
+    - /admin/
+  allowAiTraining: false
+  aiTrainingAgents:
+    - AI2Bot
+    - Amazonbot
+    - anthropic-ai
+    - Applebot-Extended
+    - Bytespider
+    - CCBot
+    - ClaudeBot
+    - cohere-training-data-crawler
+    - Diffbot
+    - FacebookBot
+    - Google-Extended
+    - GPTBot
+    - meta-externalagent
+    - omgili
+    - PanguBot
+    - Timpibot
+    - Webzio-Extended

@@ -4,6 +4,11 @@ import { SetupProblem } from '#platform/config';
 const SUBCOMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   start: async () => (await import('./start.js')).addStart,
   status: async () => (await import('./status.js')).addStatus,
+  doctor: async () => (await import('./doctor/doctor.js')).addDoctor,
+  traffic: async () => (await import('./traffic/traffic.js')).addTraffic,
+  flags: async () => (await import('./flags.js')).addFlags,
+  maintenance: async () => (await import('./maintenance.js')).addMaintenance,
+  counts: async () => (await import('./counts.js')).addCounts,
   migrate: async () => (await import('./migrate.js')).addMigrate,
   users: async () => (await import('./users.js')).addUsers,
   import: async () => (await import('./import.js')).addImport,

@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { SearchModule, WorkIndexer } from '#archive/search';
 import type { Site } from '#platform/config';
 import { Stack } from '#stack';
 import { frontEndFiles } from '../web/src/frame/front-end-files.js';
-import { type SiteOptions, folderOf, say, siteCommand } from './common.js';
+import { type SiteOptions, folderOf, say, siteCommand, wholeNumberUpTo } from './common.js';
 import { describeDemoLogins, fillDemo } from './demo/demo.js';
 import { withApplication } from './with-archive.js';
 
@@ -13,7 +13,7 @@ const SEARCH_WARM_UP = 15_000;
 
 export function addStart(program: Command): void {
   siteCommand(program, 'start', 'run the whole site in the foreground, until Ctrl-C')
-    .option('--port <number>', 'the port that visitors use (default: listen.port, or 3000)', parsePort)
+    .option('--port <number>', 'the port that visitors use (default: listen.port, or 3000)', wholeNumberUpTo(65_535))
     .option('--demo', 'fill an empty site with sample works and accounts')
     .action(start);
 }
@@ -60,10 +60,4 @@ function waitForSearch(site: Site): Promise<void> {
       await setTimeout(100);
     }
   });
-}
-
-function parsePort(typed: string): number {
-  if (!/^\d+$/.test(typed) || Number(typed) < 1 || Number(typed) > 65_535)
-    throw new InvalidArgumentError('Give a number from 1 to 65535.');
-  return Number(typed);
 }

@@ -1,30 +1,51 @@
+import { CountIntake, CountsModule, SiteTotals, WorkCounts } from '#archive/counts';
 import { AccountExpiry, UsersModule } from '#archive/users';
 import { AccountMail, NotificationsModule } from '#archive/notifications';
 import { SearchModule, WorkIndexer } from '#archive/search';
 import { WorkDeletion, WorksModule } from '#archive/works';
 import { openApplication } from '#platform';
+import { PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
 import { type BackgroundWork, Events } from '#platform/events';
+import { Flags } from '#platform/flags';
 import { MailDelivery } from '#platform/mail';
 import { RedisConnections } from '#platform/redis';
 import { Submissions } from '#platform/submissions';
+import { startHeartbeat } from './heartbeat.js';
+import { Pauses } from './pauses.js';
 import { Relay } from './relay.js';
 import { Repeater } from './repeater.js';
 
 const site = Site.fromEnvironment();
-const app = await openApplication(site, [UsersModule, WorksModule, SearchModule, NotificationsModule]);
+const app = await openApplication(site, [UsersModule, WorksModule, CountsModule, SearchModule, NotificationsModule]);
 
 /** Every class with listeners or schedules is listed here. */
-const work = [AccountExpiry, AccountMail, MailDelivery, Submissions, WorkDeletion, WorkIndexer].map((type) =>
-  app.get<BackgroundWork>(type),
-);
+const work = [
+  AccountExpiry,
+  AccountMail,
+  CountIntake,
+  MailDelivery,
+  PageCache,
+  SiteTotals,
+  Submissions,
+  WorkCounts,
+  WorkDeletion,
+  WorkIndexer,
+].map((type) => app.get<BackgroundWork>(type));
 
+const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];
+startHeartbeat(redis);
+await redis.connect();
+await flags.follow();
+
+const pauses = new Pauses(site, flags);
 const relay = new Relay(
   app.get(Events),
-  app.get(RedisConnections),
+  redis,
+  pauses,
   work.flatMap(({ listeners = [] }) => listeners),
 );
-const repeater = new Repeater([
+const repeater = new Repeater(pauses, [
   { name: 'relay events', everyMilliseconds: site.settings.events.pollInterval, run: () => relay.relayDue() },
   ...work.flatMap(({ schedules = [] }) => schedules),
 ]);
@@ -32,6 +53,7 @@ repeater.start();
 
 process.once('SIGTERM', () => {
   repeater.stop();
+  pauses.stop();
   void relay.close().finally(() => process.exit());
 });
 process.send?.('ready');

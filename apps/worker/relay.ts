@@ -1,7 +1,8 @@
 import { type Job, Queue, Worker } from 'bullmq';
-import type { Events, Listener, PendingEvent } from '#platform/events';
+import type { Events, JobQueue, Listener, PendingEvent } from '#platform/events';
 import { log } from '#platform/logging';
 import type { RedisConnections } from '#platform/redis';
+import type { Pauses } from './pauses.js';
 
 const BATCH_SIZE = 500;
 const JOBS_AT_ONCE = 4;
@@ -17,6 +18,7 @@ export class Relay {
   constructor(
     private readonly events: Events,
     redis: RedisConnections,
+    private readonly pauses: Pauses,
     private readonly listeners: Listener[],
   ) {
     for (const name of new Set(listeners.map((listener) => listener.queue))) {
@@ -25,7 +27,7 @@ export class Relay {
         connection,
         defaultJobOptions: { removeOnComplete: true, removeOnFail: true },
       });
-      const worker = new Worker<PendingEvent>(name, (job) => this.perform(job), {
+      const worker = new Worker<PendingEvent>(name, (job) => this.perform(job, name), {
         connection,
         concurrency: JOBS_AT_ONCE,
         lockDuration: 15_000,
@@ -65,7 +67,8 @@ export class Relay {
     await Promise.all(this.workers.map((worker) => worker.close()));
   }
 
-  private async perform({ data: event, queueName }: Job<PendingEvent>): Promise<void> {
+  private async perform({ data: event }: Job<PendingEvent>, queueName: JobQueue): Promise<void> {
+    await this.pauses.waitOut(queueName);
     const listeners = this.listenersOf(event);
     for (const listener of listeners.filter(({ queue }) => queue === queueName))
       await listener.handle(event.payload, event.id);

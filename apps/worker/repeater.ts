@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Schedule } from '#platform/events';
-import { log } from '#platform/logging';
+import { logOutage } from '#platform/logging';
+import type { Pauses } from './pauses.js';
 
 const PAUSE_AFTER_FAILURE = 1000;
 
@@ -8,7 +9,10 @@ const PAUSE_AFTER_FAILURE = 1000;
 export class Repeater {
   private stopped = false;
 
-  constructor(private readonly schedules: Schedule[]) {}
+  constructor(
+    private readonly pauses: Pauses,
+    private readonly schedules: Schedule[],
+  ) {}
 
   start(): void {
     for (const schedule of this.schedules) void this.repeat(schedule);
@@ -21,10 +25,11 @@ export class Repeater {
   private async repeat(schedule: Schedule): Promise<void> {
     while (!this.stopped) {
       try {
+        await this.pauses.waitOut();
         await schedule.run();
         await setTimeout(schedule.everyMilliseconds);
       } catch (err) {
-        log.warn({ err, schedule: schedule.name }, 'A schedule failed, and will be tried again');
+        if (!this.stopped) logOutage(err, `The schedule "${schedule.name}" failed, and will be tried again`);
         await setTimeout(PAUSE_AFTER_FAILURE);
       }
     }

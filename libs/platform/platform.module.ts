@@ -1,11 +1,13 @@
 import 'reflect-metadata';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
-import { FragmentCache } from '#platform/cache';
+import { FragmentCache, PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { Events } from '#platform/events';
+import { Flags } from '#platform/flags';
 import { useLanguage } from '#platform/i18n';
+import { RequestLimits } from '#platform/limits';
 import { MailDelivery, Outbox } from '#platform/mail';
 import { RedisConnections } from '#platform/redis';
 import { HtmlFields } from '#platform/rules';
@@ -15,11 +17,14 @@ import { Submissions } from '#platform/submissions';
 const services = [
   Database,
   Events,
+  Flags,
   FragmentCache,
   HtmlFields,
   MailDelivery,
   Outbox,
+  PageCache,
   RedisConnections,
+  RequestLimits,
   SearchServer,
   Submissions,
 ];

@@ -1,6 +1,10 @@
+export { checkTraffic } from './check-traffic.js';
+export { askSite, isInEffect } from './control.js';
+export type { FrontEndFiles, StaticError } from './front-end/plan.js';
 export { installMissing } from './install/debian-packages.js';
 export { ensureOpenSearch } from './install/opensearch.js';
-export type { FrontEndFiles } from './servers/front-end.js';
+export { type BusyOne, MINUTES_REMEMBERED } from './monitor/busiest.js';
+export { type Readings, takeReadings } from './monitor/readings.js';
 export { type Report, Stack } from './stack.js';
 export { type ProcessStatus, runningSite, statusOf } from './status.js';
 export { withDatabase } from './with-database.js';

@@ -2,11 +2,18 @@ import { type DataFolder, REDIS_NAMES, Site, SetupProblem, readSettings } from '
 import { migrate } from '#platform/database';
 import { useLanguage } from '#platform/i18n';
 import { readTraffic } from '#platform/traffic';
+import { serveControls } from './control.js';
 import { prepareDataFolder } from './data-folder.js';
+import { haproxyServer } from './front-end/haproxy.js';
+import { untilPoolsAreUp } from './front-end/haproxy-status.js';
+import { LiveTraffic } from './front-end/live-traffic.js';
+import { removeOldMarkers } from './front-end/markers.js';
+import { nginxServer } from './front-end/nginx.js';
+import { type FrontEndFiles, planFor } from './front-end/plan.js';
 import { type Program, installMissing } from './install/debian-packages.js';
 import { ensureOpenSearch } from './install/opensearch.js';
+import { Monitor } from './monitor/monitor.js';
 import { webServers, workerServer } from './servers/application.js';
-import { type FrontEndFiles, haproxyServer, nginxServer } from './servers/front-end.js';
 import { MARIADB_PROGRAMS, mariadbServer } from './servers/mariadb.js';
 import { memcachedServer, redisServer } from './servers/memory-stores.js';
 import { searchServer } from './servers/search.js';
@@ -15,6 +22,8 @@ import { checkPublicPort, claimFolder, claimPrivatePorts } from './supervision/c
 import { readRunState } from './supervision/run-state.js';
 import { ServiceUser } from './supervision/service-user.js';
 import { Supervisor } from './supervision/supervisor.js';
+
+const TIDY_INTERVAL = 60_000;
 
 export type Report = (message: string) => void;
 
@@ -40,9 +49,12 @@ export class Stack {
   async start(options: StartOptions): Promise<Site> {
     const site = await this.claimSite(options.port);
     const { servers } = site.settings;
-    const traffic = readTraffic(this.folder);
+    const plan = planFor(site, readTraffic(this.folder));
     useLanguage(site);
     const files = options.frontEndFiles(site);
+
+    const monitor = new Monitor(site);
+    await monitor.start();
 
     await installMissing(programsNeededBy(site), this.say, this.signal);
     const openSearch = servers.search ? null : await ensureOpenSearch(this.say, this.signal);
@@ -58,22 +70,39 @@ export class Stack {
       await supervisor.start(...(await this.stores(host)));
       for (const name of await migrate(site)) this.say(`Migrated: ${name}`);
       await options.fillDatabase(site);
-      await supervisor.start(...webServers(site, traffic), workerServer(site));
       // The files of a front end that runs elsewhere are written all the same, for its operator to load.
-      const haproxy = await haproxyServer(host, traffic, files);
-      if (!servers.haproxy) await supervisor.start(haproxy);
+      const haproxy = await haproxyServer(host, plan, files);
+      await supervisor.start(
+        ...(servers.haproxy ? [] : [haproxy]),
+        ...webServers(site, plan.ports.webProcesses),
+        workerServer(site),
+      );
     };
     await Promise.all([startSearch(), startApplication()]);
 
     await options.warmUp(site);
-    const nginx = await nginxServer(host, traffic, files);
+    if (!servers.haproxy) await untilPoolsAreUp(site);
+    const nginx = await nginxServer(host, plan, files);
     if (!servers.nginx) await supervisor.start(nginx);
+    await this.lookAfter(site, new LiveTraffic(host, supervisor, files, plan), monitor);
     supervisor.markReady();
     return site;
   }
 
   async stop(): Promise<void> {
     await this.supervisor?.stop();
+  }
+
+  private async lookAfter(site: Site, live: LiveTraffic, { busiest }: Monitor): Promise<void> {
+    await serveControls(site, {
+      apply: () => live.apply(),
+      traffic: () => live.plan.traffic,
+      top: (minutes, limit) => busiest.top(minutes, limit),
+    });
+    setInterval(() => {
+      busiest.forgetOld();
+      removeOldMarkers(site).catch((error: Error) => this.say(`Could not remove old cache markers: ${error.message}`));
+    }, TIDY_INTERVAL).unref();
   }
 
   private async claimSite(chosenPort: number | undefined): Promise<Site> {

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { INestApplicationContext } from '@nestjs/common';
+import { CountsModule, WorkCounts } from '#archive/counts';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
 import { type Member, Profiles, Registration, User, UsersModule } from '#archive/users';
 import { Work } from '#archive/works';
@@ -29,7 +30,7 @@ const BIO = 'This account was made by the demo. Nobody is behind it.';
 
 /** Fills a site that has no accounts yet, through the verbs that the forms use. A fill that was interrupted goes on. */
 export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
-  return withApplication(site, [UsersModule, PostingModule], async (app) => {
+  return withApplication(site, [UsersModule, CountsModule, PostingModule], async (app) => {
     const { read } = app.get(Database);
     const [logins, unfinished] = [site.folder.path(LOGINS_FILE), site.folder.path('demo-unfinished')];
     if (!(await read.exists(User))) {
@@ -87,6 +88,13 @@ async function add(
   });
   const id = await app.get(WorkPosting).create(member, work, { post: !draft });
   for (const chapter of rest) await app.get(ChapterPosting).add(member, id, fields.chapter(chapter), { post: !draft });
+  // Made up, and the same in every demo.
+  const hits = {
+    workId: id,
+    day: new Date().toISOString().slice(0, 10),
+    count: ((work.title.length * 7919 + id * 104_729) % 61) ** 2,
+  };
+  await app.get(Database).transaction((tx) => app.get(WorkCounts).add(tx, 'hits', [hits]));
 }
 
 function newPassword(): string {

@@ -1,4 +1,6 @@
-// Small improvements for members. Every page works without them.
+// Small improvements. Every page works without them.
+
+const cameBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
 
 // Logging out takes one click, not the confirmation page that a plain link needs.
 document.querySelector('[data-log-out]')?.addEventListener('click', (event) => {
@@ -16,7 +18,41 @@ document.querySelector('[data-log-out]')?.addEventListener('click', (event) => {
 // based on must come back too, or saving it would overwrite a newer edit unnoticed.
 const versions = [...document.querySelectorAll('input[name$="[lock_version]"]')];
 if (versions.length > 0) {
-  const cameBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
   if (cameBack && history.state) for (const input of versions) input.value = history.state[input.name] ?? input.value;
   else history.replaceState(Object.fromEntries(versions.map((input) => [input.name, input.value])), '');
+}
+
+// A hit is counted once a day for each work. The browser remembers, so that the archive need know nothing of the reader.
+const beacon = document.querySelector('[data-hit-beacon]')?.dataset.hitBeacon;
+const today = new Date().toISOString().slice(0, 10);
+const hits = recall('hits');
+const sent = hits?.day === today ? hits.sent : [];
+if (beacon && !sent.includes(beacon)) {
+  remember('hits', { day: today, sent: [...sent, beacon] });
+  fetch(beacon, { method: 'POST', credentials: 'omit', keepalive: true }).catch(() => {});
+} else if (hits && hits.day !== today) {
+  remember('hits', null);
+}
+
+// After logging in, Back would bring up the page as it was for a guest. One that holds typed text is left alone.
+const isLoggedIn = document.body.classList.contains('logged-in');
+addEventListener('pageshow', ({ persisted }) => {
+  if (!persisted && !cameBack) remember('loggedIn', isLoggedIn || null);
+  else if (!isLoggedIn && recall('loggedIn') && !document.querySelector('#main form[method=post]')) location.reload();
+});
+
+// A browser that has storage turned off throws, and then nothing is remembered.
+function recall(name) {
+  try {
+    return JSON.parse(localStorage.getItem(name));
+  } catch {
+    return null;
+  }
+}
+
+function remember(name, value) {
+  try {
+    if (value === null) localStorage.removeItem(name);
+    else localStorage.setItem(name, JSON.stringify(value));
+  } catch {}
 }

@@ -9,6 +9,7 @@ export const paths = {
   work: (work: WithId) => `/works/${work.id}`,
   entireWork: (work: WithId) => `/works/${work.id}?view_full_work=true`,
   chapterIndex: (work: WithId) => `/works/${work.id}/navigate`,
+  hitBeacon: (work: WithId) => `/works/${work.id}/hit_count`,
   editWork: (work: WithId) => `/works/${work.id}/edit`,
   postWork: (work: WithId) => `/works/${work.id}/post_draft`,
   deleteWork: (work: WithId) => `/works/${work.id}/confirm_delete`,
@@ -33,6 +34,8 @@ export const paths = {
 
   logIn: (returnTo: string, restricted = false) =>
     `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(returnTo)}`,
+  /** For a members-only class. nginx sends guests here too and cannot encode, so the address is taken as it stands. */
+  logInForNow: (returnTo: string) => `/users/login?members_only=${returnTo}`,
 };
 
 function tagSegment(name: string): string {
@@ -55,4 +58,8 @@ export function withParameter(url: string, name: string, value: string): string 
   const parameters = new URLSearchParams(query);
   parameters.set(name, value);
   return `${path}?${parameters.toString()}`;
+}
+
+export function withQuery(path: string, query: URLSearchParams): string {
+  return query.size > 0 ? `${path}?${query.toString()}` : path;
 }

@@ -39,6 +39,8 @@ export async function createWebServer(site: Site): Promise<NestFastifyApplicatio
 function httpServer(site: Site, route: (request: IncomingMessage, response: ServerResponse) => void): Server {
   const headers = new Map(Object.entries(securityHeaders(site)));
   return createServer({ keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: 65_536 }, (request, response) => {
+    // HAProxy's check. Whatever comes through nginx has a class.
+    if (request.url === '/alive' && !request.headers['x-url-class']) return void response.end();
     response.setHeaders(headers);
     measureCost((cost) => {
       beginVisit(request, cost).then(

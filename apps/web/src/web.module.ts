@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
+import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
 import { TagsModule } from '#archive/tags';
@@ -8,9 +9,12 @@ import { WorksModule } from '#archive/works';
 import { PasswordsController } from './accounts/passwords.controller.js';
 import { SessionsController } from './accounts/sessions.controller.js';
 import { SignUpsController } from './accounts/sign-ups.controller.js';
+import { HealthController } from './health/health.controller.js';
 import { HomeController } from './home/home.controller.js';
 import { AccessGuard } from './http/access.guard.js';
+import { Admission } from './http/admission.js';
 import { FormTokens } from './http/form-tokens.js';
+import { GuestPages } from './http/guest-pages.js';
 import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
@@ -28,8 +32,9 @@ import { WorksController } from './works/works.controller.js';
 
 /** Pages combine areas freely, so they share one module. */
 @Module({
-  imports: [UsersModule, TagsModule, WorksModule, PostingModule, SearchModule],
+  imports: [UsersModule, TagsModule, WorksModule, CountsModule, PostingModule, SearchModule],
   controllers: [
+    HealthController,
     HomeController,
     SignUpsController,
     SessionsController,
@@ -45,9 +50,11 @@ import { WorksController } from './works/works.controller.js';
     DeletionsController,
   ],
   providers: [
+    Admission,
     Blurbs,
     EditableWorks,
     FormTokens,
+    GuestPages,
     Responder,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useExisting: Responder },

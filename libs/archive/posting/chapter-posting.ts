@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Member } from '#archive/users';
 import { Chapter, type Work, Works } from '#archive/works';
+import { PageCache } from '#platform/cache';
 import type { Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
 import { type Verdict, allow, deny, enforce, refuseIfEditedSince } from '#platform/rules';
@@ -25,7 +26,10 @@ export function canDeleteChapter(chapter: Pick<Chapter, 'draft'>, counts: { all:
 
 @Injectable()
 export class ChapterPosting {
-  constructor(private readonly works: Works) {}
+  constructor(
+    private readonly pageCache: PageCache,
+    private readonly works: Works,
+  ) {}
 
   /** Returns the new chapter's id. */
   add(member: Member, workId: number, details: ChapterDetails, { post }: { post: boolean }): Promise<number> {
@@ -81,6 +85,7 @@ export class ChapterPosting {
       };
       enforce(canDeleteChapter(chapter, counts));
       await tx.delete(Chapter, id);
+      if (!chapter.draft) await this.pageCache.withdraw(tx, workId);
       await renumber(tx, work, await chapterIdsOf(tx, work));
       // The work's form, if it is open in another tab, may hold the date of the chapter that has gone.
       if (chapter.position === 1) work.edits++;

@@ -4,6 +4,7 @@ import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import { Site } from '#platform/config';
 import { RedisConnections } from '#platform/redis';
 import { TooManyAttempts } from '#platform/rules';
+import { visitorNetworkOf } from '#platform/traffic';
 
 /** A name that fails this many times its limit, over all addresses, is being guessed at from many places. */
 const UNDER_ATTACK_FACTOR = 3;
@@ -36,7 +37,8 @@ export class LoginLimits {
   }
 
   /** Counts the attempt as a failure before the password is checked, so that a burst of guesses is counted whole. */
-  async begin(name: string, address: string): Promise<{ succeeded(): Promise<void> }> {
+  async begin(name: string, clientAddress: string): Promise<{ succeeded(): Promise<void> }> {
+    const address = visitorNetworkOf(clientAddress);
     const { loginFailuresPerName, loginFailuresPerAddress } = this.site.settings.accounts;
     const keys = { address: this.key('', address), name: this.key(name, ''), both: this.key(name, address) };
     const [byAddress, byName, byBoth] = await Promise.all([

@@ -29,6 +29,8 @@ export class Profiles {
   ) {}
 
   async findUser(username: string): Promise<PublicUser> {
+    // MariaDB would also match full-width letters and invisible characters, which no rule in traffic.yml could foresee.
+    if (!/^\w+$/.test(username)) throw new NotFound();
     const user = await sql`
       SELECT id, username, createdAt FROM users WHERE username = ${username} AND activatedAt IS NOT NULL
     `.row<PublicUser>(this.db.read);

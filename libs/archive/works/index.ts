@@ -1,10 +1,10 @@
 export { ANONYMOUS, type Byline, type Creator, bylineOf, bylineText, creatorName } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
 export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
-export { Unrevealed } from './visibility.js';
+export { LISTED_FOR_MEMBERS, Unrevealed, listedFor } from './visibility.js';
 export { type Commenting, Work, isComplete } from './work.entity.js';
-export { workChanged, workConcealed } from './work.events.js';
-export { canEditWork, needsAdultConsent } from './work.policy.js';
+export { workChanged, workConcealed, workDeleted } from './work.events.js';
+export { canEditWork, givesHit, needsAdultConsent } from './work.policy.js';
 export { WorkDeletion } from './work-deletion.js';
 export {
   type Author,

@@ -11,3 +11,7 @@ export function canEditWork(work: { viewerIsCreator: boolean }): Verdict {
 export function needsAdultConsent(work: { viewerIsCreator: boolean; tags: TagName[] }): boolean {
   return !work.viewerIsCreator && work.tags.some(isAdultRating);
 }
+
+export function givesHit(work: Record<'viewerIsCreator' | 'draft' | 'hidden' | 'unrevealed', boolean>): boolean {
+  return !work.viewerIsCreator && !work.draft && !work.hidden && !work.unrevealed;
+}

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type TagName, Tags } from '#archive/tags';
 import type { Member, Pseud } from '#archive/users';
+import { PageCache } from '#platform/cache';
 import { Database, type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { NotFound, enforce } from '#platform/rules';
@@ -18,6 +19,7 @@ export class Works {
   constructor(
     private readonly db: Database,
     private readonly events: Events,
+    private readonly pageCache: PageCache,
     private readonly tags: Tags,
   ) {}
 
@@ -56,6 +58,7 @@ export class Works {
     if (concealed) work.concealments++;
     await tx.update(Work, workId, work);
     await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
+    if (concealed) await this.pageCache.withdraw(tx, workId);
     return result;
   }
 

@@ -40,7 +40,10 @@ export class FragmentCache implements OnApplicationShutdown {
     const found = await this.roundTrip<Record<string, unknown>>((done) =>
       this.client.getMulti(storedKeys, (_error, values) => done(values)),
     );
-    return storedKeys.map((key) => (found?.[key] instanceof Buffer ? found[key].toString() : undefined));
+    const fragments = storedKeys.map((key) => (found?.[key] instanceof Buffer ? found[key].toString() : undefined));
+    spend('fragmentsAsked', keys.length);
+    spend('fragmentsFound', fragments.filter((html) => html !== undefined).length);
+    return fragments;
   }
 
   /** The writes are sent together, and nothing waits for them. */

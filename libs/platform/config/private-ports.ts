@@ -9,9 +9,13 @@ export interface PrivatePorts {
   searchTransport: number;
   memcached: number;
   redis: Record<RedisName, number>;
+  /** Metrics and health, over TCP. nginx reports each request to the same number, over UDP. */
+  monitor: number;
+  /** Where nginx takes the markers of works that must leave the page cache. */
+  nginxPrivate: number;
   /** The first of 40, one for each web process. */
   web: number;
-  /** The first of 50: the application's ways to search, then the queues. */
+  /** The first of 50: the application's ways to search, HAProxy's status, then the queues. */
   haproxy: number;
 }
 
@@ -23,6 +27,8 @@ export function privatePortsFrom(first: number): PrivatePorts {
     searchTransport: first + 2,
     memcached: first + 3,
     redis: redis as Record<RedisName, number>,
+    monitor: first + 8,
+    nginxPrivate: first + 9,
     web: first + 10,
     haproxy: first + 50,
   };

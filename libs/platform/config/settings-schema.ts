@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { duration } from './yaml-file.js';
+import { duration, wholeNumber, yesOrNo } from './values.js';
 
 export const REDIS_NAMES = ['jobs', 'flags', 'limits', 'activity'] as const;
 export type RedisName = (typeof REDIS_NAMES)[number];
@@ -16,13 +16,6 @@ const FRAME_HOSTS = [
   'audio.com',
 ];
 
-// An environment variable is always text, so each kind of value can also be read from text.
-const wholeNumber = (min: number, max: number): z.ZodType<number> => {
-  const message = `expected a whole number from ${min} to ${max}`;
-  const number = z.int(message).min(min, message).max(max, message);
-  return z.preprocess((value) => (typeof value === 'string' ? Number(value) : value), number);
-};
-const flag = z.union([z.boolean(), z.stringbool()], 'expected true or false');
 const listOf = (item: z.ZodType<string>): z.ZodType<string[]> =>
   z.preprocess((value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value), z.array(item));
 const url = (protocol: RegExp, example: string): z.ZodURL =>
@@ -35,6 +28,9 @@ const size = z
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
   z.strictObject(shape, 'expected settings under it, indented').prefault({} as never);
 
+const listenAddress = z
+  .union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0')
+  .default('127.0.0.1');
 const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
 const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);
 
@@ -50,7 +46,7 @@ export const settingsSchema = z.strictObject({
     frameHosts: listOf(z.hostname().toLowerCase()).default(FRAME_HOSTS),
   }),
   listen: section({
-    host: z.union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0').default('127.0.0.1'),
+    host: listenAddress,
     port: wholeNumber(1, 65_535).default(3000),
     trustedProxies: listOf(
       z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()], 'expected an address or a range, such as 10.0.0.0/8'),
@@ -68,6 +64,7 @@ export const settingsSchema = z.strictObject({
   database: section({
     memory: size.default('128m'),
     statementTimeout: duration.prefault('10s'),
+    downAfter: duration.prefault('2s'),
   }),
   search: section({
     memory: size.default('512m'),
@@ -77,8 +74,17 @@ export const settingsSchema = z.strictObject({
       .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')
       .default('keepsake'),
     checkInterval: duration.prefault('5s'),
+    downAfter: duration.prefault('1.2s'),
   }),
   cache: section({ memory: size.default('64m'), timeout: duration.prefault('200ms') }),
+  pageCache: section({
+    size: size.default('256m'),
+    freshFor: duration.prefault('10s'),
+    keepFor: duration.prefault('1h'),
+    wait: duration.prefault('300ms'),
+  }),
+  counts: section({ interval: duration.prefault('10s'), totalsInterval: duration.prefault('1m') }),
+  metrics: section({ host: listenAddress, port: wholeNumber(1024, 65_535).optional() }),
   events: section({ pollInterval: duration.prefault('200ms'), firstRetry: duration.prefault('5s') }),
   mail: section({
     smtp: url(/^smtps?$/, 'smtps://user:password@host:465').optional(),
@@ -91,5 +97,5 @@ export const settingsSchema = z.strictObject({
     loginFailuresPerAddress: wholeNumber(1, 1_000_000).default(100),
     loginFailureWindow: duration.prefault('15m'),
   }),
-  diagnostics: section({ costHeader: flag.default(false) }),
+  diagnostics: section({ costHeader: yesOrNo.default(false) }),
 });

@@ -43,16 +43,21 @@ export class Site {
 
   /** Where nginx can be reached from this machine. */
   get localUrl(): string {
-    const { host } = this.settings.listen;
-    const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
-    return (
-      this.settings.servers.nginx ?? `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${this.address.port}`
-    );
+    return this.settings.servers.nginx ?? urlOfListener(this.settings.listen.host, this.address.port);
   }
 
   /** The address that visitors use, for links in mail. It never comes from a request. */
   get url(): string {
     return this.settings.site.url ?? this.localUrl;
+  }
+
+  get metricsAddress(): { host: string; port: number } {
+    const { host, port = this.ports.monitor } = this.settings.metrics;
+    return { host, port };
+  }
+
+  get metricsUrl(): string {
+    return `${urlOfListener(this.metricsAddress.host, this.metricsAddress.port)}/metrics`;
   }
 
   get databaseUrl(): string {
@@ -78,4 +83,9 @@ export class Site {
   redisUrl(name: RedisName): string {
     return this.settings.servers.redis[name] ?? `redis://:${this.secrets.redis}@127.0.0.1:${this.ports.redis[name]}`;
   }
+}
+
+function urlOfListener(host: string, port: number): string {
+  const reachable = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
+  return `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${port}`;
 }

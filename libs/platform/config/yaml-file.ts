@@ -1,13 +1,21 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { parseDocument } from 'yaml';
+import { LineCounter, type Node, isMap, isScalar, isSeq, parseDocument, visit } from 'yaml';
 import { z } from 'zod';
 import { SetupProblem } from './setup-problem.js';
 
 /** A missing or empty file reads as no settings, and so does a key with nothing under it. */
 export function readYamlFile(path: string): Record<string, unknown> {
-  const document = parseDocument(existsSync(path) ? readFileSync(path, 'utf8') : '');
+  const lineCounter = new LineCounter();
+  const document = parseDocument(textOf(path), { lineCounter });
   const [error] = document.errors;
   if (error) throw new SetupProblem(`${path}: ${error.message.split(/:?\n/)[0]}`);
+  visit(document, {
+    Alias(_key, alias) {
+      if (alias.resolve(document)) return;
+      const { line } = lineCounter.linePos(alias.range?.[0] ?? 0);
+      throw new SetupProblem(`${path}: A value that begins with * needs quotes at line ${line}`);
+    },
+  });
   const content: unknown = document.toJS({ reviver: (_key, value) => value ?? undefined });
   return checked(
     z.record(z.string(), z.unknown(), 'expected lines of the form "name: value"'),
@@ -21,23 +29,29 @@ export function checked<T>(schema: z.ZodType<T>, input: unknown, sourceOf: (sett
   const result = schema.safeParse(input);
   if (result.success) return result.data;
 
-  const issue = result.error.issues[0]!;
+  // A misspelled name also leaves the real one missing, and the misspelling is the cause.
+  const { issues } = result.error;
+  const issue = issues.find(({ code }) => code === 'unrecognized_keys') ?? issues[0]!;
   const unknownKeys = issue.code === 'unrecognized_keys' ? issue.keys.slice(0, 1) : [];
   const setting = [...issue.path.map(String), ...unknownKeys];
   const cause = unknownKeys.length > 0 ? 'there is no such setting' : issue.message;
   throw new SetupProblem([sourceOf(setting), setting.join('.'), cause].filter(Boolean).join(': '));
 }
 
-const MILLISECONDS: Record<string, number> = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-const DURATION = /^(\d+(?:\.\d+)?) ?(ms|s|m|h|d)$/i;
-const NOT_A_DURATION = 'expected a length of time with its unit, such as 250ms, 8s, 5m, 12h or 14d';
+/** The line on which a setting is written. For one that is missing, it is the line of its nearest parent. */
+export function lineOf(path: string, setting: string[]): number {
+  const lineCounter = new LineCounter();
+  let node: unknown = parseDocument(textOf(path), { lineCounter }).contents;
+  let offset = (node as Node | null)?.range?.[0] ?? 0;
+  for (const step of setting) {
+    const pair = isMap(node) ? node.items.find(({ key }) => isScalar(key) && String(key.value) === step) : undefined;
+    const item = isSeq(node) ? node.items[Number(step)] : undefined;
+    offset = ((pair?.key ?? item) as Node | undefined)?.range?.[0] ?? offset;
+    node = pair?.value ?? item;
+  }
+  return lineCounter.linePos(offset).line || 1;
+}
 
-/** `8s` and the like, as milliseconds. */
-export const duration = z
-  .string(NOT_A_DURATION)
-  .regex(DURATION, NOT_A_DURATION)
-  .transform((text) => {
-    const [, amount, unit = ''] = DURATION.exec(text) ?? [];
-    return Math.round(Number(amount) * (MILLISECONDS[unit.toLowerCase()] ?? 0));
-  })
-  .refine((milliseconds) => milliseconds > 0, 'expected a length of time above zero');
+function textOf(path: string): string {
+  return existsSync(path) ? readFileSync(path, 'utf8') : '';
+}

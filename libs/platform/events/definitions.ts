@@ -10,17 +10,24 @@ export function defineEvent<Payload>(name: string): EventType<Payload> {
   return { name };
 }
 
+/** Each has a flag that pauses it. The names are stored with unfinished events. */
+export const JOB_QUEUES = ['search', 'mail', 'purge', 'page-cache'] as const;
+export type JobQueue = (typeof JOB_QUEUES)[number];
+
+/** In the Redis of jobs, for as long as a worker is running. */
+export const WORKER_HEARTBEAT_KEY = 'worker-heartbeat';
+
 export interface Listener {
   event: string;
   /** Each queue runs by itself, so that mail goes out while search is down. */
-  queue: string;
+  queue: JobQueue;
   handle(payload: unknown, eventId: number): Promise<void>;
 }
 
 /** `handle` must be safe to run twice, and is tried again later if it throws. */
 export function listen<Payload>(
   type: EventType<Payload>,
-  queue: string,
+  queue: JobQueue,
   handle: (payload: Payload, eventId: number) => Promise<void>,
 ): Listener {
   return { event: type.name, queue, handle: (payload, eventId) => handle(payload as Payload, eventId) };

@@ -1,5 +1,8 @@
 export {
   type EventType,
+  JOB_QUEUES,
+  type JobQueue,
+  WORKER_HEARTBEAT_KEY,
   type Listener,
   type Schedule,
   type BackgroundWork,

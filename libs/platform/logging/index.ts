@@ -1,2 +1,2 @@
-export { log } from './log.js';
+export { log, logOutage } from './log.js';
 export { type Cost, measureCost, spend } from './cost.js';

@@ -9,6 +9,16 @@ export const log = pino(
   destination(2),
 );
 
+const OUTAGE_LOG_INTERVAL = 10_000;
+const lastLogged = new Map<string, number>();
+
+/** For a failure that every request meets at once. A line for each would fill the disk. */
+export function logOutage(err: unknown, message: string): void {
+  if (Date.now() < (lastLogged.get(message) ?? 0) + OUTAGE_LOG_INTERVAL) return;
+  lastLogged.set(message, Date.now());
+  log.warn({ err }, message);
+}
+
 function describe(error: unknown): object {
   if (!(error instanceof Error)) return { type: typeof error };
   const isProgrammingError =

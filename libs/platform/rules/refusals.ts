@@ -24,5 +24,14 @@ export class TooManyAttempts extends Error {
   }
 }
 
-/** A server that this needs is down or overloaded. */
-export class Unavailable extends Error {}
+/** A server that this needs is down or overloaded, or it has been switched off. */
+export class Unavailable extends Error {
+  /** @param reason Names the cause in the metrics. */
+  constructor(
+    message: string,
+    readonly reason = 'unavailable',
+    readonly retryAfterSeconds = 5,
+  ) {
+    super(message);
+  }
+}

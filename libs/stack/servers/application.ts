@@ -1,10 +1,10 @@
 import { type Site, projectPath } from '#platform/config';
-import { type Traffic, webProcesses } from '#platform/traffic';
+import type { WebProcess } from '#platform/traffic';
 import { ServiceUser } from '../supervision/service-user.js';
 import type { Server } from './server.js';
 
-export function webServers(site: Site, traffic: Traffic): Server[] {
-  return webProcesses(site, traffic).map(({ name, port }) => nodeProcess(site, name, 'web', port));
+export function webServers(site: Site, processes: WebProcess[]): Server[] {
+  return processes.map(({ name, port }) => nodeProcess(site, name, 'web', port));
 }
 
 export function workerServer(site: Site): Server {

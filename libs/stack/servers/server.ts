@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import type { Site } from '#platform/config';
@@ -14,6 +14,7 @@ export interface Server {
   command: Command;
   cwd: string;
   environment?: NodeJS.ProcessEnv;
+  beforeLaunch?: () => void;
   /** Our own programs leave this out, and send a message when they are ready. */
   isReady?: () => Promise<boolean>;
   /** Milliseconds to wait for it to answer, and for a clean stop. */
@@ -27,7 +28,7 @@ export interface Host {
   user: ServiceUser;
 }
 
-/** Writes a server's files into its own folder, which only it can read. A name ending in `/` is an empty folder. */
+/** Writes a server's files into its own folder, which only it can read. */
 export async function serverFolder(
   { site, user }: Host,
   name: string,
@@ -35,13 +36,22 @@ export async function serverFolder(
 ): Promise<string> {
   const folder = site.folder.path(name);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFiles(folder, files);
+  await user.takeOver(folder);
+  return folder;
+}
+
+/** A name ending in `/` is an empty folder. A server that is reading a file sees the old one or the new, never a part. */
+export function writeFiles(folder: string, files: Record<string, string | Buffer>): void {
   for (const [file, content] of Object.entries(files)) {
     const path = join(folder, file);
     mkdirSync(file.endsWith('/') ? path : dirname(path), { recursive: true });
-    if (!file.endsWith('/')) writeFileSync(path, content);
+    if (file.endsWith('/')) continue;
+    writeFileSync(`${path}.new`, content);
+    // Whatever the umask. The folder around it keeps others out.
+    chmodSync(`${path}.new`, 0o644);
+    renameSync(`${path}.new`, path);
   }
-  await user.takeOver(folder);
-  return folder;
 }
 
 export function programPath(name: Program): string {

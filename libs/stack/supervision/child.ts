@@ -63,6 +63,7 @@ export class Child {
 
   private async launch(): Promise<{ ready: boolean; ended: Promise<string> }> {
     this.stopping.signal.throwIfAborted();
+    this.server.beforeLaunch?.();
     const child = this.spawn();
     let isUp = true;
     const ended = new Promise<string>((resolve) => {

@@ -46,11 +46,15 @@ export async function checkPublicPort(host: string, port: number): Promise<void>
   }
 }
 
+export async function isPortFree(port: number): Promise<boolean> {
+  const probe = await listen({ host: '127.0.0.1', port }).catch(() => null);
+  if (probe) await once(probe.close(), 'close');
+  return probe !== null;
+}
+
 async function firstBusy(ports: number[], publicPort: number): Promise<number | undefined> {
   for (const port of ports) {
-    const probe = port === publicPort ? null : await listen({ host: '127.0.0.1', port }).catch(() => null);
-    if (!probe) return port;
-    await once(probe.close(), 'close');
+    if (port === publicPort || !(await isPortFree(port))) return port;
   }
   return undefined;
 }

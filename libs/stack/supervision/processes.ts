@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, readdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 
 /** Process ids are used again, so a process is known by its id together with the moment that it started. */
@@ -8,13 +8,18 @@ export interface ProcessId {
 }
 
 export function identify(pid: number): ProcessId | null {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-    const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-    return state === 'Z' ? null : { pid, started: `${bootId()} ${fields[18]}` };
-  } catch {
-    return null;
-  }
+  const [state, ...fields] = statusFields(pid);
+  return !state || state === 'Z' ? null : { pid, started: `${bootId()} ${fields[18]}` };
+}
+
+export function childrenOf(parent: number): ProcessId[] {
+  const pids = readdirSync('/proc').map(Number).filter(Number.isInteger);
+  return pids.filter((pid) => statusFields(pid)[1] === String(parent)).flatMap((pid) => identify(pid) ?? []);
+}
+
+/** What `ps` shows for it. */
+export function titleOf(pid: number): string {
+  return readProcessFile(pid, 'cmdline');
 }
 
 export function isAlive({ pid, started }: ProcessId): boolean {
@@ -54,4 +59,19 @@ function signal(pid: number, name: NodeJS.Signals): void {
 
 function bootId(): string {
   return readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim();
+}
+
+/** Those after the name: the state, the parent, and so on. */
+function statusFields(pid: number): string[] {
+  const stat = readProcessFile(pid, 'stat');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+/** Empty if the process has gone. */
+function readProcessFile(pid: number, name: string): string {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, 'utf8');
+  } catch {
+    return '';
+  }
 }

@@ -1,15 +1,16 @@
 import { mkdirSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import type { DataFolder, Site } from '#platform/config';
 import type { Server } from '../servers/server.js';
 import { Child } from './child.js';
-import { identify, stopProcess } from './processes.js';
+import { type ProcessId, identify, stopProcess } from './processes.js';
 import { readRunState, writeRunState } from './run-state.js';
 
 const LEFTOVER_GRACE = 10_000;
 
 /** Starts servers, keeps them running, and records them in the data folder. */
 export class Supervisor {
-  private readonly children: Child[] = [];
+  private children: Child[] = [];
   private phase: 'starting' | 'ready' | 'stopping' = 'starting';
 
   constructor(
@@ -37,6 +38,20 @@ export class Supervisor {
     );
     this.children.push(...children);
     await Promise.all(children.map((child) => child.start()));
+  }
+
+  async remove(...names: string[]): Promise<void> {
+    const leaving = this.children.filter((child) => names.includes(child.server.name));
+    await Promise.all(leaving.map((child) => child.stop()));
+    this.children = this.children.filter((child) => !leaving.includes(child));
+    this.record();
+  }
+
+  /** Null for a server that is not ours, or has died. One that is just starting is waited for. */
+  async processOf(name: string): Promise<ProcessId | null> {
+    const child = this.children.find(({ server }) => server.name === name);
+    while (child?.process && child.state !== 'running') await setTimeout(50);
+    return child?.process ?? null;
   }
 
   markReady(): void {

@@ -14,6 +14,8 @@ export interface LoginPurpose {
   returnTo?: string | null;
   /** The visitor came from a members-only work. */
   restricted?: boolean;
+  /** They came from a page that traffic.yml keeps for members. */
+  membersOnly?: boolean;
   /** A form that they sent while logged out. */
   kept?: KeptForm | null;
 }

@@ -5,7 +5,7 @@ import { Invalid, TooManyAttempts } from '#platform/rules';
 import { keptFormIn, sendAgainPage } from '../forms/kept-form.js';
 import { type Cookie, SESSION_COOKIE } from '../http/cookies.js';
 import { FormTokens } from '../http/form-tokens.js';
-import { Access, CurrentVisit, type Reply, type Visit, page, redirect } from '../http/index.js';
+import { Access, CurrentVisit, type Reply, type Visit, WhenReadOnly, page, redirect } from '../http/index.js';
 import { localPath, paths } from '../paths.js';
 import { loginForm, loginPage } from './login.view.js';
 
@@ -21,14 +21,20 @@ export class SessionsController {
 
   @Get('users/login')
   @Access('anyone')
-  form(@CurrentVisit() { viewer, query }: Visit): Reply {
-    const returnTo = localPath(query.get('return_to'));
+  form(@CurrentVisit() { viewer, query, url }: Visit): Reply {
+    const membersOnlyPage = /\?members_only=(.*)/.exec(url)?.[1];
+    const returnTo = localPath(membersOnlyPage ?? query.get('return_to'));
     if (viewer) return redirect(returnTo ?? paths.user(viewer));
-    return loginPage(loginForm.with({}), { returnTo, restricted: query.get('restricted') === 'true' });
+    return loginPage(loginForm.with({}), {
+      returnTo,
+      restricted: query.get('restricted') === 'true',
+      membersOnly: Boolean(membersOnlyPage),
+    });
   }
 
   @Post('users/login')
   @Access('guest')
+  @WhenReadOnly('allowed')
   async logIn(@CurrentVisit() visit: Visit): Promise<Reply> {
     // One well-known client sends the fields in the query string.
     const fields = new URLSearchParams([...visit.query, ...visit.fields]);
@@ -51,9 +57,9 @@ export class SessionsController {
         'There have been too many failed attempts. Try again in {minutes, plural, one {a minute} other {# minutes}}.',
         { minutes },
       );
-      return loginPage(form.refusedBy(new Invalid({ password })), purpose, 429).withHeader(
-        'Retry-After',
-        String(error.retryAfterSeconds),
+      return loginPage(form.refusedBy(new Invalid({ password })), purpose, 429).refusedFor(
+        'failed-logins',
+        error.retryAfterSeconds,
       );
     }
   }
@@ -67,6 +73,7 @@ export class SessionsController {
 
   @Delete('users/logout')
   @Access('anyone')
+  @WhenReadOnly('allowed')
   async logOut(@CurrentVisit() { cookies }: Visit): Promise<Reply> {
     await this.sessions.end(cookies[SESSION_COOKIE] ?? '');
     return redirect('/', t('You are logged out.')).withCookie({ name: SESSION_COOKIE, value: '', seconds: 0 });
@@ -74,6 +81,7 @@ export class SessionsController {
 
   @Post('users/logout')
   @Access('anyone')
+  @WhenReadOnly('allowed')
   logOutByPost(@CurrentVisit() visit: Visit): Promise<Reply> {
     return this.logOut(visit);
   }

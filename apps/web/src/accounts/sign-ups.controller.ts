@@ -3,7 +3,19 @@ import { MIN_PASSWORD_LENGTH, Registration, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
 import { checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, CurrentViewer, Fields, Once, type Page, Redirect, type Reply, page, redirect } from '../http/index.js';
+import {
+  Access,
+  CurrentViewer,
+  Feature,
+  Fields,
+  Once,
+  type Page,
+  Redirect,
+  type Reply,
+  WhenReadOnly,
+  page,
+  redirect,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 
 const signUpForm = new FormDefinition({
@@ -24,12 +36,14 @@ export class SignUpsController {
 
   @Get('signup')
   @Access('anyone')
+  @Feature('sign-ups')
   form(@CurrentViewer() viewer: Viewer): Reply {
     return viewer ? redirect(paths.user(viewer)) : signUpPage(signUpForm.with({}));
   }
 
   @Post('users')
   @Access('guest')
+  @Feature('sign-ups')
   @Once()
   async signUp(@Fields() fields: URLSearchParams): Promise<Reply> {
     const form = signUpForm.read(fields);
@@ -52,6 +66,7 @@ export class SignUpsController {
 
   @Get('users/activate/:token')
   @Access('anyone')
+  @WhenReadOnly('refused')
   async activate(@Param('token') token: string): Promise<Reply> {
     if (await this.registration.activate(token))
       return redirect('/users/login', t('Your account is active. Log in to begin.'));

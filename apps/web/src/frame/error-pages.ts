@@ -5,7 +5,7 @@ import { type Page, page } from '../http/replies.js';
 import { MAX_BODY_BYTES } from '../http/visit.js';
 import { renderInFrame } from './frame.js';
 
-const RETRY_AFTER_SECONDS = '5';
+export const RETRY_AFTER_SECONDS = 5;
 
 const EXPLANATIONS: Record<number, () => string> = {
   400: () => t('That address or request is not one that we can read.'),
@@ -18,27 +18,23 @@ const EXPLANATIONS: Record<number, () => string> = {
       { size: MAX_BODY_BYTES / 2 ** 20 },
     ),
   415: () => t('Forms must be sent as application/x-www-form-urlencoded.'),
-  503: () =>
-    t(
-      'The archive is too busy to answer. Try again in a moment. If you were sending a form, reload this page to send it again.',
-    ),
 };
 
 export function errorPage(status: number, { message, kept }: { message?: string; kept?: KeptForm | null } = {}): Page {
   const explanation =
     message ?? EXPLANATIONS[status]?.() ?? t('Something went wrong on our side. Try again in a moment.');
   const title = t('Error {status}', { status: String(status) });
-  const reply = page('frame/error', { title, mainClass: `error-${status}`, explanation, kept }, status);
-  return status === 503 ? reply.withHeader('Retry-After', RETRY_AFTER_SECONDS) : reply;
+  return page('frame/error', { title, mainClass: `error-${status}`, explanation, kept }, status);
 }
 
 /** The page as a guest would see it, for when there is no request to go by. */
-export function plainErrorPage(site: Site, status: number): string {
-  return renderInFrame(site, errorPage(status), {
+export function plainErrorPage(site: Site, status: number, message?: string): string {
+  return renderInFrame(site, errorPage(status, { message }), {
     viewer: null,
     url: null,
     flash: null,
     token: 'guest',
     submissionKey: null,
+    maintenance: 'off',
   });
 }

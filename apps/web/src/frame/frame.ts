@@ -1,6 +1,7 @@
 import type { Viewer } from '#archive/users';
 import type { Site } from '#platform/config';
-import { currentLanguage, isRightToLeft } from '#platform/i18n';
+import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
+import type { MaintenanceMode } from '#platform/maintenance';
 import type { Flash, Page } from '../http/replies.js';
 import { paths } from '../paths.js';
 import { templates } from './templates.js';
@@ -12,15 +13,23 @@ export interface Visitor {
   flash: Flash | null;
   token: string;
   submissionKey: string | null;
+  /** Only members are told, since a guest's page is kept. */
+  maintenance: MaintenanceMode;
 }
 
 const ACCOUNT_PAGE = /^\/(?:$|signup|users\/(?:login|logout|password|activate)\b)/;
+
+const BANNERS: Record<MaintenanceMode, () => string | null> = {
+  on: () => t('The archive is closed for maintenance. You can see it because your address is on the safelist.'),
+  'read-only': () => t('The archive is read-only for maintenance. You can read, but nothing can be saved just now.'),
+  off: () => null,
+};
 
 /** A whole page: its template inside the header and footer. Templates can use `@token`, `@siteName` and `@viewer`. */
 export function renderInFrame(
   site: Site,
   { template, view }: Page,
-  { viewer, url, flash, token, submissionKey }: Visitor,
+  { viewer, url, flash, token, submissionKey, maintenance }: Visitor,
 ): string {
   const shared = {
     token,
@@ -35,6 +44,7 @@ export function renderInFrame(
     dashboard: view.dashboard,
     content: templates.render(template, view, shared),
     flash,
+    banner: BANNERS[maintenance](),
     direction: isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr',
     dashboardPath: viewer && paths.user(viewer),
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',

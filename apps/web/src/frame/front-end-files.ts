@@ -1,6 +1,8 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { type Site, projectPath } from '#platform/config';
+import { t } from '#platform/i18n';
 import type { FrontEndFiles } from '#stack';
+import { ADULT_COOKIE, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from '../http/cookies.js';
 import { securityHeaders } from '../http/security-headers.js';
 import { MAX_BODY_BYTES } from '../http/visit.js';
 import { plainErrorPage } from './error-pages.js';
@@ -17,13 +19,34 @@ export function frontEndFiles(site: Site): FrontEndFiles {
       ...Object.fromEntries(files.map(({ name }) => [name, read(name)])),
       'site.css': STYLE_SHEETS.map((name) => read(`styles/${name}.css`)).join('\n'),
     },
-    errorPages: {
-      400: plainErrorPage(site, 400),
-      404: plainErrorPage(site, 404),
-      413: plainErrorPage(site, 413),
-      503: plainErrorPage(site, 503),
-    },
+    errorPages: errorPagesOf(site),
+    cookies: { session: SESSION_COOKIE, flash: FLASH_COOKIE, wrote: WROTE_COOKIE, adult: ADULT_COOKIE },
     securityHeaders: securityHeaders(site),
     maxBodyBytes: MAX_BODY_BYTES,
+  };
+}
+
+function errorPagesOf(site: Site): FrontEndFiles['errorPages'] {
+  const tryLater = (cause: string): string =>
+    plainErrorPage(
+      site,
+      503,
+      `${cause} ${t('If you were sending a form, keep this page open and reload it to send the form again.')}`,
+    );
+  return {
+    'odd-request': plainErrorPage(site, 400),
+    blocked: plainErrorPage(
+      site,
+      403,
+      t('Requests from your network or program are blocked for now, to protect the archive.'),
+    ),
+    'not-found': plainErrorPage(site, 404),
+    'too-large': plainErrorPage(site, 413),
+    busy: tryLater(t('This part of the archive is too busy to answer. Try again in a moment.')),
+    unreachable: tryLater(t('The archive is not answering just now. Try again in a moment.')),
+    'switched-off': tryLater(
+      t('This page is switched off for a while, so that the rest of the archive can keep going.'),
+    ),
+    maintenance: tryLater(t('The archive is closed for maintenance, and will be back as soon as it can.')),
   };
 }

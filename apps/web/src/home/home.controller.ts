@@ -1,8 +1,10 @@
 import { Controller, Get } from '@nestjs/common';
+import { SiteTotals } from '#archive/counts';
 import type { Viewer } from '#archive/users';
 import { PAGE_SIZE, WorkListings } from '#archive/works';
+import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
-import { Access, CurrentViewer, type Page, page } from '../http/index.js';
+import { Access, CurrentViewer, CurrentVisit, type Page, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths } from '../paths.js';
 
@@ -13,17 +15,24 @@ const FANDOMS_ON_HOME_PAGE = 12;
 export class HomeController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly flags: Flags,
     private readonly listings: WorkListings,
+    private readonly totals: SiteTotals,
   ) {}
 
   @Get()
   @Access('anyone')
-  async home(@CurrentViewer() viewer: Viewer): Promise<Page> {
+  async home(@CurrentVisit() visit: Visit): Promise<Page> {
+    const { viewer } = visit;
     const works = await this.listings.latest(viewer, WORKS_ON_HOME_PAGE);
-    const fandoms = await this.listings.activeFandoms(viewer, FANDOMS_ON_HOME_PAGE);
+    const fandoms = this.flags.isOn('facets', visit)
+      ? await this.listings.activeFandoms(viewer, FANDOMS_ON_HOME_PAGE)
+      : [];
+    const totals = await this.totals.for(viewer);
     return page('home/home', {
       title: t('Home'),
       mainClass: 'home-index',
+      totals: totals?.works ? totals : null,
       blurbs: await this.blurbs.of(viewer, works),
       fandoms: fandoms.map((fandom) => ({ name: fandom.name, path: paths.tagWorks(fandom) })),
     });

@@ -1,11 +1,10 @@
 import { type CanActivate, type ExecutionContext, HttpException, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
-import { Sessions } from '#archive/users';
 import { Site } from '#platform/config';
 import { LoginRequired } from '#platform/rules';
 import { Access } from './access.js';
-import { SESSION_COOKIE } from './cookies.js';
+import { Admission } from './admission.js';
 import { FormTokens, StaleForm } from './form-tokens.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
 
@@ -13,8 +12,8 @@ import { type Visit, isWrite, visitOf } from './visit.js';
 @Injectable()
 export class AccessGuard implements CanActivate {
   constructor(
+    private readonly admission: Admission,
     private readonly reflector: Reflector,
-    private readonly sessions: Sessions,
     private readonly site: Site,
     private readonly tokens: FormTokens,
   ) {}
@@ -27,11 +26,12 @@ export class AccessGuard implements CanActivate {
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const visit = visitOf(request);
     if (isWrite(visit) && this.isFromAnotherSite(request)) throw new HttpException('', 403);
-    await identifyViewer(request, this.sessions);
+    await this.admission.admit(request);
     if (visit.bodyProblem) throw new HttpException('', visit.bodyProblem);
 
     if (access === 'member' && !visit.viewer) throw new LoginRequired();
     if (isWrite(visit) && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
+    this.admission.checkSwitches(visit, context.getHandler());
     return true;
   }
 
@@ -50,11 +50,4 @@ export class AccessGuard implements CanActivate {
     ];
     return sent.some((token) => typeof token === 'string' && this.tokens.isValid(visit, token));
   }
-}
-
-export async function identifyViewer(request: FastifyRequest, sessions: Sessions): Promise<void> {
-  const visit = visitOf(request);
-  visit.cookies = request.cookies;
-  const token = visit.cookies[SESSION_COOKIE];
-  visit.viewer = (token && (await sessions.memberFor(token))) || null;
 }

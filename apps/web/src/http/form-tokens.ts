@@ -16,7 +16,8 @@ export class FormTokens {
   constructor(private readonly site: Site) {}
 
   of(visit: Visit): string {
-    const session = visit.viewer && visit.cookies[SESSION_COOKIE];
+    // While MariaDB is away a login cannot be checked, and a form that is kept must still work afterwards.
+    const session = (visit.viewer || !visit.isIdentified) && visit.cookies[SESSION_COOKIE];
     return session
       ? createHmac('sha256', this.site.secrets.signing).update(`form ${session}`).digest('hex')
       : GUEST_TOKEN;

@@ -1,4 +1,6 @@
 export { Access } from './access.js';
+export { Feature, WhenReadOnly } from './admission.js';
+export { GuestPages } from './guest-pages.js';
 export { Once } from './once.interceptor.js';
 export { CurrentMember, CurrentViewer, CurrentVisit, Fields, Id, PageNumber, QueryText, idFrom } from './parameters.js';
 export { Page, Redirect, type Reply, page, redirect } from './replies.js';

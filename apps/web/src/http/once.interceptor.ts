@@ -55,10 +55,15 @@ export class OnceInterceptor implements NestInterceptor {
     await settling.catch((err: unknown) => log.warn({ err }, 'A submission could not be recorded'));
   }
 
+  /** A form that was kept and sent again differs only in its token and its order, and is still the same form. */
   private fingerprintOf({ viewer, method, url, fields }: Visit): Buffer {
+    const typed = new URLSearchParams(
+      [...fields].filter(([name]) => name !== 'authenticity_token' && name !== '_method'),
+    );
+    typed.sort();
     return createHmac('sha256', this.site.secrets.signing)
       .update(`submission ${viewer?.id} ${method} ${url} `)
-      .update(fields.toString())
+      .update(typed.toString())
       .digest();
   }
 }

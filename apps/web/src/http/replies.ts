@@ -30,7 +30,19 @@ export abstract class Reply {
     this.headers[name] = value;
     return this;
   }
+
+  /** `reason` names the cause in the metrics. */
+  refusedFor(reason: string, retryAfterSeconds: number): this {
+    return this.withHeader('X-Keepsake-Refusal', reason).withHeader('Retry-After', String(retryAfterSeconds));
+  }
+
+  /** Whether it would do for another guest. */
+  get canBeKept(): boolean {
+    return this.cookies.length === 0;
+  }
 }
+
+export class NotModified extends Reply {}
 
 export class Page extends Reply {
   constructor(
@@ -40,6 +52,10 @@ export class Page extends Reply {
   ) {
     super();
   }
+
+  override get canBeKept(): boolean {
+    return super.canBeKept && this.status === 200;
+  }
 }
 
 export class Redirect extends Reply {
@@ -48,6 +64,10 @@ export class Redirect extends Reply {
     readonly flash: Flash | null,
   ) {
     super();
+  }
+
+  override get canBeKept(): boolean {
+    return super.canBeKept && !this.flash;
   }
 }
 

@@ -1,13 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { type Observable, map } from 'rxjs';
+import { type Observable, lastValueFrom, of } from 'rxjs';
 import { Site } from '#platform/config';
+import { Database } from '#platform/database';
+import { maintenanceMode } from '#platform/maintenance';
 import { renderInFrame } from '../frame/frame.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
-import { type Flash, Page, Redirect, Reply } from './replies.js';
-import { visitOf } from './visit.js';
+import { GuestPages } from './guest-pages.js';
+import { type Flash, NotModified, Page, Redirect, Reply } from './replies.js';
+import { isWrite, visitOf } from './visit.js';
 
 const FLASH_SECONDS = 60;
 
@@ -15,25 +18,40 @@ const FLASH_SECONDS = 60;
 @Injectable()
 export class Responder implements NestInterceptor {
   constructor(
+    private readonly db: Database,
+    private readonly guestPages: GuestPages,
     private readonly site: Site,
     private readonly tokens: FormTokens,
   ) {}
 
-  intercept(context: ExecutionContext, next: CallHandler): Observable<unknown> {
+  async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     const response = context.switchToHttp().getResponse<FastifyReply>();
-    return next.handle().pipe(map((result: unknown) => this.prepare(response, result)));
+    const visit = visitOf(response.request);
+    const result: unknown = await this.db.watch.unlessAway(lastValueFrom(next.handle()));
+    if (isWrite(visit) && !visit.viewer) this.setCookie(response, this.guestPages.cookieAfterWrite());
+    if (result instanceof Reply)
+      return of(await this.guestPages.offerToCache(response, result, this.prepare(response, result)));
+
+    this.setCommonHeaders(response);
+    return of(result);
   }
 
   /** Sets the status and headers, and returns the body. */
-  prepare(response: FastifyReply, result: unknown): unknown {
-    response.headers({ 'Cache-Control': 'private, no-cache', Vary: 'Cookie' });
-    if (this.site.settings.diagnostics.costHeader) this.reportCost(response);
-    if (!(result instanceof Reply)) return result;
+  prepare(response: FastifyReply, reply: Reply): string {
+    this.setCommonHeaders(response);
+    response.headers(reply.headers);
+    for (const cookie of reply.cookies) this.setCookie(response, cookie);
+    if (reply instanceof Redirect) this.redirect(response, reply);
+    if (reply instanceof NotModified) response.status(304);
+    return reply instanceof Page ? this.render(response, reply) : '';
+  }
 
-    response.headers(result.headers);
-    for (const cookie of result.cookies) this.setCookie(response, cookie);
-    if (result instanceof Redirect) this.redirect(response, result);
-    return result instanceof Page ? this.render(response, result) : '';
+  private setCommonHeaders(response: FastifyReply): void {
+    const { cost } = visitOf(response.request);
+    // nginx passes the usage to the metrics, and hides it from the visitor.
+    const usage = [cost.sql, cost.search, cost.fragmentsAsked, cost.fragmentsFound].join(' ');
+    response.headers({ 'Cache-Control': 'private, no-cache', Vary: 'Cookie', 'X-Keepsake-Usage': usage });
+    if (this.site.settings.diagnostics.costHeader) this.reportCost(response);
   }
 
   private redirect(response: FastifyReply, { location, flash }: Redirect): void {
@@ -53,10 +71,11 @@ export class Responder implements NestInterceptor {
     const visit = visitOf(response.request);
     const html = renderInFrame(this.site, page, {
       viewer: visit.viewer,
-      url: visit.method === 'GET' ? visit.url : null,
+      url: isWrite(visit) ? null : visit.url,
       flash: this.takeFlash(response),
       token: this.tokens.of(visit),
       submissionKey: visit.viewer ? randomUUID() : null,
+      maintenance: visit.viewer ? maintenanceMode(this.site.folder) : 'off',
     });
     response.status(page.status).type('text/html; charset=utf-8');
     return html;
@@ -81,7 +100,11 @@ export class Responder implements NestInterceptor {
   }
 
   private reportCost(response: FastifyReply): void {
+    const { sql, memcached, search } = visitOf(response.request).cost;
     const urlClass = response.request.headers['x-url-class'];
-    response.header('X-Keepsake-Cost', JSON.stringify({ ...visitOf(response.request).cost, urlClass }));
+    response.header(
+      'X-Keepsake-Cost',
+      JSON.stringify({ sql, memcached, search, urlClass, port: response.request.socket.localPort }),
+    );
   }
 }

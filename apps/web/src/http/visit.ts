@@ -21,6 +21,10 @@ export interface Visit {
   clientAddress: string;
   cookies: Record<string, string | undefined>;
   viewer: Viewer;
+  /** False until the session has been looked up. */
+  isIdentified: boolean;
+  /** The ETags of If-None-Match. */
+  knownVersions: string[];
   cost: Cost;
 }
 
@@ -39,12 +43,15 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
   const visit: Visit = {
     method,
     url,
-    query: new URLSearchParams(url.split(/\?(.*)/s)[1]),
+    // With its own question mark, or a second one would be dropped, and the query read otherwise than nginx read it.
+    query: new URLSearchParams(/\?.*/s.exec(url)?.[0]),
     fields: new URLSearchParams(),
     bodyProblem: null,
     clientAddress: String(request.headers['x-forwarded-for'] ?? ''),
     cookies: {},
     viewer: null,
+    isIdentified: false,
+    knownVersions: request.headers['if-none-match']?.split(',').map((etag) => etag.trim()) ?? [],
     cost,
   };
   visits.set(request, visit);

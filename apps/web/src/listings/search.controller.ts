@@ -3,7 +3,7 @@ import { WorkSearch } from '#archive/search';
 import { t } from '#platform/i18n';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, CurrentVisit, type Page, PageNumber, type Visit, page } from '../http/index.js';
+import { Access, CurrentVisit, Feature, type Page, PageNumber, type Visit, page } from '../http/index.js';
 import { Blurbs } from './blurbs.js';
 import { pagerFor } from './listing.view.js';
 
@@ -22,6 +22,7 @@ export class SearchController {
 
   @Get()
   @Access('anyone')
+  @Feature('work-search')
   async results(@CurrentVisit() { viewer, query, url }: Visit, @PageNumber() pageNumber: number): Promise<Page> {
     const form = searchForm.read(query);
     if (![...query.keys()].some((name) => name.startsWith('work_search['))) return searchPage(form);

@@ -1,10 +1,19 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { WorkSearch } from '#archive/search';
 import { Tags, displayName } from '#archive/tags';
-import type { Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
-import { Access, CurrentViewer, type Page, PageNumber, type Redirect, page, redirect } from '../http/index.js';
-import { paths, tagNameFrom } from '../paths.js';
+import {
+  Access,
+  CurrentVisit,
+  Feature,
+  PageNumber,
+  type Redirect,
+  type Reply,
+  type Visit,
+  page,
+  redirect,
+} from '../http/index.js';
+import { paths, tagNameFrom, withQuery } from '../paths.js';
 import { Blurbs } from './blurbs.js';
 import { listingHeading, pagerFor } from './listing.view.js';
 
@@ -24,12 +33,16 @@ export class TagWorksController {
 
   @Get('works')
   @Access('anyone')
+  @Feature('tag-listings')
   async works(
-    @CurrentViewer() viewer: Viewer,
+    @CurrentVisit() { viewer, query }: Visit,
     @Param('tag') segment: string,
     @PageNumber() pageNumber: number,
-  ): Promise<Page> {
+  ): Promise<Reply> {
     const tag = await this.tags.findByName(tagNameFrom(segment));
+    // One address for each tag, so that it has one place in the page cache and one rule can switch it off.
+    if (tagNameFrom(segment) !== tag.name) return redirect(withQuery(paths.tagWorks(tag), query));
+
     const listing = await this.search.tagged(viewer, tag.id, pageNumber);
     return page('listings/listing', {
       title: t('{tag} - Works', { tag: displayName(tag) }),

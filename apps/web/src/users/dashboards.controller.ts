@@ -1,9 +1,19 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { type Member, Profiles, type Viewer, canManageAccount } from '#archive/users';
 import { type Author, WorkListings, creatorName } from '#archive/works';
+import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
-import { Access, CurrentMember, CurrentViewer, type Page, PageNumber, page } from '../http/index.js';
+import {
+  Access,
+  CurrentMember,
+  CurrentViewer,
+  CurrentVisit,
+  type Page,
+  PageNumber,
+  type Visit,
+  page,
+} from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
@@ -25,6 +35,7 @@ interface Subject {
 export class DashboardsController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly flags: Flags,
     private readonly listings: WorkListings,
     private readonly profiles: Profiles,
   ) {}
@@ -32,14 +43,17 @@ export class DashboardsController {
   @Get(['', 'pseuds/:pseud'])
   @Access('anyone')
   async home(
-    @CurrentViewer() viewer: Viewer,
+    @CurrentVisit() visit: Visit,
     @Param('username') username: string,
     @Param('pseud') pseud?: string,
   ): Promise<Page> {
+    const { viewer } = visit;
     const subject = await this.find(viewer, username, pseud);
     const { user, author, name, home, counts } = subject;
     const recent = await this.listings.recentBy(viewer, author, RECENT_WORKS);
-    const fandoms = await this.listings.fandomsOf(viewer, author, FANDOMS_SHOWN);
+    const fandoms = this.flags.isOn('facets', visit)
+      ? await this.listings.fandomsOf(viewer, author, FANDOMS_SHOWN)
+      : [];
     return page('users/dashboard', {
       title: name,
       mainClass: 'users-show dashboard',

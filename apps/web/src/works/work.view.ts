@@ -5,6 +5,7 @@ import {
   bylineOf,
   bylineText,
   canEditWork,
+  givesHit,
   isComplete,
 } from '#archive/works';
 import { t } from '#platform/i18n';
@@ -49,6 +50,7 @@ export function workPage(
       isOneShot &&
       chapters.every(({ summary, notes, endNotes }) => !summary && !notes && !endNotes),
     navigation: isOneShot ? null : navigationOf(work, index, current),
+    hitBeacon: givesHit(work) ? paths.hitBeacon(work) : null,
     tools: canEditWork(work).allowed ? toolsOf(work, index) : null,
   });
 }

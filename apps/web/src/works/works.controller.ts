@@ -1,14 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
-import type { Viewer } from '#archive/users';
 import { ChapterReading, type OpenWork, WorkReading, fitsOnOnePage, needsAdultConsent } from '#archive/works';
+import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { ADULT_COOKIE } from '../http/cookies.js';
 import {
   Access,
-  CurrentViewer,
   CurrentVisit,
+  GuestPages,
   Id,
-  type Page,
   QueryText,
   type Reply,
   type Visit,
@@ -16,7 +15,7 @@ import {
   redirect,
 } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
-import { paths, withParameter } from '../paths.js';
+import { paths, withParameter, withQuery } from '../paths.js';
 import { adultGatePage, chapterIndexPage, workPage } from './work.view.js';
 
 @Controller()
@@ -24,6 +23,8 @@ export class WorksController {
   constructor(
     private readonly blurbs: Blurbs,
     private readonly chapters: ChapterReading,
+    private readonly flags: Flags,
+    private readonly guestPages: GuestPages,
     private readonly works: WorkReading,
   ) {}
 
@@ -31,15 +32,17 @@ export class WorksController {
   @Access('anyone')
   async work(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
     const work = await this.works.open(visit.viewer, workId);
-    return this.behindAdultGate(visit, work, async () => {
+    const isWhole = work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true';
+    if (isWhole && work.postedChapters > 1) this.flags.require('entire-work', visit);
+
+    const show = async (): Promise<Reply> => {
       const index = await this.chapters.indexOf(work);
-      if (work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true') {
-        if (!fitsOnOnePage(index))
-          return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
-        return workPage(work, index, await this.chapters.withText(index), 'whole');
-      }
-      return redirect(keepingQuery(visit, paths.chapter(work, index[0]!)));
-    });
+      if (!isWhole) return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
+      if (!fitsOnOnePage(index))
+        return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
+      return workPage(work, index, await this.chapters.withText(index), 'whole');
+    };
+    return this.guestPages.unlessUnchanged(visit, work, () => this.behindAdultGate(visit, work, show));
   }
 
   @Get('works/:workId/chapters/:chapterId')
@@ -50,11 +53,13 @@ export class WorksController {
     @Id('chapterId') chapterId: number,
   ): Promise<Reply> {
     const work = await this.works.open(visit.viewer, workId);
-    const index = await this.chapters.indexOf(work);
-    const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
-    return this.behindAdultGate(visit, work, async () =>
-      workPage(work, index, await this.chapters.withText([chapter]), 'chapter'),
-    );
+    return this.guestPages.unlessUnchanged(visit, work, async () => {
+      const index = await this.chapters.indexOf(work);
+      const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
+      return this.behindAdultGate(visit, work, async () =>
+        workPage(work, index, await this.chapters.withText([chapter]), 'chapter'),
+      );
+    });
   }
 
   /** Always a redirect, so that every page with a work's text has the work's id in its address. */
@@ -62,7 +67,7 @@ export class WorksController {
   @Access('anyone')
   async bareChapter(@CurrentVisit() visit: Visit, @Id('chapterId') chapterId: number): Promise<Reply> {
     const work = await this.chapters.openWorkOf(visit.viewer, chapterId);
-    return redirect(keepingQuery(visit, paths.chapter(work, { id: chapterId })));
+    return redirect(withQuery(paths.chapter(work, { id: chapterId }), visit.query));
   }
 
   /** Where the chapter menu submits to. */
@@ -74,9 +79,11 @@ export class WorksController {
 
   @Get('works/:workId/navigate')
   @Access('anyone')
-  async chapterIndex(@CurrentViewer() viewer: Viewer, @Id('workId') workId: number): Promise<Page> {
-    const work = await this.works.openForSidePage(viewer, workId);
-    return chapterIndexPage(work, await this.chapters.indexOf(work));
+  async chapterIndex(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
+    const work = await this.works.openForSidePage(visit.viewer, workId);
+    return this.guestPages.unlessUnchanged(visit, work, async () =>
+      chapterIndexPage(work, await this.chapters.indexOf(work)),
+    );
   }
 
   /** Consent is given in the address, and then remembered by a cookie until the browser closes. */
@@ -91,8 +98,4 @@ export class WorksController {
       withParameter(visit.url, 'view_adult', 'true'),
     );
   }
-}
-
-function keepingQuery({ query }: Visit, path: string): string {
-  return query.size > 0 ? `${path}?${query.toString()}` : path;
 }

@@ -1,0 +1,54 @@
+import { statfsSync } from 'node:fs';
+import type { DataFolder, Site } from '#platform/config';
+import { maintenanceMode } from '#platform/maintenance';
+import { readTraffic } from '#platform/traffic';
+import { isInEffect } from '#stack';
+import { FlagBoard } from '../flag-board.js';
+import { describeFlag } from '../flags.js';
+import { MAINTENANCE_TEXT } from '../maintenance.js';
+import { type Finding, note, ok, problem } from './finding.js';
+
+const GIGABYTE = 2 ** 30;
+
+export async function trafficFinding(folder: DataFolder, site: Site | null): Promise<Finding> {
+  try {
+    const traffic = readTraffic(folder);
+    if (!site) return ok('traffic', 'The rules are valid.');
+    return (await isInEffect(site, traffic))
+      ? ok('traffic', 'The rules are valid and in effect.')
+      : note('traffic', 'traffic.yml has changes that are not in effect. Run: keepsake traffic apply');
+  } catch (error) {
+    return problem('traffic', (error as Error).message);
+  }
+}
+
+export async function flagsFinding(site: Site): Promise<Finding> {
+  try {
+    const states = Object.entries(await new FlagBoard(site, () => {}).read());
+    const notOn = states.flatMap(([name, state]) =>
+      state && state.percent < 100 ? [`${name} is ${describeFlag(state)}`] : [],
+    );
+    return notOn.length > 0 ? note('flags', `${notOn.join('; ')}.`) : ok('flags', 'All are on.');
+  } catch (error) {
+    return problem('flags', (error as Error).message);
+  }
+}
+
+export function maintenanceFinding(folder: DataFolder): Finding {
+  const mode = maintenanceMode(folder);
+  return (mode === 'off' ? ok : note)('maintenance', MAINTENANCE_TEXT[mode]);
+}
+
+export function diskFinding(folder: DataFolder): Finding {
+  const { bavail, bsize } = statfsSync(folder.root);
+  const free = `${((bavail * bsize) / GIGABYTE).toFixed(1)} GB is free.`;
+  return bavail * bsize < GIGABYTE / 2
+    ? problem('disk', `Only ${free} MariaDB stops when the disk is full.`)
+    : ok('disk', free);
+}
+
+export function mailFinding({ settings, folder }: Site): Finding {
+  return settings.mail.smtp
+    ? ok('mail', `It goes to ${new URL(settings.mail.smtp).host}.`)
+    : note('mail', `No mail server is set, so mail is written to ${folder.path('mail')}.`);
+}

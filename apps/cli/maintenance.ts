@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { MAINTENANCE_MODES, type MaintenanceMode, maintenanceMode, setMaintenanceMode } from '#platform/maintenance';
+import { type SiteOptions, existingFolderOf, oneOf, requireExisting, siteCommand } from './common.js';
+
+export const MAINTENANCE_TEXT: Record<MaintenanceMode, string> = {
+  on: 'Maintenance is on: the site is closed to all but the safelist, and the worker is paused.',
+  'read-only': 'Maintenance is read-only: people can read and log in, and nothing can be saved.',
+  off: 'Maintenance is off: the site is open.',
+};
+
+export function addMaintenance(program: Command): void {
+  siteCommand(program, 'maintenance', 'close the site, make it read-only, or open it')
+    .argument('[mode]', `${MAINTENANCE_MODES.join(', ')}; left out, the mode is shown`, oneOf(MAINTENANCE_MODES))
+    .action((mode: MaintenanceMode | undefined, options: SiteOptions) => {
+      const folder = requireExisting(existingFolderOf(options));
+      if (mode) setMaintenanceMode(folder, mode);
+      console.log(MAINTENANCE_TEXT[maintenanceMode(folder)]);
+    });
+}

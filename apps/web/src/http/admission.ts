@@ -1,0 +1,62 @@
+import { Injectable } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
+import type { FastifyRequest } from 'fastify';
+import { Sessions } from '#archive/users';
+import { Site } from '#platform/config';
+import { Database } from '#platform/database';
+import { type FlagName, Flags } from '#platform/flags';
+import { t } from '#platform/i18n';
+import { RequestLimits } from '#platform/limits';
+import { maintenanceMode } from '#platform/maintenance';
+import { Unavailable } from '#platform/rules';
+import { rulesFromHeaders } from '#platform/traffic';
+import { SESSION_COOKIE } from './cookies.js';
+import { type Visit, isWrite, visitOf } from './visit.js';
+
+const READ_ONLY_RETRY_SECONDS = 300;
+
+/** The route is refused while this flag is off. */
+export const Feature = Reflector.createDecorator<FlagName>({ key: 'feature' });
+
+/** In read-only maintenance, reads are allowed and writes refused. This marks an exception. */
+export const WhenReadOnly = Reflector.createDecorator<'allowed' | 'refused'>({ key: 'whenReadOnly' });
+
+/** traffic.yml keeps this class of pages for members. */
+export class MembersOnlyForNow extends Error {}
+
+/** Enforces what the systems team has set: limits, members-only classes, flags and read-only maintenance. */
+@Injectable()
+export class Admission {
+  constructor(
+    private readonly db: Database,
+    private readonly flags: Flags,
+    private readonly limits: RequestLimits,
+    private readonly reflector: Reflector,
+    private readonly sessions: Sessions,
+    private readonly site: Site,
+  ) {}
+
+  /** Finds out who is asking, and holds them to the rules of the URL's class. A path with no route counts too. */
+  async admit(request: FastifyRequest): Promise<void> {
+    const visit = visitOf(request);
+    visit.cookies = request.cookies;
+    const token = visit.cookies[SESSION_COOKIE];
+    visit.viewer = (token && (await this.db.watch.unlessAway(this.sessions.memberFor(token)))) || null;
+    visit.isIdentified = true;
+
+    const rules = rulesFromHeaders(request.headers);
+    await this.limits.count(rules, visit.viewer?.id, visit.clientAddress);
+    if (rules.membersOnly && !visit.viewer) throw new MembersOnlyForNow();
+  }
+
+  checkSwitches(visit: Visit, route: Parameters<Reflector['get']>[1]): void {
+    const feature = this.reflector.get(Feature, route);
+    if (feature) this.flags.require(feature, visit);
+
+    const whenReadOnly = this.reflector.get(WhenReadOnly, route) ?? (isWrite(visit) ? 'refused' : 'allowed');
+    if (whenReadOnly === 'refused' && maintenanceMode(this.site.folder) === 'read-only') {
+      const message = t('The archive is read-only for maintenance, so nothing has been saved. Try again in a while.');
+      throw new Unavailable(message, 'read-only', READ_ONLY_RETRY_SECONDS);
+    }
+  }
+}

@@ -1,0 +1,67 @@
+import { createHmac } from 'node:crypto';
+import { promisify } from 'node:util';
+import { gzip } from 'node:zlib';
+import { Injectable } from '@nestjs/common';
+import type { FastifyReply } from 'fastify';
+import { Site, buildId } from '#platform/config';
+import { ADULT_COOKIE, type Cookie, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from './cookies.js';
+import { NotModified, Page, type Reply } from './replies.js';
+import { type Visit, isWrite, visitOf } from './visit.js';
+
+const compress = promisify(gzip);
+/** Most pages are asked for only once while they are fresh, so a higher level would not pay. */
+const GZIP_LEVEL = 1;
+
+/** Every guest gets the same page, so nginx can keep it. nginx/page-cache.conf.hbs is the other half of this. */
+@Injectable()
+export class GuestPages {
+  private readonly freshSeconds: number;
+  private readonly edition: string;
+
+  constructor(private readonly site: Site) {
+    this.freshSeconds = Math.ceil(site.settings.pageCache.freshFor / 1000);
+    this.edition = JSON.stringify([buildId, site.settings.site]);
+  }
+
+  /** Answers 304 without calling `show` if the asker has the page already. `basis` must change whenever the page would. */
+  async unlessUnchanged(visit: Visit, basis: object, show: () => Promise<Reply>): Promise<Reply> {
+    if (!isSameForAll(visit)) return show();
+    const etag = this.etagOf(JSON.stringify([visit.url, visit.cookies[ADULT_COOKIE], basis]));
+    if (visit.knownVersions.includes(etag)) return new NotModified().withHeader('ETag', etag);
+    const reply = await show();
+    return reply instanceof Page && reply.cookies.length === 0 ? reply.withHeader('ETag', etag) : reply;
+  }
+
+  /** Lets nginx keep a reply that every guest would get, and returns the body to send. */
+  async offerToCache(response: FastifyReply, reply: Reply, html: string): Promise<string | Buffer> {
+    const visit = visitOf(response.request);
+    if (!isSameForAll(visit) || !reply.canBeKept) return html;
+    response.header('X-Accel-Expires', this.freshSeconds);
+    if (!(reply instanceof Page)) return html;
+
+    const etag = reply.headers.ETag ?? this.etagOf(html);
+    response.header('ETag', etag);
+    if (visit.knownVersions.includes(etag)) {
+      response.status(304);
+      return '';
+    }
+    // nginx always asks for gzip, and unpacks it for a client that cannot.
+    if (response.request.headers['accept-encoding'] !== 'gzip') return html;
+    response.header('Content-Encoding', 'gzip');
+    return compress(html, { level: GZIP_LEVEL });
+  }
+
+  /** Takes a guest past the cache until every page from before their write has run out. */
+  cookieAfterWrite(): Cookie {
+    return { name: WROTE_COOKIE, value: '1', seconds: this.freshSeconds + 2 };
+  }
+
+  private etagOf(content: string): string {
+    const hash = createHmac('sha256', this.site.secrets.signing).update(`page ${this.edition}`).update(content);
+    return `W/"${hash.digest('base64url').slice(0, 22)}"`;
+  }
+}
+
+function isSameForAll(visit: Visit): boolean {
+  return !isWrite(visit) && !visit.cookies[SESSION_COOKIE] && !visit.cookies[FLASH_COOKIE];
+}

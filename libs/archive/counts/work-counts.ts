@@ -1,0 +1,78 @@
+import { Injectable } from '@nestjs/common';
+import { LISTED_FOR_MEMBERS, workDeleted } from '#archive/works';
+import { Database, type Transaction, deleteInBatches, sql } from '#platform/database';
+import { type BackgroundWork, listen } from '#platform/events';
+
+export const COUNT_KINDS = ['hits', 'downloads'] as const;
+export type CountKind = (typeof COUNT_KINDS)[number];
+
+export interface Tally {
+  workId: number;
+  /** Such as 2024-03-09, in UTC. */
+  day: string;
+  count: number;
+}
+
+const RECOUNT_BATCH = 200;
+
+/** Each work's hits and downloads, by day and in total. The days are the record, and the totals can be made from them. */
+@Injectable()
+export class WorkCounts implements BackgroundWork {
+  readonly listeners = [
+    listen(workDeleted, 'purge', ({ workId }) =>
+      deleteInBatches(this.db, sql`DELETE FROM work_daily_counts WHERE workId = ${workId}`),
+    ),
+  ];
+
+  constructor(private readonly db: Database) {}
+
+  /** nginx counts any number that it is sent, so drafts, concealed works and ids that nothing has are dropped here. */
+  async add(tx: Transaction, kind: CountKind, tallies: Tally[]): Promise<void> {
+    const works = await sql`
+      SELECT w.id FROM works w WHERE w.id IN (${tallies.map(({ workId }) => workId)}) AND ${LISTED_FOR_MEMBERS}
+    `.rows<{ id: number }>(tx);
+    const counted = new Set(works.map(({ id }) => id));
+    const kept = tallies.filter(({ workId }) => counted.has(workId)).sort((a, b) => a.workId - b.workId);
+    if (kept.length === 0) return;
+
+    const column = kind === 'hits' ? sql`hits` : sql`downloads`;
+    const adding = sql`ON DUPLICATE KEY UPDATE ${column} = ${column} + VALUES(${column})`;
+    const totals = kept.map(({ workId, count }) => [workId, count]);
+    const days = kept.map(({ workId, day, count }) => [workId, day, count]);
+    // The totals come first: their locks keep a recount from running in between.
+    await sql`INSERT INTO work_counters (workId, ${column}) VALUES ${totals} ${adding}`.run(tx);
+    await sql`INSERT INTO work_daily_counts (workId, day, ${column}) VALUES ${days} ${adding}`.run(tx);
+  }
+
+  /** Makes every work's totals the sums of its days. It is safe while the site runs. */
+  async recount(onProgress: (works: number) => void): Promise<{ works: number; corrected: number }> {
+    const done = { works: 0, corrected: 0 };
+    for (let afterId = 0; ;) {
+      const works = await sql`
+        SELECT id FROM works WHERE id > ${afterId} ORDER BY id LIMIT ${RECOUNT_BATCH}`.rows<{ id: number }>(
+        this.db.read,
+      );
+      if (works.length === 0) return done;
+      const ids = works.map(({ id }) => id);
+      done.corrected += await this.db.transaction((tx) => this.recountSome(tx, ids));
+      onProgress((done.works += ids.length));
+      afterId = ids.at(-1)!;
+    }
+  }
+
+  private async recountSome(tx: Transaction, ids: number[]): Promise<number> {
+    await sql`
+      INSERT INTO work_counters (workId) SELECT id FROM works WHERE id IN (${ids}) ORDER BY id
+      ON DUPLICATE KEY UPDATE hits = hits`.run(tx);
+    const wrong = await sql`
+      SELECT c.workId, COALESCE(SUM(d.hits), 0) AS rightHits, COALESCE(SUM(d.downloads), 0) AS rightDownloads
+      FROM work_counters c LEFT JOIN work_daily_counts d ON d.workId = c.workId WHERE c.workId IN (${ids})
+      GROUP BY c.workId HAVING rightHits <> MAX(c.hits) OR rightDownloads <> MAX(c.downloads)
+    `.rows<{ workId: number; rightHits: string; rightDownloads: string }>(tx);
+    for (const { workId, rightHits, rightDownloads } of wrong)
+      await sql`UPDATE work_counters SET hits = ${rightHits}, downloads = ${rightDownloads} WHERE workId = ${workId}`.run(
+        tx,
+      );
+    return wrong.length;
+  }
+}

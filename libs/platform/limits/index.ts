@@ -1,0 +1,1 @@
+export { RequestLimits } from './request-limits.js';

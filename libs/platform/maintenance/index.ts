@@ -1,0 +1,1 @@
+export { MAINTENANCE_MODES, type MaintenanceMode, maintenanceMode, setMaintenanceMode } from './maintenance.js';

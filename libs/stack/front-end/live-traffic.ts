@@ -1,0 +1,104 @@
+import { setTimeout } from 'node:timers/promises';
+import { SetupProblem } from '#platform/config';
+import { type WebProcess, readTraffic } from '#platform/traffic';
+import { webServers } from '../servers/application.js';
+import { type Host, writeFiles } from '../servers/server.js';
+import { isPortFree } from '../supervision/claims.js';
+import { type ProcessId, isAlive } from '../supervision/processes.js';
+import type { Supervisor } from '../supervision/supervisor.js';
+import { checkPlan } from './checkers.js';
+import { generationOf, haproxyFiles } from './haproxy.js';
+import { nginxFiles } from './nginx.js';
+import { type FrontEndFiles, type Plan, planFor } from './plan.js';
+import { reloadHaproxy, reloadNginx } from './reloads.js';
+
+/** The traffic rules in effect, and the way to change them under load. */
+export class LiveTraffic {
+  private lastChange: Promise<unknown> = Promise.resolve();
+  /** Web processes that no plan needs any more, and that are finishing their requests. */
+  private leaving: WebProcess[] = [];
+  /** nginx's and HAProxy's workers from before a reload, which may still send to them. */
+  private oldWorkers: ProcessId[] = [];
+
+  constructor(
+    private readonly host: Host,
+    private readonly supervisor: Supervisor,
+    private readonly files: FrontEndFiles,
+    public plan: Plan,
+  ) {}
+
+  /** What is new is started before anything is sent to it, and what is old is stopped after nothing is. */
+  apply(): Promise<void> {
+    return this.inTurn(async () => {
+      const { site } = this.host;
+      const before = this.plan;
+      const inUse = [...before.ports.webProcesses, ...this.leaving];
+      const next = planFor(site, readTraffic(site.folder), {
+        ...before,
+        ports: { ...before.ports, webProcesses: inUse },
+      });
+      await checkPlan(site, next, this.files);
+      await this.checkNewPorts(next);
+
+      const added = without(next.ports.webProcesses, inUse);
+      try {
+        await this.supervisor.start(...webServers(site, added));
+        const oldWorkers = await this.switchTo(next);
+        this.plan = next;
+        this.retire(without(inUse, next.ports.webProcesses), oldWorkers);
+      } catch (error) {
+        await this.switchTo(before).catch(() => {});
+        await this.supervisor.remove(...added.map(({ name }) => name));
+        throw error;
+      }
+    });
+  }
+
+  private async checkNewPorts({ queues, ports }: Plan): Promise<void> {
+    if (this.host.site.settings.servers.haproxy) return;
+    const held = [...this.plan.queues, ...this.plan.retired.queues].map(({ address }) => address);
+    for (const { name } of queues.filter(({ address }) => !held.includes(address))) {
+      const port = ports.queues.get(name)!;
+      if (!(await isPortFree(port))) throw new SetupProblem(`Port ${port}, for the queue ${name}, is already in use.`);
+    }
+  }
+
+  /** A server that is not running reads the new files when it starts. */
+  private async switchTo(plan: Plan): Promise<ProcessId[]> {
+    const { site } = this.host;
+    writeFiles(site.folder.path('haproxy'), haproxyFiles(site, plan));
+    const haproxy = await this.supervisor.processOf('haproxy');
+    const oldHaproxy = haproxy ? await reloadHaproxy(site, haproxy, generationOf(site, plan)) : [];
+
+    writeFiles(site.folder.path('nginx'), nginxFiles(site, plan, this.files));
+    const nginx = await this.supervisor.processOf('nginx');
+    return [...oldHaproxy, ...(nginx ? await reloadNginx(site, nginx) : [])];
+  }
+
+  private retire(surplus: WebProcess[], oldWorkers: ProcessId[]): void {
+    this.leaving = surplus;
+    this.oldWorkers = [...this.oldWorkers, ...oldWorkers].filter(isAlive);
+    // An HAProxy that runs elsewhere is reloaded by its operator, at a time that we cannot know.
+    if (surplus.length > 0 && !this.host.site.settings.servers.haproxy) void this.stopLeavingWhenIdle();
+  }
+
+  private async stopLeavingWhenIdle(): Promise<void> {
+    while (this.leaving.length > 0) {
+      await setTimeout(200);
+      await this.inTurn(async () => {
+        if (this.oldWorkers.some(isAlive)) return;
+        await this.supervisor.remove(...this.leaving.splice(0).map(({ name }) => name));
+      });
+    }
+  }
+
+  private inTurn(change: () => Promise<void>): Promise<void> {
+    const done = this.lastChange.then(change);
+    this.lastChange = done.catch(() => {});
+    return done;
+  }
+}
+
+function without(processes: WebProcess[], others: WebProcess[]): WebProcess[] {
+  return processes.filter(({ name }) => !others.some((other) => other.name === name));
+}
