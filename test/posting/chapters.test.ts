@@ -3,9 +3,14 @@ import { given, site, today } from '../support/index.js';
 
 const titled = (...titles) => titles.map((title) => ({ title }));
 const indexOf = async (work, visitor = site.guest()) =>
-  (await visitor.visit(`${work.path}/navigate`)).textsOf('ol.chapter.index li a');
+  (await afresh(visitor, `${work.path}/navigate`)).textsOf('ol.chapter.index li a');
 const statsOf = async (work) =>
-  (await site.guest().visit(work.path)).textsOf('dt.status, dd.status, dd.words, dd.chapters');
+  (await afresh(site.guest(), work.path)).textsOf('dt.status, dd.status, dd.words, dd.chapters');
+
+function afresh(visitor, path) {
+  site.expireGuestPages();
+  return visitor.visit(path);
+}
 
 async function authorAt(work, path) {
   const author = await site.logInAs(work.creator);

@@ -1,7 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
 import { DataFolder, projectPath, readSettings } from '#platform/config';
-import { readTraffic } from '#platform/traffic';
 import { newDataFolder } from '../support/commands.js';
 
 let data, folder;
@@ -19,11 +18,6 @@ afterEach(() => {
 function settingsFrom(text) {
   writeFileSync(folder.path('keepsake.yml'), text);
   return readSettings(folder);
-}
-
-function trafficFrom(text) {
-  writeFileSync(folder.path('traffic.yml'), text);
-  return readTraffic(folder);
 }
 
 it.each([
@@ -77,20 +71,4 @@ it('documents every setting', () => {
       ? Object.entries(value).flatMap(([key, inner]) => namesIn(inner, [...path, key]))
       : [path.join('.')];
   expect(namesIn(settingsFrom(''), []).filter((name) => !manual.includes(`\`${name}\``))).toEqual([]);
-});
-
-it('merges traffic.yml over the defaults, and tries its new classes first', () => {
-  const traffic = trafficFrom(
-    "classes:\n  reading: { queue: writes }\n  terms: { match: ['GET /tos'], queue: search }\nqueues:\n  search: { maxconn: 6 }",
-  );
-  expect([Object.keys(traffic.classes).at(0), Object.keys(traffic.classes).at(-1)]).toEqual(['terms', 'reading']);
-  expect(traffic.queues.search).toEqual({ pool: 'people', minconn: 2, maxconn: 6, fullconn: 8, timeout: 8000 });
-});
-
-it.each([
-  ["classes: { odd: { match: ['GET /a'], queue: none } }", 'classes.odd.queue: there is no queue "none"'],
-  ["classes: { odd: { match: ['GET /a\" b;'], queue: search } }", 'classes.odd.match.0: expected a method and a path'],
-  ['queues: { search: { minconn: 9 } }', 'queues.search.minconn: must not be above maxconn'],
-])('names what is wrong with the traffic rules %j', (text, message) => {
-  expect(() => trafficFrom(text)).toThrow(message);
 });

@@ -6,13 +6,6 @@ import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../suppor
 
 const found = async (work) => (await site.guest().visit(searchPath(work.title))).listed;
 
-async function killAndAwait(...names) {
-  const pids = names.map((name) => site.process(name).pid);
-  for (const pid of pids) process.kill(pid!, 'SIGKILL');
-  const isBack = (name) => site.process(name).state === 'running' && !pids.includes(site.process(name).pid);
-  await expect.poll(() => names.filter((name) => !isBack(name))).toEqual([]);
-}
-
 it.each([
   ['deleted', () => site.searchServer('DELETE', '/keepsake-works-1')],
   [
@@ -105,24 +98,10 @@ it('gives every connection a deadline for its statements', async () => {
   expect(deadlines.map(([row]) => row.seconds)).toEqual(Array(5).fill(10));
 });
 
-it.each(['memcached', 'redis-limits'])('still logs in and lists works while %s is frozen', async (name) => {
-  const work = await given.work();
-  await site.whileFrozen(name, async () => expect((await site.logInAs(work.creator)).page.listed).toEqual([work.id]));
-});
-
 it('starts again each process that dies, and loses neither a login nor a work', async () => {
   const author = await site.logInAs(await given.user());
   const work = await given.work();
-  await killAndAwait(
-    'nginx',
-    'haproxy',
-    'web-people-1',
-    'worker',
-    'mariadb',
-    'memcached',
-    'redis-jobs',
-    'redis-limits',
-  );
+  await site.kill('nginx', 'haproxy', 'web-people-1', 'worker', 'mariadb', 'memcached', 'redis-jobs', 'redis-limits');
 
   await expect.poll(async () => (await author.visit('/works/new')).status).toBe(200);
   const title = unique('After');

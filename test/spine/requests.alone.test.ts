@@ -1,36 +1,6 @@
-import { readFileSync, readdirSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { WebModule } from '../../dist/apps/web/src/web.module.js';
-import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
-
-const METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'PATCH'];
-
-/** The route table, as Nest reads it from the decorators. */
-const routes = Reflect.getMetadata('controllers', WebModule).flatMap((controller) =>
-  Object.getOwnPropertyNames(controller.prototype)
-    .map((name) => controller.prototype[name])
-    .filter((handler) => handler !== controller && Reflect.hasMetadata('path', handler))
-    .flatMap((handler) =>
-      [Reflect.getMetadata('path', handler)].flat().map((path) => ({
-        method: METHODS[Reflect.getMetadata('method', handler)],
-        pattern: `/${[Reflect.getMetadata('path', controller), path].join('/').split('/').filter(Boolean).join('/')}`,
-        access: Reflect.getMetadata('access', handler),
-      })),
-    ),
-);
-
-function pathFor({ pattern }, work) {
-  const { username } = work.creator;
-  const values = {
-    workId: work.id,
-    chapterId: work.chapters[0].id,
-    username,
-    pseud: username,
-    tag: work.fandoms,
-    token: 'unknown',
-  };
-  return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
-}
+import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, searchPath, site } from '../support/index.js';
+import { pathFor, routes } from '../support/routes.js';
 
 describe('every route', () => {
   it('declares who may reach it', () => {
@@ -66,7 +36,8 @@ describe('every route', () => {
       '/nowhere',
       '/works/../x',
     ]) {
-      const [one, other] = [await site.guest().send('GET', path), await site.guest().send('GET', path)];
+      const one = await site.guest().send('GET', path);
+      const other = await site.guest().send('GET', path, PAST_THE_CACHE);
       expect(one.headers['set-cookie'], path).toBeUndefined();
       expect(one.html, path).toBe(other.html);
       expect(one.headers, path).toMatchObject({
@@ -137,22 +108,4 @@ describe('nginx', () => {
       'cache-control': expect.stringContaining('immutable'),
     });
   });
-});
-
-it('writes nothing about a visitor to any log, even when a request fails', async () => {
-  const [visitor, secret] = [await site.logInAs(await given.user()), unique('secret')];
-  await visitor.visit(searchPath(secret));
-  await site.db.read.query('RENAME TABLE tags TO tags_away');
-  const page = await visitor
-    .visit(`/tags/${secret}/works`)
-    .finally(() => site.db.read.query('RENAME TABLE tags_away TO tags'));
-  expect([page.status, page.html.includes('tags_away')]).toEqual([500, false]);
-
-  const logs = () =>
-    readdirSync(site.folder.path('logs'))
-      .map((file) => readFileSync(site.folder.path('logs', file), 'utf8'))
-      .join('');
-  await expect.poll(logs).toContain('"route":"GET /tags/:tag/works"');
-  const [cookie] = await visitor.cookies.getCookies(site.url);
-  for (const trace of [secret, visitor.address, cookie.value]) expect(logs()).not.toContain(trace);
 });

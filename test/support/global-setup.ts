@@ -14,9 +14,13 @@ async function startStack() {
   const data = newDataFolder({
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
+    // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
+    pageCache: { freshFor: '30m', wait: '5s' },
+    database: { downAfter: '3s' },
+    counts: { interval: '100ms', totalsInterval: '500ms' },
     events: { pollInterval: '30ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
-    search: { checkInterval: '1s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    search: { checkInterval: '1s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     diagnostics: { costHeader: true },
   });
   const site = await startSite(data.path);

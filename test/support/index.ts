@@ -9,6 +9,9 @@ export const REQUIRED_WORK_FIELDS = {
   'work[chapter_attributes][content]': 'The ferry was late again.',
 };
 
+/** For a guest's request that must be rendered afresh. */
+export const PAST_THE_CACHE = { headers: { cookie: 'keepsake_wrote=1' } };
+
 export function searchPath(words, box = 'query') {
   return `/works/search?${new URLSearchParams({ [`work_search[${box}]`]: words }).toString()}`;
 }

@@ -1,19 +1,24 @@
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { once } from 'node:events';
 import { simpleParser } from 'mailparser';
 import { expect, inject, vi } from 'vitest';
+import { stringify } from 'yaml';
+import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
 import { UsersModule } from '#archive/users';
 import { openApplication } from '#platform';
 import { DataFolder } from '#platform/config';
 import { Database } from '#platform/database';
-import { runningSite, statusOf } from '#stack';
+import { askSite, runningSite } from '#stack';
+import { keepsake } from './commands.js';
+import { faultsOf } from './faults.js';
+import { expireGuestPages } from './page-cache.js';
 import { Visitor } from './visitor.js';
 
 const folder = new DataFolder(inject('dataFolder' as never));
 const config = runningSite(folder)!;
-const app = await openApplication(config, [UsersModule, PostingModule]);
+const app = await openApplication(config, [UsersModule, CountsModule, PostingModule]);
 const db = app.get(Database);
 const parsedMail = new Map();
 
@@ -26,7 +31,7 @@ export const site = {
   app,
   db,
 
-  guest: () => new Visitor(config.url),
+  guest: (address?) => new Visitor(config.url, address),
 
   async logInAs(user) {
     const visitor = site.guest();
@@ -34,7 +39,7 @@ export const site = {
     return visitor;
   },
 
-  /** Waits until every event has been handled, and search shows the result. */
+  /** Waits until every event has been handled, and search and the guests' pages show the result. */
   async settle() {
     const refresh = () => site.searchServer('POST', '/_refresh');
     const drained = async () => {
@@ -44,7 +49,10 @@ export const site = {
     };
     await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
     await refresh();
+    site.expireGuestPages();
   },
+
+  expireGuestPages: () => expireGuestPages(folder),
 
   /** Oldest first. `link` is the path of the first link in the text. */
   async mailTo({ email }) {
@@ -76,16 +84,18 @@ export const site = {
     socket.destroy();
   },
 
-  process: (name) => statusOf(folder).find((process) => process.name === name)!,
+  /** `site.command('flags', 'set', 'facets', 'off')` */
+  command: (...args) => keepsake([...args, '--data', folder.root]),
 
-  /** Runs `work` while one of the site's processes is frozen. */
-  async whileFrozen(name, work) {
-    const { pid } = site.process(name);
-    process.kill(pid!, 'SIGSTOP');
-    try {
-      return await work();
-    } finally {
-      process.kill(pid!, 'SIGCONT');
-    }
+  async useTraffic(rules) {
+    writeFileSync(folder.path('traffic.yml'), stringify(rules));
+    await askSite(config, 'apply');
   },
+
+  async withTraffic(rules, work) {
+    await site.useTraffic(rules);
+    return work().finally(() => site.useTraffic({}));
+  },
+
+  ...faultsOf(config),
 };

@@ -6,22 +6,29 @@ import { CookieJar } from 'tough-cookie';
 
 /** A response, parsed. */
 export class Page {
-  $;
+  private parsed;
 
   constructor(
     readonly path,
     readonly status,
     readonly headers,
     readonly html,
-  ) {
-    this.$ = load(html);
+  ) {}
+
+  get $() {
+    return (this.parsed ??= load(this.html));
+  }
+
+  /** What nginx's page cache did: HIT, MISS, REVALIDATED, EXPIRED, STALE or BYPASS. */
+  get cache() {
+    return this.headers['x-cache-status'];
   }
 
   get text() {
     return this.textOf('#main');
   }
 
-  /** Round trips made for this page: `{ sql, memcached, search, urlClass }`. */
+  /** Round trips made for this page: `{ sql, memcached, search, urlClass, port }`. */
   get cost() {
     return JSON.parse(this.headers['x-keepsake-cost']);
   }
@@ -64,10 +71,12 @@ export class Page {
 /** Someone with a browser that runs no scripts. Each has cookies and a loopback address of their own. */
 export class Visitor {
   readonly cookies = new CookieJar();
-  readonly address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`;
   page!: Page;
 
-  constructor(readonly siteUrl) {}
+  constructor(
+    readonly siteUrl,
+    readonly address = `127.${randomInt(1, 255)}.${randomInt(256)}.${randomInt(1, 255)}`,
+  ) {}
 
   /** Opens a page, following redirects. */
   async visit(path) {
@@ -103,7 +112,7 @@ export class Visitor {
   }
 
   /** One request, with the path sent exactly as given. */
-  async send(method, path, { body = '', headers = {} } = {}) {
+  async send(method, path, { body = '', headers = {}, agent = false } = {}) {
     const cookie = await this.cookies.getCookieString(this.siteUrl);
     const form = body && {
       'content-type': 'application/x-www-form-urlencoded',
@@ -113,7 +122,7 @@ export class Visitor {
       method,
       path,
       localAddress: this.address,
-      agent: false,
+      agent,
       headers: { ...(cookie && { cookie }), ...form, ...headers },
     };
     const response = await new Promise<import('node:http').IncomingMessage>((resolve, reject) => {

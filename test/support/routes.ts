@@ -1,0 +1,31 @@
+import { WebModule } from '../../dist/apps/web/src/web.module.js';
+
+const METHODS = ['GET', 'POST', 'PUT', 'DELETE', 'PATCH'];
+
+/** The route table, as Nest reads it from the decorators. */
+export const routes = Reflect.getMetadata('controllers', WebModule).flatMap((controller) =>
+  Object.getOwnPropertyNames(controller.prototype)
+    .map((name) => controller.prototype[name])
+    .filter((handler) => handler !== controller && Reflect.hasMetadata('path', handler))
+    .flatMap((handler) =>
+      [Reflect.getMetadata('path', handler)].flat().map((path) => ({
+        method: METHODS[Reflect.getMetadata('method', handler)],
+        pattern: `/${[Reflect.getMetadata('path', controller), path].join('/').split('/').filter(Boolean).join('/')}`,
+        controller,
+        access: Reflect.getMetadata('access', handler),
+      })),
+    ),
+);
+
+export function pathFor({ pattern }, work) {
+  const { username } = work.creator;
+  const values = {
+    workId: work.id,
+    chapterId: work.chapters[0].id,
+    username,
+    pseud: username,
+    tag: work.fandoms,
+    token: 'unknown',
+  };
+  return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
+}

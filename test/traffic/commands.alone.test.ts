@@ -1,0 +1,111 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Agent } from 'node:http';
+import { afterAll, describe, expect, it } from 'vitest';
+import { statusOf } from '#stack';
+import { keepsake, newDataFolder } from '../support/commands.js';
+import { given, searchPath, site, unique } from '../support/index.js';
+
+const write = (text) => writeFileSync(site.folder.path('traffic.yml'), text);
+const classOf = async (path) => (await site.guest().send('GET', `${path}?${unique()}`)).cost.urlClass;
+const webProcesses = () =>
+  statusOf(site.folder)
+    .map(({ name }) => name)
+    .filter((name) => name.startsWith('web-'));
+afterAll(() => site.useTraffic({}));
+
+describe('traffic apply', () => {
+  it('adds and removes a class, a queue and a pool with no failed request', async () => {
+    const work = await given.work();
+    const member = await site.logInAs(work.creator);
+    await site.useTraffic({ safelist: [member.address] });
+    const [agent, statuses] = [new Agent({ keepAlive: true }), new Set()];
+    let isApplying = true;
+    const keepAsking = async (method, path) => {
+      for (let count = 0; isApplying || count === 0; count++)
+        statuses.add((await member.send(method, path, { agent })).status);
+    };
+    // A write is never tried again by nginx or HAProxy, so it shows any connection that was dropped.
+    const load = [keepAsking('GET', '/tos'), keepAsking('GET', work.path), keepAsking('POST', '/nowhere')];
+
+    try {
+      write(`
+classes:
+  terms: { match: GET /tos, queue: aside }
+  writes: { queue: aside }
+safelist: ${member.address}
+queues:
+  aside: { pool: aside, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s }
+pools:
+  aside: { processes: 1 }`);
+      expect(await site.command('traffic', 'apply')).toMatchObject({
+        status: 0,
+        stdout: 'The traffic rules are in effect.\n',
+      });
+      expect((await site.guest().send('GET', '/tos?a')).cost).toMatchObject({
+        urlClass: 'terms',
+        port: site.process('web-aside-1').port,
+      });
+      await site.useTraffic({ safelist: [member.address] });
+      expect(await classOf('/tos')).toBe('login-pages');
+      await expect.poll(webProcesses).not.toContain('web-aside-1');
+    } finally {
+      isApplying = false;
+      await Promise.all(load).finally(() => agent.destroy());
+    }
+    expect(statuses).toEqual(new Set([200, 404]));
+  });
+
+  it('changes nothing for a bad file, and names its line', async () => {
+    const configuration = () =>
+      ['nginx/nginx.conf', 'haproxy/haproxy.cfg'].map((file) => readFileSync(site.folder.path(file), 'utf8'));
+    const before = configuration();
+    write('classes:\n  terms: { match: GET /tos, blocked: true }\n  reading:\n    queue: raeding\n');
+    for (const verb of ['check', 'apply']) {
+      const { status, stderr } = await site.command('traffic', verb);
+      expect([status, stderr]).toEqual([
+        1,
+        expect.stringContaining('traffic.yml, line 4: classes.reading.queue: there is no queue "raeding"'),
+      ]);
+    }
+    expect([configuration(), await classOf('/tos')]).toEqual([before, 'login-pages']);
+  });
+
+  it('changes nothing when nginx’s own checker refuses', async () => {
+    // Each letter becomes a choice of spellings, and the whole is more than nginx reads as one word.
+    write(`classes:\n  long: { match: GET /${'long'.repeat(140)}, blocked: true }`);
+    const { status, stderr } = await site.command('traffic', 'apply');
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/nginx refuses[^]*Nothing was changed/)]);
+    expect(await classOf('/tos')).toBe('login-pages');
+  });
+});
+
+it('checks and explains rules for a site that has never been started', async () => {
+  const data = newDataFolder();
+  writeFileSync(`${data.path}/traffic.yml`, 'classes:\n  work-search:\n    limits: { address: 10/1m }');
+  const check = await keepsake(['traffic', 'check', '--data', data.path]);
+  const explain = await keepsake([
+    'traffic',
+    'explain',
+    'get',
+    'https://archive.example/works/search?q=café',
+    '--data',
+    data.path,
+  ]);
+  data.remove();
+  expect([check.status, check.stdout]).toEqual([0, expect.stringContaining('valid')]);
+  expect(explain.stdout).toMatch(
+    /^Class: +work-search\n.*\nQueue: +search \(minconn 2, maxconn 4, fullconn 8, timeout 8s.*\n.*\nLimits: +address 10\/1m, member 300\/5m\n$/,
+  );
+});
+
+it('shows the busiest networks and agents, with no whole address and no URL', async () => {
+  const [agent, secret] = [`${unique('Greedy')} \u00e9"`, unique()];
+  for (let count = 1; count <= 3; count++)
+    await site.guest(`127.222.3.${count}`).send('GET', searchPath(secret), { headers: { 'user-agent': agent } });
+  const { stdout } = await site.command('traffic', 'top', '--limit', '1000', '--minutes', '1');
+  expect(stdout).toMatch(new RegExp(`^3 +0 +work-search +${agent.slice(0, 18)} \\\\xE9\\\\x22$`, 'm'));
+  expect(stdout).not.toMatch(new RegExp(`${secret}|127\\.222\\.3\\.1\\b`));
+  const { networks } = JSON.parse((await site.command('traffic', 'top', '--limit', '1000', '--json')).stdout);
+  expect(networks.length).toBeGreaterThan(0);
+  for (const { name } of networks) expect(name).toMatch(/\.0\/24$|::\/48$/);
+});
