@@ -73,9 +73,9 @@ queues:
   reading: { pool: people, minconn: 16, maxconn: 32, fullconn: 128, timeout: 10s, maxqueue: 3000 }
   listings: { pool: people, minconn: 4, maxconn: 8, fullconn: 32, timeout: 10s, maxqueue: 500 }
   long-pages: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 15s, maxqueue: 100 }
-  search: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s, maxqueue: 60 }
+  search: { pool: costly, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s, maxqueue: 60 }
   autocomplete: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 2s, maxqueue: 60 }
-  downloads: { pool: people, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
+  downloads: { pool: costly, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
   feeds: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 15s, maxqueue: 200 }
   api: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 10s, maxqueue: 100 }
   login: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 10s, maxqueue: 100 }
@@ -85,7 +85,8 @@ queues:
 
 pools:
   people: { processes: 2 }
-  robots: { processes: 1 }
+  costly: { processes: 1, lowPriority: true }
+  robots: { processes: 1, lowPriority: true }
 
 # The application's own ways to the search server.
 searchLanes:

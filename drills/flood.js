@@ -1,5 +1,6 @@
 // Sends searches for a while, on a timetable or from a number of clients, and tells its parent how they were answered.
 import { Agent, get } from 'node:http';
+import { setPriority } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
 import { atRate } from './timing.js';
 
@@ -14,6 +15,9 @@ const agents = Array.from(
 );
 const tally = { served: 0, refused: 0, other: 0 };
 let sent = 0;
+
+// A real flood is sent from other machines, and takes no processor time from the reader's own program.
+setPriority(10);
 
 if (perSecond) await atRate(perSecond, seconds, search);
 else await Promise.all(Array.from({ length: connections }, keepSearching));

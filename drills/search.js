@@ -14,9 +14,10 @@ export async function searchFlooded(site, { must, aim }) {
   const read = (seconds) => atRate(READS_A_SECOND, seconds, () => site.send(path, { cookie: 'keepsake_wrote=1' }));
 
   // Node and Java are slow until they have compiled what is run often.
-  await Promise.all([read(10), flood(site, { connections: maxconn, seconds: 10 })]);
+  await Promise.all([read(40), flood(site, { connections: maxconn, seconds: 40 })]);
   const { served } = await flood(site, { connections: maxconn * 3, seconds: 5 });
   const capacity = Math.round(served / 5);
+  await read(10);
   const quiet = await read(SECONDS);
   must(
     `quiet: chapters have a median of ${shown(percentile(quiet, 0.5))}; search can serve ${capacity} a second`,

@@ -46,7 +46,7 @@ describe('the shared site', () => {
       (await keepsake(['status', '--json'], { env: { KEEPSAKE_DATA: site.folder.root } })).stdout,
     );
     expect(processes.map(({ name }) => name).sort((a, b) => a.localeCompare(b))).toEqual(
-      'haproxy mariadb memcached nginx redis-activity redis-flags redis-jobs redis-limits search web-people-1 web-people-2 web-robots-1 worker'.split(
+      'haproxy mariadb memcached nginx redis-activity redis-flags redis-jobs redis-limits search web-costly-1 web-people-1 web-people-2 web-robots-1 worker'.split(
         ' ',
       ),
     );

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent } from 'node:http';
+import { getPriority } from 'node:os';
 import { afterAll, describe, expect, it } from 'vitest';
 import { statusOf } from '#stack';
 import { keepsake, newDataFolder } from '../support/commands.js';
@@ -70,6 +71,12 @@ pools:
     expect([configuration(), await classOf('/tos')]).toEqual([before, 'login-pages']);
   });
 
+  it('refuses to change the priority of a running pool', async () => {
+    write('pools:\n  people:\n    lowPriority: yes');
+    const { status, stderr } = await site.command('traffic', 'apply');
+    expect([status, stderr]).toEqual([1, expect.stringContaining('line 3: pools.people.lowPriority: a running pool')]);
+  });
+
   it('changes nothing when nginx’s own checker refuses', async () => {
     // Each letter becomes a choice of spellings, and the whole is more than nginx reads as one word.
     write(`classes:\n  long: { match: GET /${'long'.repeat(140)}, blocked: true }`);
@@ -77,6 +84,14 @@ pools:
     expect([status, stderr]).toEqual([1, expect.stringMatching(/nginx refuses[^]*Nothing was changed/)]);
     expect(await classOf('/tos')).toBe('login-pages');
   });
+});
+
+it('gives readers the processor before search and crawlers', () => {
+  const priorities = ['web-people-1', 'mariadb', 'search', 'web-costly-1', 'web-robots-1'].map((name) =>
+    getPriority(site.process(name).pid),
+  );
+  const [ordinary, low] = [getPriority(), Math.max(getPriority(), 10)];
+  expect(priorities).toEqual([ordinary, ordinary, low, low, low]);
 });
 
 it('checks and explains rules for a site that has never been started', async () => {

@@ -105,7 +105,7 @@ it('serves cached works while MariaDB is frozen, keeps a form, and recovers with
   await author.visit('/works/new');
   await site.guest().visit(work.path);
   await site.settle();
-  const pids = () => ['web-people-1', 'web-people-2', 'worker'].map((name) => site.process(name).pid);
+  const pids = () => ['web-people-1', 'web-people-2', 'web-costly-1', 'worker'].map((name) => site.process(name).pid);
   const before = pids();
 
   await site.whileFrozen('mariadb', async () => {

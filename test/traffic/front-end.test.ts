@@ -171,6 +171,10 @@ describe('a visitor', () => {
     expect((await reached(method, '/works/1', options, address)).name).toMatch(pool);
   });
 
+  it('searches in a pool apart from readers', async () => {
+    expect((await reached('GET', '/works/search')).name).toMatch(/^web-costly-/);
+  });
+
   it.each([
     ['range', {}, '127.200.7.7'],
     ['agent', agent('a greedy (V1.0; "$x") b'), undefined],

@@ -94,7 +94,7 @@ describe('a flag', () => {
     });
     await expect.poll(async () => (await stored.read())['sign-ups']?.percent).toBe(0);
 
-    await site.kill('redis-flags', 'web-people-1', 'web-people-2', 'web-robots-1', 'worker');
+    await site.kill('redis-flags', 'web-people-1', 'web-people-2', 'web-costly-1', 'web-robots-1', 'worker');
     expect(await answers('/signup')).toEqual([503]);
     await expect.poll(() => withRedis((redis) => redis.hget('flags', 'sign-ups'))).toContain('"percent":0');
   });

@@ -19,6 +19,7 @@ export interface WebProcess {
   name: string;
   pool: string;
   port: number;
+  lowPriority: boolean;
 }
 
 export interface TrafficPorts {
@@ -28,8 +29,8 @@ export interface TrafficPorts {
 
 /** What was there before keeps its port, and nothing new takes a port that may still be in use. */
 export function assignPorts(site: Site, traffic: Traffic, before?: TrafficPorts): TrafficPorts {
-  const processes = Object.entries(traffic.pools).flatMap(([pool, { processes }]) =>
-    Array.from({ length: processes }, (_, index) => ({ pool, name: `web-${pool}-${index + 1}` })),
+  const processes = Object.entries(traffic.pools).flatMap(([pool, { processes, lowPriority }]) =>
+    Array.from({ length: processes }, (_, index) => ({ pool, lowPriority, name: `web-${pool}-${index + 1}` })),
   );
   const webPorts = assign(
     processes.map(({ name }) => name),

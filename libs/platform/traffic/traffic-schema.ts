@@ -106,7 +106,7 @@ export const trafficSchema = z
   .strictObject({
     classes: entriesOf(urlClass),
     queues: entriesOf(queue).refine((all) => Object.keys(all).length <= MAX_QUEUES, `at most ${MAX_QUEUES} queues`),
-    pools: entriesOf(settings({ processes: count })).refine(
+    pools: entriesOf(settings({ processes: count, lowPriority: yesOrNo.default(false) })).refine(
       (pools) => Object.values(pools).reduce((sum, pool) => sum + pool.processes, 0) <= MAX_PROCESSES,
       `at most ${MAX_PROCESSES} processes in all`,
     ),

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { SetupProblem } from '#platform/config';
+import { type Site, SetupProblem, lineOf } from '#platform/config';
 import { type WebProcess, readTraffic } from '#platform/traffic';
 import { webServers } from '../servers/application.js';
 import { type Host, writeFiles } from '../servers/server.js';
@@ -37,6 +37,7 @@ export class LiveTraffic {
         ...before,
         ports: { ...before.ports, webProcesses: inUse },
       });
+      checkPriorities(site, next.ports.webProcesses, inUse);
       await checkPlan(site, next, this.files);
       await this.checkNewPorts(next);
 
@@ -97,6 +98,18 @@ export class LiveTraffic {
     this.lastChange = done.catch(() => {});
     return done;
   }
+}
+
+/** Linux lets only root raise a priority again, so a process keeps the one that it began with. */
+function checkPriorities(site: Site, wanted: WebProcess[], running: WebProcess[]): void {
+  const changed = wanted.find(({ pool, lowPriority }) =>
+    running.some((process) => process.pool === pool && process.lowPriority !== lowPriority),
+  );
+  if (!changed) return;
+  const [file, setting] = [site.folder.path('traffic.yml'), ['pools', changed.pool, 'lowPriority']];
+  throw new SetupProblem(
+    `${file}, line ${lineOf(file, setting)}: ${setting.join('.')}: a running pool keeps its priority. Move its queues to another pool, or restart the site.`,
+  );
 }
 
 function without(processes: WebProcess[], others: WebProcess[]): WebProcess[] {

@@ -4,7 +4,7 @@ import { ServiceUser } from '../supervision/service-user.js';
 import type { Server } from './server.js';
 
 export function webServers(site: Site, processes: WebProcess[]): Server[] {
-  return processes.map(({ name, port }) => nodeProcess(site, name, 'web', port));
+  return processes.map(({ name, port, lowPriority }) => ({ ...nodeProcess(site, name, 'web', port), lowPriority }));
 }
 
 export function workerServer(site: Site): Server {

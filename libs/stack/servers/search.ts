@@ -90,6 +90,7 @@ export async function searchServer(host: Host, { home, javaHome }: OpenSearchIns
     cwd: folder,
     command: user.command(java),
     isReady: () => isHealthy(port),
+    lowPriority: true,
     stopGrace: 15_000,
   };
 }

@@ -15,6 +15,8 @@ export interface Server {
   cwd: string;
   environment?: NodeJS.ProcessEnv;
   beforeLaunch?: () => void;
+  /** Once it has started, it gets only the processor time that the others leave. */
+  lowPriority?: boolean;
   /** Our own programs leave this out, and send a message when they are ready. */
   isReady?: () => Promise<boolean>;
   /** Milliseconds to wait for it to answer, and for a clean stop. */

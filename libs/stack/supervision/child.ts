@@ -4,6 +4,7 @@ import { setTimeout as wait } from 'node:timers/promises';
 import { SetupProblem } from '#platform/config';
 import { lastLines } from '../run-program.js';
 import type { Server } from '../servers/server.js';
+import { lowerPriority } from './priority.js';
 import { type ProcessId, identify, killGroup, stopProcess } from './processes.js';
 import type { ChildState } from './run-state.js';
 
@@ -86,6 +87,7 @@ export class Child {
       const ready = this.server.isReady ? await this.server.isReady() : saidReady;
       if (!isUp || this.stopping.signal.aborted) return { ready: false, ended };
       if (ready) {
+        if (this.server.lowPriority) await lowerPriority(child.pid!);
         this.change('running');
         return { ready: true, ended };
       }
