@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { type Command, type CommandOptions, InvalidArgumentError, Option } from 'commander';
 import { DataFolder, SetupProblem, projectPath } from '#platform/config';
-import { runningSite } from '#stack';
+import { runningSite } from '#stack/running';
 
 const DEFAULT_FOLDER = 'data';
 

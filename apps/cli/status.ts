@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { statusOf } from '#stack';
+import { statusOf } from '#stack/running';
 import { type SiteOptions, existingFolderOf, printJson, printTable, siteCommand } from './common.js';
 
 export function addStatus(program: Command): void {

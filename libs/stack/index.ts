@@ -1,10 +1,8 @@
 export { checkTraffic } from './check-traffic.js';
-export { askSite, isInEffect } from './control.js';
 export type { FrontEndFiles, StaticError } from './front-end/plan.js';
 export { installMissing } from './install/debian-packages.js';
 export { ensureOpenSearch } from './install/opensearch.js';
-export { type BusyOne, MINUTES_REMEMBERED } from './monitor/busiest.js';
 export { type Readings, takeReadings } from './monitor/readings.js';
+export * from './running.js';
 export { type Report, Stack } from './stack.js';
-export { type ProcessStatus, runningSite, statusOf } from './status.js';
 export { withDatabase } from './with-database.js';

@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { type Command, InvalidArgumentError } from 'commander';
 import { SetupProblem } from '#platform/config';
 import { type Client, type Rate, type Route, readTraffic, routeOf } from '#platform/traffic';
-import { isInEffect, runningSite } from '#stack';
+import { isInEffect, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, oneOf, printJson, printTable, say, siteCommand } from '../common.js';
 
 export function addExplain(traffic: Command): void {

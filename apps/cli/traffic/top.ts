@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SetupProblem } from '#platform/config';
-import { type BusyOne, MINUTES_REMEMBERED, askSite, runningSite } from '#stack';
+import { type BusyOne, MINUTES_REMEMBERED, askSite, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, printJson, printTable, siteCommand, wholeNumberUpTo } from '../common.js';
 
 export function addTop(traffic: Command): void {

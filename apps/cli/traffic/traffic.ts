@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { SetupProblem } from '#platform/config';
-import { askSite, checkTraffic, runningSite } from '#stack';
+import { askSite, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, requireExisting, say, siteCommand } from '../common.js';
 import { addExplain } from './explain.js';
 import { addTop } from './top.js';
@@ -14,7 +14,8 @@ export function addTraffic(program: Command): void {
 }
 
 async function check(options: SiteOptions): Promise<void> {
-  // Loaded only here, since it brings the whole web app with it.
+  // Loaded only here, since they bring the whole web app with them.
+  const { checkTraffic } = await import('#stack');
   const { frontEndFiles } = await import('../../web/src/frame/front-end-files.js');
   const { classes, queues, pools } = await checkTraffic(requireExisting(existingFolderOf(options)), frontEndFiles, say);
   const count = (entries: object): number => Object.keys(entries).length;
