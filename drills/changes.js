@@ -49,15 +49,23 @@ export async function changingRules(site, { must }) {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, { rules, status }] of Object.entries(CHANGES)) {
       const start = performance.now();
-      await apply(rules);
-      await until(async () => (await site.send('/tos')).status === status);
-      longest[name] = Math.max(longest[name] ?? 0, performance.now() - start);
+      const [effect, command] = await Promise.all([
+        until(async () => (await site.send('/tos')).status === status),
+        apply(rules).then(() => performance.now() - start),
+      ]);
+      longest[name] = {
+        effect: Math.max(longest[name]?.effect ?? 0, effect),
+        command: Math.max(longest[name]?.command ?? 0, command),
+      };
     }
   }
   tally.isOver = true;
   await Promise.all(load).finally(() => agent.destroy());
-  for (const [name, took] of Object.entries(longest))
-    must(`${name}: in effect within ${shown(took)} of typing the command`, took < 5000);
+  for (const [name, { effect, command }] of Object.entries(longest))
+    must(
+      `${name}: in effect ${shown(effect)} after typing the command, which ends after ${shown(command)}`,
+      effect < 5000,
+    );
   must(`${tally.failed} of ${tally.answered + tally.failed} requests failed meanwhile`, tally.failed === 0);
   rmSync(file);
   await site.command('traffic', 'apply');

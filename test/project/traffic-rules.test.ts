@@ -25,7 +25,7 @@ it('merges traffic.yml over the defaults, and tries its new classes first', () =
   );
   expect([Object.keys(traffic.classes).at(0), Object.keys(traffic.classes).at(-1)]).toEqual(['terms', 'reading']);
   expect(traffic.queues.search).toEqual({
-    pool: 'people',
+    pool: 'costly',
     minconn: 2,
     maxconn: 6,
     fullconn: 8,

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent } from 'node:http';
+import { createServer } from 'node:net';
 import { getPriority } from 'node:os';
 import { afterAll, describe, expect, it } from 'vitest';
 import { statusOf } from '#stack';
@@ -12,6 +13,10 @@ const webProcesses = () =>
   statusOf(site.folder)
     .map(({ name }) => name)
     .filter((name) => name.startsWith('web-'));
+const ASIDE = `
+classes: { terms: { match: GET /tos, queue: aside } }
+queues: { aside: { pool: aside, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s } }
+pools: { aside: { processes: 1 } }`;
 afterAll(() => site.useTraffic({}));
 
 describe('traffic apply', () => {
@@ -54,6 +59,33 @@ pools:
       await Promise.all(load).finally(() => agent.destroy());
     }
     expect(statuses).toEqual(new Set([200, 404]));
+  });
+
+  it('does not wait for a new pool’s process before the rules hold', async () => {
+    write(ASIDE);
+    const applying = site.command('traffic', 'apply');
+    await expect.poll(() => site.process('web-aside-1')?.pid, { interval: 10 }).toBeTruthy();
+    const { pid, port } = site.process('web-aside-1');
+    process.kill(pid, 'SIGSTOP');
+    const page = await site
+      .guest()
+      .send('GET', '/tos?a')
+      .finally(() => process.kill(pid, 'SIGCONT'));
+    expect([page.status, page.cost.urlClass]).toEqual([200, 'terms']);
+    expect((await applying).status).toBe(0);
+    expect((await site.guest().send('GET', '/tos?a')).cost.port).toBe(port);
+    await site.useTraffic({});
+    await expect.poll(webProcesses).not.toContain('web-aside-1');
+  });
+
+  it('goes back to the old rules if a new process cannot start', async () => {
+    const inUse = webProcesses().map((name) => site.process(name).port);
+    const squatter = createServer((socket) => socket.destroy()).listen(Math.max(...inUse) + 1, '127.0.0.1');
+    write(ASIDE);
+    const { status, stderr } = await site.command('traffic', 'apply').finally(() => squatter.close());
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/web-aside-1 did not start[^]*Nothing was changed/)]);
+    expect(await classOf('/tos')).toBe('login-pages');
+    expect(webProcesses()).not.toContain('web-aside-1');
   });
 
   it('changes nothing for a bad file, and names its line', async () => {

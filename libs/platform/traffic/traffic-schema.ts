@@ -101,7 +101,7 @@ const visitorGroup = settings({
 
 const lane = settings({ maxconn: count, timeout: wait });
 
-/** The shape of traffic.yml, once merged. docs/traffic.md explains it. */
+/** The shape of traffic.yml, once merged. docs/traffic-reference.md explains it. */
 export const trafficSchema = z
   .strictObject({
     classes: entriesOf(urlClass),

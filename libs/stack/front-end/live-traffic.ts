@@ -9,7 +9,7 @@ import type { Supervisor } from '../supervision/supervisor.js';
 import { checkPlan } from './checkers.js';
 import { generationOf, haproxyFiles } from './haproxy.js';
 import { nginxFiles } from './nginx.js';
-import { type FrontEndFiles, type Plan, planFor } from './plan.js';
+import { type FrontEndFiles, type Plan, following, makingDoWith, planFor } from './plan.js';
 import { reloadHaproxy, reloadNginx } from './reloads.js';
 
 /** The traffic rules in effect, and the way to change them under load. */
@@ -27,7 +27,7 @@ export class LiveTraffic {
     public plan: Plan,
   ) {}
 
-  /** What is new is started before anything is sent to it, and what is old is stopped after nothing is. */
+  /** Nothing is sent to a process before it has started, and none is stopped until nothing is sent to it. */
   apply(): Promise<void> {
     return this.inTurn(async () => {
       const { site } = this.host;
@@ -43,12 +43,15 @@ export class LiveTraffic {
 
       const added = without(next.ports.webProcesses, inUse);
       try {
+        // A process takes many seconds to start on a busy machine, so the rules do not wait for it.
+        const oldWorkers = await this.switchTo(makingDoWith(inUse, next));
         await this.supervisor.start(...webServers(site, added));
-        const oldWorkers = await this.switchTo(next);
+        oldWorkers.push(...(await this.switchHaproxyTo(next)));
         this.plan = next;
         this.retire(without(inUse, next.ports.webProcesses), oldWorkers);
       } catch (error) {
-        await this.switchTo(before).catch(() => {});
+        this.plan = following(next, before);
+        await this.switchTo(this.plan).catch(() => {});
         await this.supervisor.remove(...added.map(({ name }) => name));
         throw error;
       }
@@ -67,13 +70,17 @@ export class LiveTraffic {
   /** A server that is not running reads the new files when it starts. */
   private async switchTo(plan: Plan): Promise<ProcessId[]> {
     const { site } = this.host;
-    writeFiles(site.folder.path('haproxy'), haproxyFiles(site, plan));
-    const haproxy = await this.supervisor.processOf('haproxy');
-    const oldHaproxy = haproxy ? await reloadHaproxy(site, haproxy, generationOf(site, plan)) : [];
-
+    const oldHaproxy = await this.switchHaproxyTo(plan);
     writeFiles(site.folder.path('nginx'), nginxFiles(site, plan, this.files));
     const nginx = await this.supervisor.processOf('nginx');
     return [...oldHaproxy, ...(nginx ? await reloadNginx(site, nginx) : [])];
+  }
+
+  private async switchHaproxyTo(plan: Plan): Promise<ProcessId[]> {
+    const { site } = this.host;
+    writeFiles(site.folder.path('haproxy'), haproxyFiles(site, plan));
+    const haproxy = await this.supervisor.processOf('haproxy');
+    return haproxy ? reloadHaproxy(site, haproxy, generationOf(site, plan)) : [];
   }
 
   private retire(surplus: WebProcess[], oldWorkers: ProcessId[]): void {

@@ -15,12 +15,17 @@ export interface FrontEndFiles {
 
 export type PlannedQueue = Traffic['queues'][string] & { name: string; address: string };
 
+interface Pool {
+  name: string;
+  processes: WebProcess[];
+}
+
 /** traffic.yml with a port for everything in it. */
 export interface Plan {
   traffic: Traffic;
   ports: TrafficPorts;
   queues: PlannedQueue[];
-  pools: { name: string; processes: WebProcess[] }[];
+  pools: Pool[];
   /** Those that only the plan before had. HAProxy keeps them, for requests that were sorted under that plan. */
   retired: Pick<Plan, 'queues' | 'pools'>;
 }
@@ -36,11 +41,31 @@ export function planFor(site: Site, traffic: Traffic, before?: Plan): Plan {
     name,
     processes: ports.webProcesses.filter(({ pool }) => pool === name),
   }));
+  return following(before, { traffic, ports, queues, pools });
+}
+
+/** The plan as it must be to take over from `before`. */
+export function following(before: Plan | undefined, plan: Omit<Plan, 'retired'>): Plan {
+  const { traffic, ports } = plan;
   const retired = {
     queues: before?.queues.filter(({ name }) => !Object.hasOwn(traffic.queues, name)) ?? [],
     pools: (before?.pools ?? [])
       .filter(({ name }) => !Object.hasOwn(traffic.pools, name))
       .map(({ name }) => ({ name, processes: ports.webProcesses })),
   };
-  return { traffic, ports, queues, pools, retired };
+  return { ...plan, retired };
+}
+
+/** The plan with only the processes that are running. A pool that has none yet borrows those of its own priority. */
+export function makingDoWith(running: WebProcess[], plan: Plan): Plan {
+  const makeDo = ({ name, processes }: Pool): Pool => {
+    const own = processes.filter((wanted) => running.some((process) => process.name === wanted.name));
+    const alike = running.filter(({ lowPriority }) => lowPriority === processes[0]!.lowPriority);
+    return { name, processes: [own, alike].find((found) => found.length > 0) ?? running };
+  };
+  return {
+    ...plan,
+    pools: plan.pools.map(makeDo),
+    retired: { ...plan.retired, pools: plan.retired.pools.map(makeDo) },
+  };
 }
