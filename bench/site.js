@@ -1,7 +1,7 @@
 // Starts a demo site with default settings twice, and measures the start, the memory, and how soon a work is found.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -14,6 +14,8 @@ const IDLE_SECONDS = 30;
 const WORKS_POSTED = 20;
 
 const data = mkdtempSync(join(tmpdir(), 'keepsake-bench-'));
+// It searches more often than one visitor may.
+writeFileSync(join(data, 'traffic.yml'), 'safelist: 127.0.0.1');
 try {
   await withSite('First start, with the demo', () => {});
   await withSite('Second start', async (pid) => {

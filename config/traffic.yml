@@ -1,6 +1,6 @@
 # How requests are sorted, queued and limited. To change it, write traffic.yml in the data folder and run
 # `keepsake traffic apply`. That file is merged over this one, and its new classes are tried first.
-# docs/traffic.md has recipes and the whole format.
+# docs/traffic.md has recipes, and docs/traffic-reference.md the whole format.
 
 # The first class with a matching rule wins.
 classes:
