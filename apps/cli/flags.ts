@@ -21,7 +21,7 @@ export function addFlags(program: Command): void {
 
   for (const [verb, percent] of Object.entries({ pause: 0, resume: 100 })) {
     siteCommand(flags, verb, `${verb} a job queue; its jobs are kept meanwhile`)
-      .argument('<queue>', JOB_QUEUES.join(', '), oneOf(JOB_QUEUES))
+      .argument('<queue>', JOB_QUEUES.join(', '), (typed) => oneOf(JOB_QUEUES)(typed.replace(/^jobs[-_]/i, '')))
       .action((queue: JobQueue, options: SiteOptions) => set(jobQueueFlag(queue), percent, options));
   }
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { SetupProblem } from '#platform/config';
+import { log } from '#platform/logging';
 
 const SUBCOMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   start: async () => (await import('./start.js')).addStart,
@@ -13,6 +14,9 @@ const SUBCOMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   users: async () => (await import('./users.js')).addUsers,
   import: async () => (await import('./import.js')).addImport,
 };
+
+// A command says in its own words what is wrong.
+log.level = 'silent';
 
 const program = new Command('keepsake')
   .description('Runs and looks after an archive for fanworks.')

@@ -8,3 +8,4 @@ export { singleLine, characterCount } from './plain-text.js';
 export { countWords } from './word-count.js';
 export { escapeText } from './html/tree.js';
 export { asTyped } from './html/as-typed.js';
+export { escapeTagName, unescapeTagName } from './tag-segment.js';

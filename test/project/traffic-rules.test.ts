@@ -69,7 +69,21 @@ it.each([
     'classes:\n  odd: { queue: search, match: "GET /a\\n}" }',
     'line 2: classes.odd.match.0: expected a method and a path',
   ],
-  ['\nclasses:\n  work-serch:\n    blocked: true', 'line 3: classes.work-serch.match: expected at least one rule'],
+  [
+    '\nclasses:\n  work-serch:\n    blocked: true',
+    'line 3: classes.work-serch: a new one needs "match". The shipped ones are: ',
+  ],
+  ['queues:\n  serach: { maxconn: 2 }', 'line 2: queues.serach: a new one needs "pool"'],
+  ['classes:\n  reading:\n    limits: {address:20/5m}', 'A name needs a colon and a space after it at line 3'],
+  [
+    'visitors:\n  a:\n    agents: [Mozilla (KHTML, like Gecko) Bot]',
+    'line 3: visitors.a.agents.0: this has half a pair',
+  ],
+  ['visitors:\n  a:\n    agents: "*Greedy*"', 'line 3: visitors.a.agents.0: leave out the *'],
+  [
+    `classes:\n  a: { match: GET /${'long'.repeat(80)}, blocked: true }`,
+    'line 2: classes.a.match.0: this rule is too long',
+  ],
   [
     'classes:\n  reading:\n    limits:\n      address: 60',
     'line 4: classes.reading.limits.address: expected requests and a time',
@@ -86,10 +100,15 @@ it.each([
   ['safelist:\n  - 10.0.0.1\n  - 10.0.0.256', 'line 3: safelist.1: expected an address or a range'],
   ['visitors:\n  scraper:\n    agents: Greedy', 'line 2: visitors.scraper: expected a queue, or blocked: true'],
   ['classes:\n  a: 1\n b: 2', 'line 3'],
-  ['safelist: []\nsafelist: []', 'line 2'],
+  ['safelist: []\nsafelist: []', 'line 2 is there twice'],
   ['classes:\n  odd:\n    match: * /a', 'line 3'],
 ])('names the line that is wrong in %j', (text, message) => {
   expect(() => trafficFrom(text)).toThrow(message);
+});
+
+it.each(['Mrs. Hudson & Co', 'Mrs*d*%20Hudson%20*a*%20Co'])('matches a tag that a rule names as %s', (name) => {
+  const traffic = trafficFrom(`classes: { one: { match: 'GET /tags/${name}/works', blocked: true } }`);
+  expect(routeOf(traffic, 'GET', '/tags/Mrs*d*%20Hudson%20*a*%20Co/works', {}).class).toBe('one');
 });
 
 it('accepts every recipe in the manual', () => {

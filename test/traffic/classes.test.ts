@@ -74,6 +74,10 @@ it('gives a tag and a member one address each, but for letter case', async () =>
   expect((await site.guest().send('GET', decomposed)).headers.location).toBe(
     `/tags/${encodeURIComponent(fandoms)}/works?page=1`,
   );
+  const ship = await given.work({ fandoms: `Dr. A/B ${work.id}` });
+  expect((await site.guest().send('GET', `/tags/${encodeURIComponent(ship.fandoms)}/works`)).headers.location).toBe(
+    `/tags/Dr*d*%20A*s*B%20${work.id}/works`,
+  );
   const fullWidth = encodeURIComponent(creator.username.replace('u', 'ｕ'));
   expect((await site.guest().send('GET', `/users/${fullWidth}`)).status).toBe(404);
 });

@@ -3,7 +3,8 @@ import { Agent } from 'node:http';
 import { createServer } from 'node:net';
 import { getPriority } from 'node:os';
 import { afterAll, describe, expect, it } from 'vitest';
-import { statusOf } from '#stack';
+import { checkTraffic, statusOf } from '#stack';
+import { frontEndFiles } from '../../dist/apps/web/src/frame/front-end-files.js';
 import { keepsake, newDataFolder } from '../support/commands.js';
 import { given, searchPath, site, unique } from '../support/index.js';
 
@@ -83,7 +84,7 @@ pools:
     const squatter = createServer((socket) => socket.destroy()).listen(Math.max(...inUse) + 1, '127.0.0.1');
     write(ASIDE);
     const { status, stderr } = await site.command('traffic', 'apply').finally(() => squatter.close());
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/web-aside-1 did not start[^]*Nothing was changed/)]);
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/web-aside-1 did not start[^]*old rules are back/)]);
     expect(await classOf('/tos')).toBe('login-pages');
     expect(webProcesses()).not.toContain('web-aside-1');
   });
@@ -109,12 +110,20 @@ pools:
     expect([status, stderr]).toEqual([1, expect.stringContaining('line 3: pools.people.lowPriority: a running pool')]);
   });
 
-  it('changes nothing when nginx’s own checker refuses', async () => {
-    // Each letter becomes a choice of spellings, and the whole is more than nginx reads as one word.
-    write(`classes:\n  long: { match: GET /${'long'.repeat(140)}, blocked: true }`);
-    const { status, stderr } = await site.command('traffic', 'apply');
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/nginx refuses[^]*Nothing was changed/)]);
-    expect(await classOf('/tos')).toBe('login-pages');
+  it('asks nginx’s own checker', async () => {
+    write('');
+    const spoiled = (config) => ({ ...frontEndFiles(config), maxBodyBytes: 'plenty' });
+    await expect(checkTraffic(site.folder, spoiled, () => {})).rejects.toThrow(/nginx refuses[^]*client_max_body_size/);
+  });
+
+  it('has the doctor list what is closed', async () => {
+    const rules = {
+      classes: { terms: { match: 'GET /tos', blocked: true }, listings: { membersOnly: true } },
+      visitors: { scraper: { agents: 'Greedy', blocked: true } },
+    };
+    expect((await site.withTraffic(rules, () => site.command('doctor'))).stdout).toMatch(
+      /^note +traffic +In effect: terms is blocked; listings is for members only; scraper is blocked\.$/m,
+    );
   });
 });
 

@@ -1,6 +1,6 @@
 import { readFileSync, readdirSync, statSync } from 'node:fs';
 import { Redis } from 'ioredis';
-import { expect, it } from 'vitest';
+import { expect, it, onTestFinished } from 'vitest';
 import { REDIS_NAMES } from '#platform/config';
 import { takeReadings } from '#stack';
 import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
@@ -149,6 +149,9 @@ it('has logged no address, cookie or searched word, after browsing and errors of
     await visitor.send('POST', `/works/1/hit_count?${secret}`, { headers });
     await visitor.send('POST', '/users/login', { headers, body: `user[login]=${secret}&user[password]=${secret}` });
   };
+  // Paused, the worker leaves nginx's logs of hits where the search below finds them.
+  await site.command('counts', 'pause');
+  onTestFinished(() => site.command('counts', 'resume'));
   await browse();
   await site.db.read.query('RENAME TABLE tags TO tags_away');
   const page = await visitor
@@ -161,9 +164,7 @@ it('has logged no address, cookie or searched word, after browsing and errors of
 
   // Every file but the database's own and the search index, which hold what was posted.
   const written = readdirSync(site.folder.root, { recursive: true, encoding: 'utf8' })
-    .filter(
-      (name) => !/^(mariadb|search\/(data|modules)|counts)\b/.test(name) && statSync(site.folder.path(name)).isFile(),
-    )
+    .filter((name) => !/^(mariadb|search\/(data|modules))\b/.test(name) && statSync(site.folder.path(name)).isFile())
     .map((name) => ({ name, text: readFileSync(site.folder.path(name), 'latin1') }));
   expect(written.map(({ text }) => text).join('')).toContain('"route":"GET /tags/:tag/works"');
   const [cookie] = await visitor.cookies.getCookies(site.url);

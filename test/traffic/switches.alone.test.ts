@@ -53,6 +53,19 @@ describe('a flag', () => {
     expect(await answers(work.chapters[1].path)).toEqual([200]);
   });
 
+  it('is no outage to nginx, which would serve its old copy of an entire work', async () => {
+    const work = await given.work({ chapters: 2 });
+    const [path, member] = [`${work.path}?view_full_work=true`, await site.logInAs(work.creator)];
+    expect((await site.guest().visit(path)).status).toBe(200);
+    await switchTo(0, 'entire-work');
+    await expect.poll(() => answers(path)).toEqual([503]);
+    site.expireGuestPages();
+    for (const visitor of [site.guest(), member]) {
+      await expect.poll(async () => (await visitor.visit(path)).text).toContain('switched off');
+      expect(visitor.page.status).toBe(503);
+    }
+  });
+
   it('can be on for named members alone', async () => {
     const [chosen, other] = [await given.user(), await given.user()];
     const { stdout } = await site.command('flags', 'set', 'Work_Search', '--members', chosen.username.toUpperCase());

@@ -4,11 +4,9 @@ import { type Finding, note, ok, problem } from './finding.js';
 
 const ACCEPTABLE_LAG_SECONDS = 60;
 
-/** By the start of the server's name. */
-const EFFECT_OF_LOSING = {
+const EFFECT_OF_LOSING: Record<string, string> = {
   nginx: 'Nobody can reach the site.',
-  haproxy: 'Only cached pages are served.',
-  web: 'The others in its pool take its requests.',
+  haproxy: 'Pages fail, or hang if it is frozen.',
   worker: 'Mail, search updates and counts are waiting.',
   mariadb: 'Only cached work pages are served.',
   search: 'Search and tag pages fail, and reading goes on.',
@@ -22,7 +20,7 @@ export function serverFindings(site: Site, { answering }: Readings): Finding[] {
   const processes = statusOf(site.folder);
   return Object.entries(answering).map(([name, answers]) => {
     if (answers) return ok(name, 'It answers.');
-    const effect = Object.entries(EFFECT_OF_LOSING).find(([start]) => name.startsWith(start))?.[1];
+    const effect = name.startsWith('web-') ? effectOnPool(name, answering) : EFFECT_OF_LOSING[name];
     const { pid, state } = processes.find((process) => process.name === name) ?? {};
     const log = `See ${site.folder.path('logs', `${name}.log`)}.`;
     const advice =
@@ -33,6 +31,13 @@ export function serverFindings(site: Site, { answering }: Readings): Finding[] {
           : `It is being started again. ${log}`;
     return problem(name, ['It does not answer.', effect, advice].filter(Boolean).join(' '));
   });
+}
+
+function effectOnPool(process: string, answering: Readings['answering']): string {
+  const poolOf = (name: string): string => name.replace(/-\d+$/, '');
+  return Object.keys(answering).some((name) => answering[name] && poolOf(name) === poolOf(process))
+    ? 'The others in its pool take its requests.'
+    : 'Its pool has no other, so every queue that uses the pool gives a 503.';
 }
 
 export function queueFindings({ haproxy }: Readings): Finding[] {

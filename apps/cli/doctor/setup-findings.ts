@@ -1,7 +1,7 @@
 import { statfsSync } from 'node:fs';
 import type { DataFolder, Site } from '#platform/config';
 import { maintenanceMode } from '#platform/maintenance';
-import { readTraffic } from '#platform/traffic';
+import { type Traffic, readTraffic } from '#platform/traffic';
 import { isInEffect } from '#stack';
 import { FlagBoard } from '../flag-board.js';
 import { describeFlag } from '../flags.js';
@@ -14,12 +14,22 @@ export async function trafficFinding(folder: DataFolder, site: Site | null): Pro
   try {
     const traffic = readTraffic(folder);
     if (!site) return ok('traffic', 'The rules are valid.');
-    return (await isInEffect(site, traffic))
-      ? ok('traffic', 'The rules are valid and in effect.')
-      : note('traffic', 'traffic.yml has changes that are not in effect. Run: keepsake traffic apply');
+    if (!(await isInEffect(site, traffic)))
+      return note('traffic', 'traffic.yml has changes that are not in effect. Run: keepsake traffic apply');
+    const closures = closuresIn(traffic);
+    return closures.length > 0
+      ? note('traffic', `In effect: ${closures.join('; ')}.`)
+      : ok('traffic', 'The rules are valid and in effect.');
   } catch (error) {
     return problem('traffic', (error as Error).message);
   }
+}
+
+function closuresIn({ classes, visitors }: Traffic): string[] {
+  return [...Object.entries(classes), ...Object.entries(visitors)].flatMap(([name, entry]) => {
+    if (entry.blocked) return [`${name} is blocked`];
+    return 'membersOnly' in entry && entry.membersOnly ? [`${name} is for members only`] : [];
+  });
 }
 
 export async function flagsFinding(site: Site): Promise<Finding> {

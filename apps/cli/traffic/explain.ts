@@ -2,9 +2,11 @@ import { METHODS } from 'node:http';
 import { isIP } from 'node:net';
 import { type Command, InvalidArgumentError } from 'commander';
 import { SetupProblem } from '#platform/config';
+import { maintenanceMode } from '#platform/maintenance';
 import { type Client, type Rate, type Route, readTraffic, routeOf } from '#platform/traffic';
 import { isInEffect, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, oneOf, printJson, printTable, say, siteCommand } from '../common.js';
+import { MAINTENANCE_TEXT } from '../maintenance.js';
 
 export function addExplain(traffic: Command): void {
   siteCommand(traffic, 'explain', 'show the class, queue and limits that traffic.yml gives a request')
@@ -23,6 +25,7 @@ async function explain(method: string, url: string, options: SiteOptions & Clien
   if (options.json) printJson(route);
   else printTable(linesFor(route));
 
+  if (maintenanceMode(folder) !== 'off') say(MAINTENANCE_TEXT[maintenanceMode(folder)]);
   const site = runningSite(folder);
   if (site && !(await isInEffect(site, traffic)))
     say('traffic.yml has changes that are not in effect. Run: keepsake traffic apply');

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { SetupProblem } from '#platform/config';
+
 import { askSite, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, requireExisting, say, siteCommand } from '../common.js';
 import { addExplain } from './explain.js';
@@ -30,9 +30,7 @@ async function apply(options: SiteOptions): Promise<void> {
     await check(options);
     return console.log('The site is not running. They take effect when it starts.');
   }
-  await askSite(site, 'apply').catch((error: Error) => {
-    throw new SetupProblem(`${error.message}\nNothing was changed.`);
-  });
+  await askSite(site, 'apply');
   console.log('The traffic rules are in effect.');
   for (const name of ['nginx', 'haproxy'] as const) {
     if (site.settings.servers[name]) say(`Your own ${name} must now load the files in ${site.folder.path(name)}.`);

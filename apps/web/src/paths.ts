@@ -1,5 +1,4 @@
-const TAG_ESCAPES = { '/': '*s*', '&': '*a*', '.': '*d*', '?': '*q*', '#': '*h*' };
-const TAG_UNESCAPES = new Map(Object.entries(TAG_ESCAPES).map(([character, escape]) => [escape, character]));
+import { escapeTagName } from '#text';
 
 type WithId = { id: number };
 type Named = { username: string };
@@ -39,13 +38,7 @@ export const paths = {
 };
 
 function tagSegment(name: string): string {
-  return encodeURIComponent(
-    name.replace(/[/&.?#]/g, (character) => TAG_ESCAPES[character as keyof typeof TAG_ESCAPES]),
-  );
-}
-
-export function tagNameFrom(segment: string): string {
-  return segment.replace(/\*[sadqh]\*/g, (escape) => TAG_UNESCAPES.get(escape) ?? escape);
+  return encodeURIComponent(escapeTagName(name));
 }
 
 /** A path on this site, or null. Anything else would let a link send someone elsewhere after they log in. */

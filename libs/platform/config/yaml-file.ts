@@ -5,20 +5,32 @@ import { SetupProblem } from './setup-problem.js';
 
 /** A missing or empty file reads as no settings, and so does a key with nothing under it. */
 export function readYamlFile(path: string): Record<string, unknown> {
+  const misnamed = path.replace(/\.yml$/, '.yaml');
+  if (existsSync(misnamed))
+    throw new SetupProblem(`${misnamed} is not read. Put what it says in ${path}, and remove it.`);
   const lineCounter = new LineCounter();
+  const lineAt = (offset = 0): number => lineCounter.linePos(offset).line;
   const document = parseDocument(textOf(path), { lineCounter });
   const [error] = document.errors;
+  if (error?.code === 'DUPLICATE_KEY')
+    throw new SetupProblem(
+      `${path}: The name at line ${lineAt(error.pos[0])} is there twice. Put both parts under the first.`,
+    );
   if (error) throw new SetupProblem(`${path}: ${error.message.split(/:?\n/)[0]}`);
   visit(document, {
     Alias(_key, alias) {
       if (alias.resolve(document)) return;
-      const { line } = lineCounter.linePos(alias.range?.[0] ?? 0);
-      throw new SetupProblem(`${path}: A value that begins with * needs quotes at line ${line}`);
+      throw new SetupProblem(`${path}: A value that begins with * needs quotes at line ${lineAt(alias.range?.[0])}`);
+    },
+    // `{ address:20/5m }` is one long name with no value, and would be dropped.
+    Pair(_key, { key, value }) {
+      if (value === null && isScalar(key))
+        throw new SetupProblem(`${path}: A name needs a colon and a space after it at line ${lineAt(key.range?.[0])}`);
     },
   });
   const content: unknown = document.toJS({ reviver: (_key, value) => value ?? undefined });
   return checked(
-    z.record(z.string(), z.unknown(), 'expected lines of the form "name: value"'),
+    z.record(z.string(), z.unknown(), 'expected lines of the form "name: value", saved as UTF-8'),
     content ?? {},
     () => path,
   );

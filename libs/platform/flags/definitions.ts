@@ -26,9 +26,9 @@ export function jobQueueFlag(queue: JobQueue): FlagName {
   return `jobs-${queue}`;
 }
 
-/** The worker acts for nobody in particular, so its flags are either on or off. */
+/** The worker acts for nobody in particular, and a guest's share is fixed by page, which cannot divide one form. */
 export function canBePartlyOn(name: FlagName): boolean {
-  return Object.hasOwn(FEATURE_FLAGS, name);
+  return Object.hasOwn(FEATURE_FLAGS, name) && name !== 'sign-ups';
 }
 
 export interface FlagState {

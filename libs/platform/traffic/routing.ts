@@ -14,7 +14,7 @@ export const ODD_URL = String.raw`^[^?]*(//|\x5c|(/|%2f)(\.|%2e){1,2}(/|%2f|\?|$
 /** nginx answers these whatever the rules say. */
 const OWN_CLASSES = {
   'hit-beacon': /^\/works\/\d{1,15}\/hit_count\/?(?:\?|$)/,
-  assets: /^\/(?:robots\.txt(?:\?|$)|assets\/\w+\/)/,
+  assets: /^\/(?:(?:robots\.txt|alive)(?:\?|$)|assets\/\w+\/)/,
 };
 
 export interface Route {

@@ -6,7 +6,8 @@ import { parseRule } from './url-rules.js';
 export const MAX_QUEUES = 40;
 export const MAX_PROCESSES = 40;
 const MAX_LIST_LENGTH = 100_000;
-const MAX_RULE_LENGTH = 600;
+/** nginx reads no longer a word. Each letter of a rule becomes about 13 characters. */
+const MAX_PATTERN_LENGTH = 4000;
 const MAX_WAIT = 60_000;
 
 const NOT_A_NAME = 'expected a name of up to 40 lower-case letters, digits and hyphens';
@@ -68,11 +69,17 @@ const agents = listOf(
   readBy(
     (text) => (/^[ -~]{3,400}$/.test(text.trim()) ? text.trim() : null),
     'expected a part of a user agent, of 3 to 400 ASCII characters',
-  ),
+  )
+    // In a [list], YAML cuts an agent at the comma of "(KHTML, like Gecko)", and the first half matches most browsers.
+    .refine(
+      (text) => text.split('(').length === text.split(')').length,
+      'this has half a pair of brackets. Put quotes around an agent that has a comma',
+    )
+    .refine((text) => !text.includes('*'), 'leave out the *: any part of a user agent matches'),
 );
-const rule = readBy(
-  (text) => (text.length <= MAX_RULE_LENGTH ? parseRule(text) : null),
-  `expected a method and a path of up to ${MAX_RULE_LENGTH} characters, such as "GET /tags/*/works"`,
+const rule = readBy(parseRule, 'expected a method and a path, such as "GET /tags/*/works"').refine(
+  ({ pattern }) => pattern.length <= MAX_PATTERN_LENGTH,
+  'this rule is too long for nginx. Keep only the parameters that matter, or put * for a segment',
 );
 
 const urlClass = settings({
@@ -90,7 +97,10 @@ const queue = settings({
   fullconn: count,
   timeout: wait,
   maxqueue: count.default(100),
-}).refine(({ minconn, maxconn }) => minconn <= maxconn, { path: ['minconn'], error: 'must not be above maxconn' });
+}).superRefine(({ minconn, maxconn }, context) => {
+  const message = `must not be above maxconn, but they would be ${minconn} and ${maxconn}. Set both`;
+  if (minconn > maxconn) context.addIssue({ code: 'custom', path: ['minconn'], message });
+});
 
 const visitorGroup = settings({
   addresses: ranges,

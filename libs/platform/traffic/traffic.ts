@@ -6,8 +6,18 @@ import { type Traffic, trafficSchema } from './traffic-schema.js';
 export function readTraffic(folder: DataFolder): Traffic {
   const file = folder.path('traffic.yml');
   const placeOf = (setting: string[]): string => `${file}, line ${lineOf(file, setting)}`;
-  const merged = merge(readYamlFile(projectPath('config/traffic.yml')), readYamlFile(file));
-  const traffic = checked(trafficSchema, merged, placeOf);
+  const [shipped, local] = [readYamlFile(projectPath('config/traffic.yml')), readYamlFile(file)];
+  for (const [section, required] of Object.entries({ classes: 'match', queues: 'pool' })) {
+    const known = Object.keys(shipped[section] as object);
+    const unknown = Object.entries(local[section] ?? {}).find(
+      ([name, entry]) => !known.includes(name) && isSection(entry) && !(required in entry),
+    );
+    if (unknown)
+      throw new SetupProblem(
+        `${placeOf([section, unknown[0]])}: ${section}.${unknown[0]}: a new one needs "${required}". The shipped ones are: ${known.join(', ')}`,
+      );
+  }
+  const traffic = checked(trafficSchema, merge(shipped, local), placeOf);
 
   for (const method of ['GET', 'POST']) {
     const { name, membersOnly } = classOf(traffic, method, '/users/login');

@@ -1,3 +1,5 @@
+import { escapeTagName } from '#text';
+
 /** One line of a class's `match`. */
 export interface UrlRule {
   /** As it was written. */
@@ -20,7 +22,7 @@ export function parseRule(text: string): UrlRule | null {
   // A tag's name can hold spaces, but a space before a slash means two rules run together.
   if (!path || /\s\//.test(path + query)) return null;
   try {
-    const segments = path.split('/').filter(Boolean).map(segmentPattern);
+    const segments = segmentsOf(path).map(segmentPattern);
     const parameters = [...new URLSearchParams(query)].map(([name, value]) => parameterPattern(name, value));
     const end = parameters.length > 0 ? `[?]${parameters.join('')}` : '(?:[?]|$)';
     return { text: text.trim(), pattern: `^${methodPattern(method.toUpperCase())} ${segments.join('')}/?${end}` };
@@ -40,10 +42,16 @@ function methodPattern(method: string): string {
   return method === 'GET' || method === 'HEAD' ? '(?:GET|HEAD)' : '(?:POST|PUT|PATCH|DELETE)';
 }
 
-function segmentPattern(segment: string): string {
-  if (segment === '**') return '(?:/[^?]*)?';
-  if (segment === '*') return '/[^/?]+';
-  const text = decodeURIComponent(segment);
+/** A tag may be named as people write it, such as `Mrs. Hudson`. */
+function segmentsOf(path: string): string[] {
+  const segments = path.split('/').filter(Boolean).map(decodeURIComponent);
+  const namesTag = segments[0]?.toLowerCase() === 'tags';
+  return segments.map((segment, index) => (namesTag && index === 1 ? escapeTagName(segment) : segment));
+}
+
+function segmentPattern(text: string): string {
+  if (text === '**') return '(?:/[^?]*)?';
+  if (text === '*') return '/[^/?]+';
   // An id can have leading zeros.
   return /^\d+$/.test(text) ? `/${spellings('0')}*${spellings(text.replace(/^0+/, ''))}` : `/${spellings(text)}`;
 }

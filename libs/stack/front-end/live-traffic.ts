@@ -12,6 +12,9 @@ import { nginxFiles } from './nginx.js';
 import { type FrontEndFiles, type Plan, following, makingDoWith, planFor } from './plan.js';
 import { reloadHaproxy, reloadNginx } from './reloads.js';
 
+/** Shorter than the command waits, so that it can say what became of the change. */
+const START_DEADLINE = 60_000;
+
 /** The traffic rules in effect, and the way to change them under load. */
 export class LiveTraffic {
   private lastChange: Promise<unknown> = Promise.resolve();
@@ -33,29 +36,44 @@ export class LiveTraffic {
       const { site } = this.host;
       const before = this.plan;
       const inUse = [...before.ports.webProcesses, ...this.leaving];
-      const next = planFor(site, readTraffic(site.folder), {
-        ...before,
-        ports: { ...before.ports, webProcesses: inUse },
+      const next = await this.checkedPlan(inUse).catch((error: Error) => {
+        throw new SetupProblem(
+          `${error.message}\nNothing was changed. Mend the file or undo the edit, since the next start reads it too.`,
+        );
       });
-      checkPriorities(site, next.ports.webProcesses, inUse);
-      await checkPlan(site, next, this.files);
-      await this.checkNewPorts(next);
 
       const added = without(next.ports.webProcesses, inUse);
       try {
         // A process takes many seconds to start on a busy machine, so the rules do not wait for it.
         const oldWorkers = await this.switchTo(makingDoWith(inUse, next));
-        await this.supervisor.start(...webServers(site, added));
+        await this.supervisor.start(
+          ...webServers(site, added).map((server) => ({ ...server, startDeadline: START_DEADLINE })),
+        );
         oldWorkers.push(...(await this.switchHaproxyTo(next)));
         this.plan = next;
         this.retire(without(inUse, next.ports.webProcesses), oldWorkers);
       } catch (error) {
         this.plan = following(next, before);
-        await this.switchTo(this.plan).catch(() => {});
+        const outcome = await this.switchTo(this.plan).then(
+          () => 'The old rules are back in effect.',
+          () => 'The old rules could not be put back either. Run: keepsake doctor',
+        );
         await this.supervisor.remove(...added.map(({ name }) => name));
-        throw error;
+        throw new SetupProblem(`${(error as Error).message}\n${outcome}`);
       }
     });
+  }
+
+  private async checkedPlan(inUse: WebProcess[]): Promise<Plan> {
+    const { site } = this.host;
+    const next = planFor(site, readTraffic(site.folder), {
+      ...this.plan,
+      ports: { ...this.plan.ports, webProcesses: inUse },
+    });
+    checkPriorities(site, next.ports.webProcesses, inUse);
+    await checkPlan(site, next, this.files);
+    await this.checkNewPorts(next);
+    return next;
   }
 
   private async checkNewPorts({ queues, ports }: Plan): Promise<void> {

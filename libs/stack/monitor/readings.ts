@@ -25,7 +25,7 @@ export interface Readings {
 /** Asks each server for a real answer, on a connection of its own. A process that only exists does not pass. */
 export async function takeReadings(site: Site): Promise<Readings> {
   const [nginx, haproxy, backlog, search, memcached, ...redis] = await Promise.all([
-    fetches(`${site.localUrl}/robots.txt`),
+    fetches(`${site.localUrl}/alive`),
     haproxyStatus(site).catch(() => null),
     backlogOf(site).catch(() => null),
     searchAnswers(site),

@@ -44,6 +44,15 @@ export abstract class Reply {
 
 export class NotModified extends Reply {}
 
+/** For a work's page that a flag has shed. nginx would take a 503 for an outage, and serve an old copy; this it turns into one. */
+export class SwitchedOff extends Reply {
+  static readonly status = 462;
+
+  override get canBeKept(): boolean {
+    return false;
+  }
+}
+
 export class Page extends Reply {
   constructor(
     readonly template: string,

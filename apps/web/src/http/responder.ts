@@ -9,7 +9,7 @@ import { renderInFrame } from '../frame/frame.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
-import { type Flash, NotModified, Page, Redirect, Reply } from './replies.js';
+import { type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
 import { isWrite, visitOf } from './visit.js';
 
 const FLASH_SECONDS = 60;
@@ -43,6 +43,7 @@ export class Responder implements NestInterceptor {
     for (const cookie of reply.cookies) this.setCookie(response, cookie);
     if (reply instanceof Redirect) this.redirect(response, reply);
     if (reply instanceof NotModified) response.status(304);
+    if (reply instanceof SwitchedOff) response.status(SwitchedOff.status);
     return reply instanceof Page ? this.render(response, reply) : '';
   }
 

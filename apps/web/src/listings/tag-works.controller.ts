@@ -2,6 +2,7 @@ import { Controller, Get, Param } from '@nestjs/common';
 import { WorkSearch } from '#archive/search';
 import { Tags, displayName } from '#archive/tags';
 import { t } from '#platform/i18n';
+import { escapeTagName, unescapeTagName } from '#text';
 import {
   Access,
   CurrentVisit,
@@ -13,7 +14,7 @@ import {
   page,
   redirect,
 } from '../http/index.js';
-import { paths, tagNameFrom, withQuery } from '../paths.js';
+import { paths, withQuery } from '../paths.js';
 import { Blurbs } from './blurbs.js';
 import { listingHeading, pagerFor } from './listing.view.js';
 
@@ -28,7 +29,7 @@ export class TagWorksController {
   @Get()
   @Access('anyone')
   async show(@Param('tag') segment: string): Promise<Redirect> {
-    return redirect(paths.tagWorks(await this.tags.findByName(tagNameFrom(segment))));
+    return redirect(paths.tagWorks(await this.tags.findByName(unescapeTagName(segment))));
   }
 
   @Get('works')
@@ -39,9 +40,9 @@ export class TagWorksController {
     @Param('tag') segment: string,
     @PageNumber() pageNumber: number,
   ): Promise<Reply> {
-    const tag = await this.tags.findByName(tagNameFrom(segment));
+    const tag = await this.tags.findByName(unescapeTagName(segment));
     // One address for each tag, so that it has one place in the page cache and one rule can switch it off.
-    if (tagNameFrom(segment) !== tag.name) return redirect(withQuery(paths.tagWorks(tag), query));
+    if (segment !== escapeTagName(tag.name)) return redirect(withQuery(paths.tagWorks(tag), query));
 
     const listing = await this.search.tagged(viewer, tag.id, pageNumber);
     return page('listings/listing', {

@@ -10,6 +10,7 @@ import {
   Id,
   QueryText,
   type Reply,
+  SwitchedOff,
   type Visit,
   idFrom,
   redirect,
@@ -33,7 +34,7 @@ export class WorksController {
   async work(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
     const work = await this.works.open(visit.viewer, workId);
     const isWhole = work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true';
-    if (isWhole && work.postedChapters > 1) this.flags.require('entire-work', visit);
+    if (isWhole && work.postedChapters > 1 && !this.flags.isOn('entire-work', visit)) return new SwitchedOff();
 
     const show = async (): Promise<Reply> => {
       const index = await this.chapters.indexOf(work);
@@ -42,7 +43,7 @@ export class WorksController {
         return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
       return workPage(work, index, await this.chapters.withText(index), 'whole');
     };
-    return this.guestPages.unlessUnchanged(visit, work, () => this.behindAdultGate(visit, work, show));
+    return this.guestPages.unlessUnchanged(visit, editionOf(work), () => this.behindAdultGate(visit, work, show));
   }
 
   @Get('works/:workId/chapters/:chapterId')
@@ -53,7 +54,7 @@ export class WorksController {
     @Id('chapterId') chapterId: number,
   ): Promise<Reply> {
     const work = await this.works.open(visit.viewer, workId);
-    return this.guestPages.unlessUnchanged(visit, work, async () => {
+    return this.guestPages.unlessUnchanged(visit, editionOf(work), async () => {
       const index = await this.chapters.indexOf(work);
       const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
       return this.behindAdultGate(visit, work, async () =>
@@ -81,7 +82,7 @@ export class WorksController {
   @Access('anyone')
   async chapterIndex(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
     const work = await this.works.openForSidePage(visit.viewer, workId);
-    return this.guestPages.unlessUnchanged(visit, work, async () =>
+    return this.guestPages.unlessUnchanged(visit, editionOf(work), async () =>
       chapterIndexPage(work, await this.chapters.indexOf(work)),
     );
   }
@@ -98,4 +99,9 @@ export class WorksController {
       withParameter(visit.url, 'view_adult', 'true'),
     );
   }
+}
+
+/** What a cached page is compared by. Hits count to three figures, or a popular work would never be unchanged. */
+function editionOf(work: OpenWork): object {
+  return { ...work, hits: work.hits.toPrecision(3) };
 }
