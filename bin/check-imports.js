@@ -3,7 +3,7 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 
 /** An area imports only from those before it. */
-const AREAS = ['users', 'tags', 'works', 'counts', 'posting', 'importing'];
+const AREAS = ['settings', 'admins', 'users', 'tags', 'works', 'counts', 'posting', 'importing', 'wrangling'];
 /** Only apps import these. */
 const LISTENERS = ['search', 'notifications'];
 

@@ -29,13 +29,31 @@ classes:
     queue: search
     limits: { address: 150/5m, member: 300/5m }
   tag-listing:
-    match: ['GET /tags/*/works', 'GET /works?tag_id']
+    match: ['GET /tags/*/works', 'GET /works?tag_id', 'GET /languages/*/works']
     queue: search
     limits: { address: 300/5m, member: 600/5m }
   work-search:
     match: ['GET /works/search', 'GET /**/works?*work_search*']
     queue: search
     limits: { address: 150/5m, member: 300/5m }
+  people-search:
+    match: ['GET /people/search']
+    queue: search
+    limits: { address: 150/5m, member: 300/5m }
+  tag-search:
+    match: ['GET /tags/search']
+    queue: search
+    limits: { address: 150/5m, member: 600/5m }
+  # A tag's own page lists its children, or its works.
+  tag-page:
+    match: ['GET /tags/*']
+    queue: search
+    limits: { address: 300/5m, member: 600/5m }
+  # A wrangler at the keyboard sends far more forms than an author does.
+  wrangling:
+    match: ['* /tag_wranglings/**', '* /tag_wranglers/**', 'GET /tags/*/wrangle', 'GET /tags/*/edit']
+    queue: wrangling
+    limits: { address: 1500/5m, member: 1500/5m }
   login:
     match: ['POST /users/login', 'POST /users', 'POST /users/password/**']
     queue: login
@@ -61,7 +79,8 @@ classes:
     queue: long-pages
     limits: { address: 300/5m, member: 600/5m }
   listings:
-    match: ['GET /works', 'GET /users/*', 'GET /users/*/works/**', 'GET /users/*/pseuds/**']
+    match:
+      ['GET /works', 'GET /users/*', 'GET /users/*/works/**', 'GET /users/*/pseuds/**', 'GET /media/**', 'GET /tags']
     queue: listings
     limits: { address: 600/5m, member: 1200/5m }
   reading:
@@ -76,7 +95,8 @@ queues:
   search: { pool: costly, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s, maxqueue: 60 }
   autocomplete: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 2s, maxqueue: 60 }
   downloads: { pool: costly, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
-  feeds: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 15s, maxqueue: 200 }
+  feeds: { pool: costly, minconn: 1, maxconn: 2, fullconn: 16, timeout: 15s, maxqueue: 200 }
+  wrangling: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s, maxqueue: 60 }
   api: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 10s, maxqueue: 100 }
   login: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 10s, maxqueue: 100 }
   writes: { pool: people, minconn: 4, maxconn: 8, fullconn: 16, timeout: 30s, maxqueue: 1000 }
@@ -153,6 +173,7 @@ robots:
     - /*?*tag_id=
     - /*?*view_full_work=
     - /*?*view_adult=
+    - /*?*show=random
     - /autocomplete/
     - /downloads/
     - /users/login

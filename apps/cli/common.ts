@@ -1,7 +1,9 @@
 import { existsSync } from 'node:fs';
+import { text } from 'node:stream/consumers';
 import { type Command, type CommandOptions, InvalidArgumentError, Option } from 'commander';
 import { DataFolder, SetupProblem, projectPath } from '#platform/config';
 import { runningSite } from '#stack/running';
+import { wholeNumberFrom } from '#text';
 
 const DEFAULT_FOLDER = 'data';
 
@@ -39,7 +41,8 @@ export function requireExisting(folder: DataFolder): DataFolder {
 
 export function wholeNumberUpTo(max: number): (typed: string) => number {
   return (typed) => {
-    if (/^\d+$/.test(typed) && Number(typed) >= 1 && Number(typed) <= max) return Number(typed);
+    const number = wholeNumberFrom(typed);
+    if (number && number <= max) return number;
     throw new InvalidArgumentError(`Give a number from 1 to ${max}.`);
   };
 }
@@ -67,4 +70,9 @@ export function printTable(rows: (string | number)[][]): void {
 
 export function printJson(value: unknown): void {
   console.log(JSON.stringify(value, null, 2));
+}
+
+export async function readPassword(): Promise<string> {
+  if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
+  return (await text(process.stdin)).split(/\r?\n/)[0]!;
 }

@@ -12,6 +12,9 @@ const SUBCOMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   counts: async () => (await import('./counts.js')).addCounts,
   migrate: async () => (await import('./migrate.js')).addMigrate,
   users: async () => (await import('./users.js')).addUsers,
+  admins: async () => (await import('./admins.js')).addAdmins,
+  reindex: async () => (await import('./reindex.js')).addReindex,
+  seed: async () => (await import('./seed/seed.js')).addSeed,
   import: async () => (await import('./import.js')).addImport,
 };
 

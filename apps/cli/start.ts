@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
-import { SearchModule, WorkIndexer } from '#archive/search';
+import { Indexer, SearchModule } from '#archive/search';
 import type { Site } from '#platform/config';
 import { Stack } from '#stack';
 import { frontEndFiles } from '../web/src/frame/front-end-files.js';
@@ -50,7 +50,7 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
 /** A small index is filled before the first visitor comes. A large one, or a search server that is down, delays nobody for long. */
 function waitForSearch(site: Site): Promise<void> {
   return withApplication(site, [SearchModule], async (app) => {
-    const indexer = app.get(WorkIndexer);
+    const indexer = app.get(Indexer);
     const deadline = setTimeout(SEARCH_WARM_UP, 'too late' as const);
     for (;;) {
       const filled = await Promise.race([deadline, indexer.isFilled().catch(() => false)]);

@@ -1,7 +1,6 @@
-import { text } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import { ROLES, Registration, type Role, UsersModule } from '#archive/users';
-import { type SiteOptions, existingFolderOf, say, siteCommand } from './common.js';
+import { type SiteOptions, existingFolderOf, readPassword, siteCommand } from './common.js';
 import { withArchive } from './with-archive.js';
 
 export function addUsers(program: Command): void {
@@ -15,8 +14,7 @@ export function addUsers(program: Command): void {
 }
 
 async function create(username: string, options: SiteOptions & { email: string; role?: Role[] }): Promise<void> {
-  if (process.stdin.isTTY) say('Type the password, then Enter and Ctrl-D.');
-  const [password = ''] = (await text(process.stdin)).split(/\r?\n/);
+  const password = await readPassword();
   const member = await withArchive(existingFolderOf(options), [UsersModule], (app) =>
     app.get(Registration).createActivated({ username, email: options.email, password }, options.role),
   );

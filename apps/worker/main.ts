@@ -1,8 +1,10 @@
+import { AdminTokens } from '#archive/admins';
 import { CountIntake, CountsModule, SiteTotals, WorkCounts } from '#archive/counts';
 import { AccountExpiry, UsersModule } from '#archive/users';
-import { AccountMail, NotificationsModule } from '#archive/notifications';
-import { SearchModule, WorkIndexer } from '#archive/search';
+import { AccountMail, NotificationsModule, VolunteerMail } from '#archive/notifications';
+import { Indexer, SearchModule } from '#archive/search';
 import { WorkDeletion, WorksModule } from '#archive/works';
+import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
 import { PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
@@ -17,20 +19,32 @@ import { Relay } from './relay.js';
 import { Repeater } from './repeater.js';
 
 const site = Site.fromEnvironment();
-const app = await openApplication(site, [UsersModule, WorksModule, CountsModule, SearchModule, NotificationsModule]);
+const app = await openApplication(site, [
+  UsersModule,
+  WorksModule,
+  CountsModule,
+  WranglingModule,
+  SearchModule,
+  NotificationsModule,
+]);
 
 /** Every class with listeners or schedules is listed here. */
 const work = [
   AccountExpiry,
   AccountMail,
+  AdminTokens,
   CountIntake,
+  Indexer,
   MailDelivery,
   PageCache,
+  Refiltering,
   SiteTotals,
   Submissions,
+  TagCleanup,
+  TagTallies,
+  VolunteerMail,
   WorkCounts,
   WorkDeletion,
-  WorkIndexer,
 ].map((type) => app.get<BackgroundWork>(type));
 
 const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];

@@ -1,5 +1,5 @@
 import { type Job, Queue, Worker } from 'bullmq';
-import type { Events, JobQueue, Listener, PendingEvent } from '#platform/events';
+import { type Events, type JobQueue, LOW_PRIORITY_QUEUES, type Listener, type PendingEvent } from '#platform/events';
 import { log } from '#platform/logging';
 import type { RedisConnections } from '#platform/redis';
 import type { Pauses } from './pauses.js';
@@ -29,7 +29,7 @@ export class Relay {
       });
       const worker = new Worker<PendingEvent>(name, (job) => this.perform(job, name), {
         connection,
-        concurrency: JOBS_AT_ONCE,
+        concurrency: LOW_PRIORITY_QUEUES.includes(name) ? 1 : JOBS_AT_ONCE,
         lockDuration: 15_000,
         stalledInterval: 5000,
       });

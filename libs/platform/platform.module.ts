@@ -3,6 +3,7 @@ import { type DynamicModule, type INestApplicationContext, Module, type Type } f
 import { NestFactory } from '@nestjs/core';
 import { FragmentCache, PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
+import { Passwords } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { Events } from '#platform/events';
 import { Flags } from '#platform/flags';
@@ -23,6 +24,7 @@ const services = [
   MailDelivery,
   Outbox,
   PageCache,
+  Passwords,
   RedisConnections,
   RequestLimits,
   SearchServer,

@@ -25,6 +25,7 @@ describe.each([
       freeforms: long,
       restricted: true,
       chapters: [chapter, { draft: true }],
+      creator: await given.user({ roles: ['tag_wrangler'] }),
     });
     // These fill the home page, so that it does not depend on which tests ran before.
     const tags = { fandoms: 'K, 語', characters: 'Q, שלום (y), 😀', freeforms: `i, ${long}, j` };
@@ -50,7 +51,21 @@ describe.each([
         .toBe(options.viewport.width);
     }
 
-    for (const path of ['/', gated.path, '/nowhere', '/signup', '/users/login']) await check(path);
+    const browsing = [
+      '/media',
+      '/media/Uncategorized%20Fandoms/fandoms',
+      '/tags',
+      '/tags/K',
+      '/languages',
+      '/works/search',
+    ];
+    const searches = [
+      `/tags/K/works?work_search[excluded_tag_names]=${long}x#work-filters`,
+      '/tags/search?tag_search[name]=*',
+      '/people/search?people_search[fandom]=K',
+    ];
+    for (const path of ['/', gated.path, '/nowhere', ...browsing, ...searches, '/signup', '/users/login'])
+      await check(path);
     await page.getByLabel('Username or email').fill(work.creator.username);
     await page.getByLabel('Password').fill(work.creator.password);
     await page.keyboard.press('Enter');
@@ -63,13 +78,32 @@ describe.each([
       `${work.path}/navigate`,
       `${work.path}/chapters/manage`,
     ];
-    for (const path of [...own, searchPath(long), `${work.chapters[0].path}/edit`, `${work.path}/edit`])
+    const wrangling = [
+      '/tag_wranglings?show=freeforms',
+      '/tag_wranglers?prefix=K',
+      `/tags/${long}/edit`,
+      '/tags/K/comments',
+    ];
+    for (const path of [...own, ...wrangling, searchPath(long), `${work.chapters[0].path}/edit`, `${work.path}/edit`])
       await check(path);
+
+    await page.getByRole('combobox', { name: 'Additional tags' }).fill('unbroken');
+    await page.getByRole('option', { name: long }).waitFor();
+    await page.keyboard.press('ArrowDown');
+    await check();
 
     await page.getByLabel('Fandoms').fill(`${long}%`);
     await page.getByRole('button', { name: 'Save changes' }).click();
     await page.getByRole('alert').waitFor();
     await check();
+
+    const admin = await given.admin(['superadmin']);
+    await check('/admin/login');
+    await page.getByLabel('Admin name').fill(admin.name);
+    await page.getByLabel('Password').fill(admin.password);
+    await page.keyboard.press('Enter');
+    await page.waitForURL('/admin');
+    for (const path of ['/admin/settings', '/admin/activities', '/tag_wranglings/log']) await check(path);
     expect(problems).toEqual([]);
   });
 });

@@ -10,7 +10,7 @@ import { Busiest } from '../../dist/libs/stack/monitor/busiest.js';
 import { newDataFolder } from '../support/commands.js';
 
 it('gives a percentage of members a feature, and keeps it for them as the percentage rises', () => {
-  const members = Array.from({ length: 2000 }, (_, id) => ({ viewer: { id: id + 1, username: `m${id}` }, url: '/' }));
+  const members = Array.from({ length: 2000 }, (_, id) => ({ member: { id: id + 1, username: `m${id}` }, url: '/' }));
   const chosen = (percent) => members.filter((asker) => isOnFor('facets', { percent, members: [] }, asker));
   expect([chosen(0).length, Math.round(chosen(25).length / 100), chosen(100).length]).toEqual([0, 5, 2000]);
   const wider = new Set(chosen(26));

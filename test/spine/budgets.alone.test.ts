@@ -32,7 +32,11 @@ describe('query budgets, login included', () => {
     ['a dashboard', () => `/users/${creator.username}`, 0],
     ['a pseud’s dashboard', () => `/users/${creator.username}/pseuds/${creator.username}`, 0],
     ['a user’s works', () => `/users/${creator.username}/works`, 0],
-    ['a tag’s works', () => `/tags/${fandoms}/works`, 1],
+    [
+      'a pseud’s filtered works',
+      () => `/users/${creator.username}/pseuds/${creator.username}/works?exclude_work_search[rating_ids][]=13`,
+      2,
+    ],
     ['a search', () => searchPath(fandoms), 1],
   ])('%s takes at most 6 queries with its blurbs in memcached, and one more without', async (_page, path, searches) => {
     await site.emptyMemcached();
@@ -45,6 +49,19 @@ describe('query budgets, login included', () => {
     expect(member.page.cost.sql).toBeLessThanOrEqual(6);
     expect(cold.cost.sql).toBe(member.page.cost.sql + 1);
   });
+
+  it.each(['', '?exclude_work_search[rating_ids][]=13&work_search[other_tag_names]=General+Audiences'])(
+    'a tag’s works%s take at most 6 queries and 2 trips to memcached when warm, and one more of each when cold',
+    async (query) => {
+      const costOf = async () => (await member.visit(`/tags/${fandoms}/works${query}`)).cost;
+      await site.emptyMemcached();
+      const cold = await costOf();
+      expect([member.page.listed.length, cold.memcached, cold.search]).toEqual([20, 3, 2]);
+      await expect.poll(async () => (await costOf()).memcached).toBe(2);
+      expect(member.page.cost.sql).toBeLessThanOrEqual(6);
+      expect(cold.sql).toBe(member.page.cost.sql + 1);
+    },
+  );
 });
 
 describe('a cached page equals an uncached one after', () => {

@@ -7,7 +7,7 @@ import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../suppor
 const found = async (work) => (await site.guest().visit(searchPath(work.title))).listed;
 
 it.each([
-  ['deleted', () => site.searchServer('DELETE', '/keepsake-works-1')],
+  ['deleted', () => site.searchServer('DELETE', '/keepsake-works-*')],
   [
     'emptied',
     () => site.searchServer('POST', '/keepsake-works/_delete_by_query?refresh=true', { query: { match_all: {} } }),

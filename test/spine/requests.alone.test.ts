@@ -1,17 +1,24 @@
 import { describe, expect, it } from 'vitest';
+import { PERMISSIONS } from '#archive/admins';
 import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, searchPath, site } from '../support/index.js';
 import { pathFor, routes } from '../support/routes.js';
 
 describe('every route', () => {
   it('declares who may reach it', () => {
     expect(routes.length).toBeGreaterThan(30);
-    expect(routes.filter((route) => !['anyone', 'member', 'guest'].includes(route.access))).toEqual([]);
+    expect(
+      routes.filter(
+        (route) =>
+          !['anyone', 'logged in', 'member', 'guest', 'wrangler'].includes(route.access) &&
+          !(route.access?.admin in PERMISSIONS),
+      ),
+    ).toEqual([]);
   });
 
   it('that is for members turns a guest away, and takes no write without the token', async () => {
     const work = await given.work({ chapters: 2 });
     const member = await site.logInAs(work.creator);
-    for (const route of routes.filter(({ access }) => access === 'member')) {
+    for (const route of routes.filter(({ access }) => access === 'member' || access === 'logged in')) {
       const path = pathFor(route, work);
       const asGuest = await site.guest().send(route.method, path);
       if (route.method === 'GET') expect(asGuest.headers.location, path).toMatch(/^\/users\/login\?/);
@@ -20,6 +27,26 @@ describe('every route', () => {
           [asGuest.status, (await member.send(route.method, path, { body: 'authenticity_token=guest' })).status],
           path,
         ).toEqual([401, 403]);
+    }
+  });
+
+  it('that is for wranglers or admins turns everyone else away, and takes no write without the token', async () => {
+    const work = await given.work();
+    const [member, admin] = [
+      await site.logInAs(work.creator),
+      await site.logInAsAdmin(await given.admin(['superadmin'])),
+    ];
+    const forVolunteers = routes.filter(({ access }) => access === 'wrangler' || access.admin);
+    expect(forVolunteers.length).toBeGreaterThan(20);
+    for (const { method, ...route } of forVolunteers) {
+      const path = pathFor(route, work);
+      for (const visitor of [site.guest(), member]) {
+        const reply = await (method === 'GET' ? visitor.send('GET', path) : visitor.post(path, { _method: method }));
+        expect(reply.status === 401 ? '/users/login' : reply.headers.location, path).toMatch(
+          /^\/(?:$|users\/login|admin\/login)/,
+        );
+      }
+      expect((await admin.send(method, path)).status, path).toBe(method === 'GET' ? 200 : 403);
     }
   });
 

@@ -1,12 +1,24 @@
 import { randomBytes } from 'node:crypto';
+import { AdminAccounts } from '#archive/admins';
 import { ChapterPosting, PostingFields, WorkPosting } from '#archive/posting';
 import { Pseud, Registration } from '#archive/users';
 import { Works } from '#archive/works';
+import { TagTallies } from '#archive/wrangling';
 import { site } from './site.js';
 
 /** A word that no other test uses. */
 export function unique(prefix = 'x') {
   return prefix + randomBytes(6).toString('hex');
+}
+
+/** As the worker would leave it a moment after the posting, so that pages do not change under a test that has not settled. */
+async function newFandom() {
+  const name = unique('Fandom');
+  const row = [name, name, name.toLowerCase(), 'fandom', true, true];
+  await site.db.read.query('INSERT INTO tags (name, sortName, nameKey, type, canonical, provisional) VALUES (?)', [
+    row,
+  ]);
+  return name;
 }
 
 /** Records for a test to start from, made through the same verbs as the forms use. */
@@ -15,6 +27,20 @@ export const given = {
     const username = unique('user');
     const account = { username, email: `${username}@example.com`, password: unique('password') };
     return { ...account, ...(await site.app.get(Registration).createActivated(account, roles)) };
+  },
+
+  async admin(roles = []) {
+    const name = unique('admin');
+    const account = { name, email: `${name}@example.com`, password: unique('password') };
+    await site.app.get(AdminAccounts).create(account, roles);
+    return account;
+  },
+
+  /** They hold for the whole site, so this is for tests that run alone. */
+  async settings(values) {
+    const fields = Object.entries(values).map(([name, value]) => [`admin_setting[${name}]`, value]);
+    const admin = await site.logInAsAdmin(await given.admin(['superadmin']));
+    await admin.post('/admin/settings', { _method: 'put', ...Object.fromEntries(fields) });
   },
 
   /** A posted, one-chapter, general work, unless told otherwise. `chapters` is a number, or a list of their fields. */
@@ -31,7 +57,7 @@ export const given = {
       language: 'en',
       rating: 'General Audiences',
       warnings: ['No Archive Warnings Apply'],
-      fandoms: unique('Fandom'),
+      fandoms: input.fandoms ?? (await newFandom()),
       expectedChapters: String(rest.length + 1),
       chapterTitle: first.title,
       content: first.content,
@@ -55,6 +81,28 @@ export const given = {
         path: `${path}/chapters/${rows[index].id}`,
       })),
     };
+  },
+
+  /** Many works with one work's tags and creators, for lists. They have no chapters. */
+  async copiesOf({ id }, count) {
+    const columns = `title, summary, notes, endNotes, cleanerVersion, language, commenting, commentsModerated, backdated, draft`;
+    await site.db.transaction(async (tx) => {
+      const rows = await tx.query(
+        `INSERT INTO works (${columns}, revisedAt) SELECT ${columns}, '2001-01-01' FROM works, seq_1_to_${count} WHERE id = ? RETURNING id`,
+        [id],
+      );
+      const ids = rows.map((row) => row.id);
+      await tx.query(
+        'INSERT INTO taggings SELECT w.id, tagId, position FROM works w, taggings WHERE w.id IN (?) AND workId = ?',
+        [ids, id],
+      );
+      await tx.query(
+        'INSERT INTO creatorships SELECT w.id, pseudId, userId FROM works w, creatorships WHERE w.id IN (?) AND workId = ?',
+        [ids, id],
+      );
+      await site.app.get(TagTallies).update(tx, ids);
+      await site.app.get(Works).refresh(tx, ids);
+    });
   },
 
   /** Hidden, anonymous or unrevealed. */

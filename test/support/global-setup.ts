@@ -20,7 +20,7 @@ async function startStack() {
     counts: { interval: '100ms', totalsInterval: '500ms' },
     events: { pollInterval: '30ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
-    search: { checkInterval: '1s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     diagnostics: { costHeader: true },
   });
   const site = await startSite(data.path);

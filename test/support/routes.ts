@@ -26,6 +26,10 @@ export function pathFor({ pattern }, work) {
     pseud: username,
     tag: work.fandoms,
     token: 'unknown',
+    tagId: 21,
+    changeId: 0,
+    kind: 'tag',
+    code: 'en',
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

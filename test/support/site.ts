@@ -6,7 +6,9 @@ import { expect, inject, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
+import { SearchModule } from '#archive/search';
 import { UsersModule } from '#archive/users';
+import { WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
 import { DataFolder } from '#platform/config';
 import { Database } from '#platform/database';
@@ -18,7 +20,7 @@ import { Visitor } from './visitor.js';
 
 const folder = new DataFolder(inject('dataFolder' as never));
 const config = runningSite(folder)!;
-const app = await openApplication(config, [UsersModule, CountsModule, PostingModule]);
+const app = await openApplication(config, [UsersModule, CountsModule, PostingModule, WranglingModule, SearchModule]);
 const db = app.get(Database);
 const parsedMail = new Map();
 
@@ -39,13 +41,21 @@ export const site = {
     return visitor;
   },
 
+  async logInAsAdmin({ name, password }) {
+    const visitor = site.guest();
+    await visitor.visit('/admin/login');
+    expect((await visitor.submit('Log in', { 'admin[login]': name, 'admin[password]': password })).path).toBe('/admin');
+    return visitor;
+  },
+
   /** Waits until every event has been handled, and search and the guests' pages show the result. */
   async settle() {
     const refresh = () => site.searchServer('POST', '/_refresh');
     const drained = async () => {
+      const pending = await db.read.query('SELECT DISTINCT name FROM events');
       // Indexing a concealment waits for a refresh, which would otherwise come only once a second.
-      await refresh();
-      expect(await db.read.query('SELECT name FROM events LIMIT 5')).toEqual([]);
+      if (pending.some(({ name }) => name === 'work.concealed')) await refresh();
+      expect(pending).toEqual([]);
     };
     await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
     await refresh();

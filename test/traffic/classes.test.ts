@@ -2,16 +2,16 @@ import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
 import { SearchServer } from '#platform/search';
 import { readTraffic, routeOf } from '#platform/traffic';
-import { PAST_THE_CACHE, given, searchPath, site } from '../support/index.js';
+import { PAST_THE_CACHE, given, searchPath, site, unique } from '../support/index.js';
 import { pathFor, routes } from '../support/routes.js';
 import { oddSpellings } from '../support/spellings.js';
 
-const SEARCH_QUEUES = ['search', 'autocomplete'];
+const SEARCH_QUEUES = ['search', 'autocomplete', 'feeds', 'wrangling'];
 const traffic = readTraffic(site.folder);
 let work;
 
 beforeAll(async () => {
-  work = await given.work({ chapters: 2 });
+  work = await given.work({ chapters: 2, freeforms: unique(), creator: await given.user({ roles: ['tag_wrangler'] }) });
   await site.settle();
 });
 
@@ -25,8 +25,19 @@ it('puts every route that uses search in a search queue', async () => {
   const member = await site.logInAs(work.creator);
   const searching = new Set();
   for (const route of routes.filter(({ method }) => method === 'GET')) {
-    for (const query of ['', '?page=2', '?work_search%5Bquery%5D=words', '?tag_id=Gen', '?term=a']) {
-      const path = pathFor(route, work) + query;
+    const queries = [
+      '',
+      '?page=2',
+      '?work_search%5Bquery%5D=a',
+      '?tag_search%5Bname%5D=a',
+      '?people_search%5Bname%5D=a',
+      '?tag_id=Gen',
+      '?term=a',
+    ];
+    for (const path of [
+      ...queries.map((query) => pathFor(route, work) + query),
+      pathFor(route, { ...work, fandoms: work.freeforms }),
+    ]) {
       const { search, urlClass } = (await member.send('GET', path)).cost;
       if (search === 0) continue;
       searching.add(route.controller);
@@ -48,7 +59,12 @@ it('puts every route that uses search in a search queue', async () => {
 
 it.each([
   ['a search', () => searchPath('words'), 'work-search', (page) => page.cost.search > 0],
-  ['a tag’s works', () => `/tags/${work.fandoms}/works`, 'tag-listing', (page) => page.cost.search > 0],
+  [
+    'a tag’s works',
+    () => `/tags/${work.fandoms}/works`,
+    'tag-listing',
+    (page) => page.html.includes('id="work-filters"'),
+  ],
   [
     'an entire work',
     () => `${work.path}?view_full_work=true`,
@@ -70,11 +86,13 @@ it.each([
 
 it('gives a tag and a member one address each, but for letter case', async () => {
   const { fandoms, creator } = await given.work({ fandoms: `Café ${work.id}` });
+  const ship = await given.work({ fandoms: `Dr. A/B ${work.id}` });
+  await site.settle();
   const decomposed = `/tags/${encodeURIComponent(fandoms.normalize('NFD'))}/works?page=1`;
   expect((await site.guest().send('GET', decomposed)).headers.location).toBe(
     `/tags/${encodeURIComponent(fandoms)}/works?page=1`,
   );
-  const ship = await given.work({ fandoms: `Dr. A/B ${work.id}` });
+
   expect((await site.guest().send('GET', `/tags/${encodeURIComponent(ship.fandoms)}/works`)).headers.location).toBe(
     `/tags/Dr*d*%20A*s*B%20${work.id}/works`,
   );

@@ -5,7 +5,7 @@ import { searchPath } from '../support/index.js';
  * that can show a work an entry in PAGES, SIDE_PAGES or LISTS.
  */
 
-export const VIEWERS = ['guest', 'member', 'maintainer', 'invited', 'creator'];
+export const VIEWERS = ['guest', 'member', 'maintainer', 'invited', 'creator', 'admin'];
 
 /**
  * `opens`: for each viewer, the work's own pages are shown (S), denied (D), members-only (L), a notice that it is
@@ -13,36 +13,36 @@ export const VIEWERS = ['guest', 'member', 'maintainer', 'invited', 'creator'];
  * `listed`: who sees it in site-wide lists. `credited`: who sees it in lists about its creator.
  */
 export const STATES = {
-  public: { is: {}, opens: 'SSSSS', listed: 'everyone', credited: 'everyone' },
-  draft: { is: { draft: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
-  restricted: { is: { restricted: true }, opens: 'LSSSS', listed: 'members', credited: 'members' },
-  hidden: { is: { hidden: true }, opens: 'DDDSS', listed: 'nobody', credited: 'nobody' },
-  unrevealed: { is: { unrevealed: true }, opens: 'UUSSS', side: 'UUUSS', listed: 'nobody', credited: 'nobody' },
-  anonymous: { is: { anonymous: true }, opens: 'SSSSS', listed: 'everyone', credited: 'nobody' },
-  deleted: { is: { deleted: true }, opens: 'MMMMM', listed: 'nobody', credited: 'nobody' },
+  public: { is: {}, opens: 'SSSSSS', listed: 'everyone', credited: 'everyone' },
+  draft: { is: { draft: true }, opens: 'DDDSSS', listed: 'nobody', credited: 'nobody' },
+  restricted: { is: { restricted: true }, opens: 'LSSSSS', listed: 'members', credited: 'members' },
+  hidden: { is: { hidden: true }, opens: 'DDDSSS', listed: 'nobody', credited: 'nobody' },
+  unrevealed: { is: { unrevealed: true }, opens: 'UUSSSS', side: 'UUUSSS', listed: 'nobody', credited: 'nobody' },
+  anonymous: { is: { anonymous: true }, opens: 'SSSSSS', listed: 'everyone', credited: 'nobody' },
+  deleted: { is: { deleted: true }, opens: 'MMMMMM', listed: 'nobody', credited: 'nobody' },
   'restricted and anonymous': {
     is: { restricted: true, anonymous: true },
-    opens: 'LSSSS',
+    opens: 'LSSSSS',
     listed: 'members',
     credited: 'nobody',
   },
   'restricted and unrevealed': {
     is: { restricted: true, unrevealed: true },
-    opens: 'LUSSS',
-    side: 'LUUSS',
+    opens: 'LUSSSS',
+    side: 'LUUSSS',
     listed: 'nobody',
     credited: 'nobody',
   },
   'hidden and unrevealed': {
     is: { hidden: true, unrevealed: true },
-    opens: 'DDDSS',
+    opens: 'DDDSSS',
     listed: 'nobody',
     credited: 'nobody',
   },
   'anonymous and unrevealed': {
     is: { anonymous: true, unrevealed: true },
-    opens: 'UUSSS',
-    side: 'UUUSS',
+    opens: 'UUSSSS',
+    side: 'UUUSSS',
     listed: 'nobody',
     credited: 'nobody',
   },
@@ -61,7 +61,7 @@ export const SIDE_PAGES = {
 };
 
 const searchCount = (page) => page.textOf('h3.heading:contains("Found")');
-const listCount = (page) => page.textOf('h2.heading');
+const listCount = (page) => page.textOf('h2.heading:contains(" Work"), h3.heading:contains(" Work")');
 const dashboardCount = (page) => page.textOf('#dashboard a:contains("Works")');
 const userPath = (work) => `/users/${work.creator.username}`;
 
@@ -70,6 +70,7 @@ export const LISTS = {
   home: { rule: 'listed', path: () => '/' },
   'latest works': { rule: 'listed', path: () => '/works' },
   tag: { rule: 'listed', path: (work) => `/tags/${work.fandoms}/works`, count: listCount },
+  'unwrangled tag': { rule: 'listed', path: (work) => `/tags/${work.freeforms}`, count: listCount },
   'search by title': { rule: 'listed', path: (work) => searchPath(work.title), count: searchCount },
   'search by name': { rule: 'credited', path: (work) => searchPath(work.creator.username), count: searchCount },
   'search by creator': {
@@ -79,6 +80,11 @@ export const LISTS = {
   },
   dashboard: { rule: 'credited', path: userPath, count: dashboardCount },
   'user’s works': { rule: 'credited', path: (work) => `${userPath(work)}/works`, count: listCount },
+  'user’s works, filtered': {
+    rule: 'credited',
+    path: (work) => `${userPath(work)}/works?work_search[complete]=T`,
+    count: listCount,
+  },
   'pseud’s works': {
     rule: 'credited',
     path: (work) => `${userPath(work)}/pseuds/${work.creator.username}/works`,

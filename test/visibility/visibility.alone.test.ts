@@ -30,7 +30,8 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
   let work;
 
   beforeAll(async () => {
-    work = await given.work({ draft: row.is.draft, chapters: 2, summary: unique('summary') });
+    work = await given.work({ draft: row.is.draft, chapters: 2, summary: unique('summary'), freeforms: unique() });
+    visitors.admin = await site.logInAsAdmin(await given.admin());
     Object.assign(visitors, { guest: site.guest(), creator: await site.logInAs(work.creator) });
     for (const viewer of ['member', 'maintainer', 'invited']) {
       const user = await given.user();
@@ -53,7 +54,7 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
         for (const secret of [work.title, work.summary, work.fandoms, work.chapters[1].content])
           expect(page.html, surface).not.toContain(secret);
       }
-      const seesAsCreator = viewer === 'creator' || viewer === 'invited';
+      const seesAsCreator = ['creator', 'invited', 'admin'].includes(viewer);
       if (!seesAsCreator && (expected !== 'S' || row.is.anonymous)) expectNoTraceOfCreator(page.html, work);
       if (expected === 'S' && row.is.anonymous) {
         expect(page.textOf('h3.byline, h2 .by')).toMatch(
@@ -77,9 +78,10 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
     }
   });
 
-  it('is on the drafts page only if it is a draft, and only for its creator', async () => {
+  it('is on the drafts page only if it is a draft, and only for its creator and admins', async () => {
     const path = `/users/${work.creator.username}/works/drafts`;
-    expect((await visitors.creator.visit(path)).listed).toEqual(row.is.draft ? [work.id] : []);
+    for (const viewer of ['creator', 'admin'])
+      expect((await visitors[viewer].visit(path)).listed).toEqual(row.is.draft ? [work.id] : []);
     for (const viewer of ['guest', 'member', 'invited'])
       expect((await visitors[viewer].visit(path)).path).not.toBe(path);
   });

@@ -1,21 +1,25 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { INestApplicationContext } from '@nestjs/common';
+import { type Admin, AdminAccounts } from '#archive/admins';
 import { CountsModule, WorkCounts } from '#archive/counts';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
 import { type Member, Profiles, Registration, User, UsersModule } from '#archive/users';
 import { Work } from '#archive/works';
+import { WranglingModule } from '#archive/wrangling';
 import type { Site } from '#platform/config';
-import { Database } from '#platform/database';
+import { Database, sql } from '#platform/database';
 import { say } from '../common.js';
 import { withApplication } from '../with-archive.js';
 import { type DemoWork, writtenStories } from './demo-works.js';
+import { wrangleDemo } from './demo-wrangling.js';
 import { generatedWorks } from './generated-works.js';
 
 const LOGINS_FILE = 'demo-logins.json';
 const GENERATED_WORKS = 300;
 
-const ACCOUNTS_TO_TRY = ['demo_author', 'demo_reader'];
+const ACCOUNTS_TO_TRY = ['demo_author', 'demo_reader', 'demo_wrangler'];
+const ADMIN_TO_TRY = 'demo_admin';
 const OTHER_AUTHORS = [
   'blotting_paper',
   'candle_end',
@@ -30,13 +34,17 @@ const BIO = 'This account was made by the demo. Nobody is behind it.';
 
 /** Fills a site that has no accounts yet, through the verbs that the forms use. A fill that was interrupted goes on. */
 export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
-  return withApplication(site, [UsersModule, CountsModule, PostingModule], async (app) => {
+  return withApplication(site, [UsersModule, CountsModule, PostingModule, WranglingModule], async (app) => {
     const { read } = app.get(Database);
     const [logins, unfinished] = [site.folder.path(LOGINS_FILE), site.folder.path('demo-unfinished')];
     if (!(await read.exists(User))) {
-      writeFileSync(logins, JSON.stringify(Object.fromEntries(ACCOUNTS_TO_TRY.map((name) => [name, newPassword()]))), {
-        mode: 0o600,
-      });
+      writeFileSync(
+        logins,
+        JSON.stringify(Object.fromEntries([...ACCOUNTS_TO_TRY, ADMIN_TO_TRY].map((name) => [name, newPassword()]))),
+        {
+          mode: 0o600,
+        },
+      );
       writeFileSync(unfinished, '');
     }
     if (!existsSync(unfinished)) return;
@@ -47,10 +55,13 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
     for (const username of [...ACCOUNTS_TO_TRY, ...OTHER_AUTHORS]) {
       const account = { username, email: `${username}@demo.example`, password: passwords[username] ?? newPassword() };
       const member =
-        (await read.findOneBy(User, { username })) ?? (await app.get(Registration).createActivated(account));
+        (await read.findOneBy(User, { username })) ??
+        (await app.get(Registration).createActivated(account, username === 'demo_wrangler' ? ['tag_wrangler'] : []));
       await app.get(Profiles).update(member, { title: '', bio: BIO });
       members.set(username, member);
     }
+
+    await wrangleDemo(app, await demoAdmin(app, passwords[ADMIN_TO_TRY] ?? newPassword()));
 
     const works = [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()];
     for (const work of works.slice(await read.count(Work))) {
@@ -63,13 +74,26 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
 
 export function describeDemoLogins(site: Site): string {
   if (!existsSync(site.folder.path(LOGINS_FILE))) return 'This site already had accounts, so the demo was not added.';
-  return ['Demo logins:', ...Object.entries(readLogins(site)).map(([name, password]) => `  ${name}  ${password}`)].join(
-    '\n',
-  );
+  return [
+    'Demo logins:',
+    ...Object.entries(readLogins(site)).map(
+      ([name, password]) => `  ${name}  ${password}${name === ADMIN_TO_TRY ? '  (at /admin/login)' : ''}`,
+    ),
+  ].join('\n');
 }
 
 function readLogins(site: Site): Record<string, string> {
   return JSON.parse(readFileSync(site.folder.path(LOGINS_FILE), 'utf8')) as Record<string, string>;
+}
+
+async function demoAdmin(app: INestApplicationContext, password: string): Promise<Admin> {
+  const find = (): Promise<number[]> =>
+    sql`SELECT id FROM admins WHERE name = ${ADMIN_TO_TRY}`.ids(app.get(Database).read);
+  if ((await find()).length === 0)
+    await app
+      .get(AdminAccounts)
+      .create({ name: ADMIN_TO_TRY, email: `${ADMIN_TO_TRY}@demo.example`, password }, ['superadmin']);
+  return { adminId: (await find())[0]!, name: ADMIN_TO_TRY, roles: ['superadmin'] };
 }
 
 async function add(

@@ -1,10 +1,13 @@
 import { CATEGORIES, RATINGS, WARNINGS } from '#archive/tags';
+import { Dice } from '../dice.js';
 import { type DemoWork, readDemoFile } from './demo-works.js';
 
-interface Ingredients {
+export interface Ingredients {
   fandoms: { name: string; characters: string[]; places: string[] }[];
   things: string[];
   freeforms: string[];
+  /** Other spellings and one-off remarks, for wranglers to sort out. */
+  strayTags: string[];
   titles: string[];
   summaries: string[];
   chapterTitles: string[];
@@ -51,7 +54,10 @@ function generate(ingredients: Ingredients, dice: Dice, author: string, daysOld:
       fandoms: fandom.name,
       relationships: [a, b].sort().join(' & '),
       characters: characters.join(', '),
-      freeforms: dice.several(ingredients.freeforms, 2 + dice.below(5)).join(', '),
+      freeforms: [
+        ...dice.several(ingredients.freeforms, 2 + dice.below(5)),
+        ...(dice.chance(0.07) ? [dice.pick(ingredients.strayTags)] : []),
+      ].join(', '),
       expectedChapters: isComplete ? String(chapterCount) : '?',
       restricted: dice.below(15) === 0,
     },
@@ -67,27 +73,4 @@ function titleCase(title: string): string {
   return title.replace(/(?<=^| )(?!(?<= )(?:a|an|and|at|for|in|of|on|the|to) )\p{Ll}/gu, (letter) =>
     letter.toUpperCase(),
   );
-}
-
-/** Choices that look random and are always the same (Park and Miller's generator). */
-class Dice {
-  private state = 1813;
-
-  below(limit: number): number {
-    this.state = (this.state * 48_271) % 2_147_483_647;
-    return this.state % limit;
-  }
-
-  pick<Item>(items: Item[]): Item {
-    return items[this.below(items.length)]!;
-  }
-
-  pickFavouringFirst<Item>(items: Item[]): Item {
-    return items[Math.min(this.below(items.length), this.below(items.length))]!;
-  }
-
-  several<Item>(items: Item[], count: number): Item[] {
-    const remaining = [...items];
-    return Array.from({ length: count }, () => remaining.splice(this.below(remaining.length), 1)).flat();
-  }
 }

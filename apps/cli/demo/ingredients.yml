@@ -77,6 +77,19 @@ freeforms:
     Slow Burn,
   ]
 
+strayTags:
+  [
+    Humour,
+    Hurt Comfort,
+    Found Families,
+    Missing Scenes,
+    Post Canon,
+    Road Trip,
+    Character Studies,
+    tea solves most things,
+    written on a train,
+  ]
+
 titles:
   - The {thing} at {place}
   - A {thing} for {a}

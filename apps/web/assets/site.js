@@ -1,5 +1,10 @@
 // Small improvements. Every page works without them.
 
+import { recall, remember } from './memory.js';
+
+if (document.querySelector('[data-suggest]')) void import('./autocomplete.js');
+if (document.querySelector('#wrangle')) void import('./wrangling.js');
+
 const cameBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
 
 // Logging out takes one click, not the confirmation page that a plain link needs.
@@ -40,19 +45,3 @@ addEventListener('pageshow', ({ persisted }) => {
   if (!persisted && !cameBack) remember('loggedIn', isLoggedIn || null);
   else if (!isLoggedIn && recall('loggedIn') && !document.querySelector('#main form[method=post]')) location.reload();
 });
-
-// A browser that has storage turned off throws, and then nothing is remembered.
-function recall(name) {
-  try {
-    return JSON.parse(localStorage.getItem(name));
-  } catch {
-    return null;
-  }
-}
-
-function remember(name, value) {
-  try {
-    if (value === null) localStorage.removeItem(name);
-    else localStorage.setItem(name, JSON.stringify(value));
-  } catch {}
-}

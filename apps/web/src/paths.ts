@@ -2,6 +2,7 @@ import { escapeTagName } from '#text';
 
 type WithId = { id: number };
 type Named = { username: string };
+type Tag = { name: string };
 
 /** Every address that holds an id or a name is made here. */
 export const paths = {
@@ -29,7 +30,20 @@ export const paths = {
   editProfile: (user: Named) => `/users/${user.username}/profile/edit`,
   pseud: (user: Named, pseud: string) => `/users/${user.username}/pseuds/${encodeURIComponent(pseud)}`,
 
-  tagWorks: (tag: { name: string }) => `/tags/${tagSegment(tag.name)}/works`,
+  // Names are found in any case, which keeps the tags `new` and `search` apart from the pages of those names.
+  tag: ({ name }: Tag) => `/tags/${/^(?:new|search)$/.test(name) ? name.toUpperCase() : tagSegment(name)}`,
+  tagWorks: (tag: Tag) => `/tags/${tagSegment(tag.name)}/works`,
+  tagFeed: (tag: WithId) => `/tags/${tag.id}/feed.atom`,
+  favourite: (tag: Tag) => `/tags/${tagSegment(tag.name)}/favourite`,
+  medium: (tag: Tag) => `/media/${tagSegment(tag.name)}/fandoms`,
+  languageWorks: (code: string) => `/languages/${code}/works`,
+
+  editTag: (tag: Tag) => `/tags/${tagSegment(tag.name)}/edit`,
+  tagBins: (tag: Tag) => `/tags/${tagSegment(tag.name)}/wrangle`,
+  tagComments: (tag: Tag) => `/tags/${tagSegment(tag.name)}/comments`,
+  tagLog: (tag: Tag) => `/tag_wranglings/log?tag=${encodeURIComponent(tag.name)}`,
+  undo: (change: WithId) => `/tag_wranglings/log/${change.id}/undo`,
+  wranglerReport: (user: Named) => `/tag_wranglers/${user.username}/report_csv`,
 
   logIn: (returnTo: string, restricted = false) =>
     `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(returnTo)}`,

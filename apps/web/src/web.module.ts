@@ -1,14 +1,26 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
+import { AdminsModule } from '#archive/admins';
 import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
+import { SettingsModule } from '#archive/settings';
 import { TagsModule } from '#archive/tags';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
+import { WranglingModule } from '#archive/wrangling';
+import { BrowserLogins } from './accounts/browser-logins.js';
 import { PasswordsController } from './accounts/passwords.controller.js';
 import { SessionsController } from './accounts/sessions.controller.js';
 import { SignUpsController } from './accounts/sign-ups.controller.js';
+import { AdminPasswordsController } from './admin/admin-passwords.controller.js';
+import { AdminSessionsController } from './admin/admin-sessions.controller.js';
+import { ConsoleController } from './admin/console.controller.js';
+import { SettingsController } from './admin/settings.controller.js';
+import { WranglersController } from './admin/wranglers.controller.js';
+import { FilteredListings } from './filters/filtered-listings.js';
+import { LanguagesController } from './filters/languages.controller.js';
+import { WorkIndexController } from './filters/work-index.controller.js';
 import { HealthController } from './health/health.controller.js';
 import { HomeController } from './home/home.controller.js';
 import { AccessGuard } from './http/access.guard.js';
@@ -19,43 +31,92 @@ import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
 import { Blurbs } from './listings/blurbs.js';
-import { SearchController } from './listings/search.controller.js';
-import { TagWorksController } from './listings/tag-works.controller.js';
 import { ChapterOrderController } from './posting/chapter-order.controller.js';
 import { ChapterPostingController } from './posting/chapter-posting.controller.js';
 import { DeletionsController } from './posting/deletions.controller.js';
 import { EditableWorks } from './posting/editable-works.js';
 import { WorkPostingController } from './posting/work-posting.controller.js';
+import { AutocompleteController } from './search/autocomplete.controller.js';
+import { PeopleSearchController } from './search/people-search.controller.js';
+import { TagSearchController } from './search/tag-search.controller.js';
+import { WorkSearchController } from './search/work-search.controller.js';
+import { BrowsingController } from './tags/browsing.controller.js';
+import { FavouritesController } from './tags/favourites.controller.js';
+import { FeedsController } from './tags/feeds.controller.js';
+import { TagsController } from './tags/tags.controller.js';
 import { DashboardsController } from './users/dashboards.controller.js';
 import { ProfilesController } from './users/profiles.controller.js';
+import { Subjects } from './users/subjects.js';
+import { UserWorksController } from './users/user-works.controller.js';
 import { WorksController } from './works/works.controller.js';
+import { AssignmentsController } from './wrangling/assignments.controller.js';
+import { BinsController } from './wrangling/bins.controller.js';
+import { Desk } from './wrangling/desk.js';
+import { ListActionsController } from './wrangling/list-actions.controller.js';
+import { LogController } from './wrangling/log.controller.js';
+import { TagCommentsController } from './wrangling/tag-comments.controller.js';
+import { TagEditsController } from './wrangling/tag-edits.controller.js';
 
 /** Pages combine areas freely, so they share one module. */
 @Module({
-  imports: [UsersModule, TagsModule, WorksModule, CountsModule, PostingModule, SearchModule],
+  imports: [
+    SettingsModule,
+    AdminsModule,
+    UsersModule,
+    TagsModule,
+    WorksModule,
+    CountsModule,
+    PostingModule,
+    WranglingModule,
+    SearchModule,
+  ],
   controllers: [
+    AdminPasswordsController,
+    AdminSessionsController,
+    AssignmentsController,
+    AutocompleteController,
+    BinsController,
+    BrowsingController,
+    ChapterOrderController,
+    ChapterPostingController,
+    ConsoleController,
+    DashboardsController,
+    DeletionsController,
+    FavouritesController,
+    FeedsController,
     HealthController,
     HomeController,
-    SignUpsController,
-    SessionsController,
+    LanguagesController,
+    ListActionsController,
+    LogController,
     PasswordsController,
-    DashboardsController,
+    PeopleSearchController,
     ProfilesController,
-    SearchController,
-    TagWorksController,
-    WorksController,
+    SessionsController,
+    SettingsController,
+    SignUpsController,
+    TagCommentsController,
+    TagEditsController,
+    TagSearchController,
+    TagsController,
+    UserWorksController,
+    WorkIndexController,
     WorkPostingController,
-    ChapterPostingController,
-    ChapterOrderController,
-    DeletionsController,
+    WorkSearchController,
+    WorksController,
+    WranglersController,
   ],
   providers: [
     Admission,
     Blurbs,
+    BrowserLogins,
+    Desk,
+    FilteredListings,
     EditableWorks,
     FormTokens,
     GuestPages,
     Responder,
+    Subjects,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useExisting: Responder },
     { provide: APP_INTERCEPTOR, useClass: OnceInterceptor },

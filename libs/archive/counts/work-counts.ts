@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { LISTED_FOR_MEMBERS, workDeleted } from '#archive/works';
+import { LISTED_FOR_MEMBERS, workDeleted, worksRefreshed } from '#archive/works';
+import { Site } from '#platform/config';
 import { Database, type Transaction, deleteInBatches, sql } from '#platform/database';
-import { type BackgroundWork, listen } from '#platform/events';
+import { type BackgroundWork, Events, listen } from '#platform/events';
 
 export const COUNT_KINDS = ['hits', 'downloads'] as const;
 export type CountKind = (typeof COUNT_KINDS)[number];
@@ -24,7 +25,19 @@ export class WorkCounts implements BackgroundWork {
     ),
   ];
 
-  constructor(private readonly db: Database) {}
+  readonly schedules = [
+    {
+      name: 'announce new figures',
+      everyMilliseconds: this.site.settings.search.figuresInterval,
+      run: () => this.announceFigures(),
+    },
+  ];
+
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+    private readonly site: Site,
+  ) {}
 
   /** nginx counts any number that it is sent, so drafts, concealed works and ids that nothing has are dropped here. */
   async add(tx: Transaction, kind: CountKind, tallies: Tally[]): Promise<void> {
@@ -42,6 +55,7 @@ export class WorkCounts implements BackgroundWork {
     // The totals come first: their locks keep a recount from running in between.
     await sql`INSERT INTO work_counters (workId, ${column}) VALUES ${totals} ${adding}`.run(tx);
     await sql`INSERT INTO work_daily_counts (workId, day, ${column}) VALUES ${days} ${adding}`.run(tx);
+    if (kind === 'hits') await noteStale(tx, [...counted]);
   }
 
   /** Makes every work's totals the sums of its days. It is safe while the site runs. */
@@ -73,6 +87,30 @@ export class WorkCounts implements BackgroundWork {
       await sql`UPDATE work_counters SET hits = ${rightHits}, downloads = ${rightDownloads} WHERE workId = ${workId}`.run(
         tx,
       );
+    await noteStale(
+      tx,
+      wrong.map(({ workId }) => workId),
+    );
     return wrong.length;
   }
+
+  /** Search sorts by hits. It hears of them now and then, or a popular work would be indexed at every batch. */
+  private async announceFigures(): Promise<void> {
+    for (let afterId: number | undefined = 0; afterId !== undefined;) {
+      const after: number = afterId;
+      afterId = await this.db.transaction(async (tx) => {
+        const workIds = await sql`
+          DELETE FROM stale_figures WHERE workId > ${after} ORDER BY workId LIMIT ${RECOUNT_BATCH} RETURNING workId AS id`.ids(
+          tx,
+        );
+        if (workIds.length > 0) await this.events.record(tx, worksRefreshed, { workIds });
+        return workIds.at(-1);
+      });
+    }
+  }
+}
+
+async function noteStale(tx: Transaction, workIds: number[]): Promise<void> {
+  if (workIds.length > 0)
+    await sql`INSERT IGNORE INTO stale_figures (workId) VALUES ${workIds.map((id) => [id])}`.run(tx);
 }

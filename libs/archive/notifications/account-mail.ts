@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { SiteSettings } from '#archive/settings';
 import {
   AccountTokens,
   type TokenPurpose,
@@ -8,16 +9,13 @@ import {
   passwordResetRequested,
   signUpRepeated,
 } from '#archive/users';
-import { Site, projectPath } from '#platform/config';
 import { Database } from '#platform/database';
 import { type BackgroundWork, type EventType, type Listener, listen } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Outbox } from '#platform/mail';
-import { Templates } from '#platform/templates';
+import { type Letter, Letters } from './letters.js';
 
-interface Letter {
-  template: string;
-  subject(site: string): string;
+interface AccountLetter extends Letter {
   /** The link in the mail carries a new token for this. */
   token?: TokenPurpose;
 }
@@ -45,29 +43,28 @@ export class AccountMail implements BackgroundWork {
       subject: (site) => t('Your password on {site} has changed', { site }),
     }),
   ];
-  private readonly templates = new Templates(projectPath('libs/archive/notifications/templates'));
 
   constructor(
     private readonly db: Database,
+    private readonly letters: Letters,
     private readonly outbox: Outbox,
-    private readonly site: Site,
+    private readonly settings: SiteSettings,
     private readonly tokens: AccountTokens,
   ) {}
 
-  private sendOn(event: EventType<{ userId: number }>, letter: Letter): Listener {
+  private sendOn(event: EventType<{ userId: number }>, letter: AccountLetter): Listener {
     return listen(event, 'mail', ({ userId }, eventId) => this.send(letter, userId, eventId));
   }
 
-  private send(letter: Letter, userId: number, eventId: number): Promise<void> {
+  private send(letter: AccountLetter, userId: number, eventId: number): Promise<void> {
     return this.db.transaction(async (tx) => {
       const user = await tx.findOneBy(User, { id: userId });
       if (!user) return;
 
       await this.outbox.queue(tx, `event-${eventId}-user-${userId}`, async () => {
         const link = letter.token && (await this.tokens.issue(tx, userId, letter.token));
-        const site = { name: this.site.settings.site.name, url: this.site.url };
-        const html = this.templates.render(letter.template, { ...link, site, username: user.username });
-        return { recipient: user.email, subject: letter.subject(site.name), html: html.toHTML() };
+        const { weeksToActivate } = await this.settings.read(tx);
+        return this.letters.write(letter, user, { ...link, daysToActivate: weeksToActivate * 7 });
       });
     });
   }

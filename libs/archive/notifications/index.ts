@@ -1,2 +1,3 @@
 export { AccountMail } from './account-mail.js';
 export { NotificationsModule } from './notifications.module.js';
+export { VolunteerMail } from './volunteer-mail.js';

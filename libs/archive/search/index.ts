@@ -1,3 +1,10 @@
+export { INDEX_KINDS, type IndexKind, Indexer } from './indexes/indexer.js';
 export { SearchModule } from './search.module.js';
-export { WorkIndexer } from './work-indexer.js';
-export { type SearchCriteria, WorkSearch } from './work-search.js';
+export type { Results } from './paging.js';
+export { type PeopleCriteria, PeopleSearch, type Person } from './people/people-search.js';
+export { type Suggestion, TagCompletion } from './tags/tag-completion.js';
+export { TAG_SORTS, TAG_STATUSES, type TagCriteria, TagSearch } from './tags/tag-search.js';
+export { type Scope, type WorkCriteria, type WorkFilter, WorkFilters } from './works/work-filters.js';
+export { FACET_SIZE, WorkFacets } from './works/work-facets.js';
+export { WorkSearch } from './works/work-search.js';
+export { SORTS, type SortColumn } from './works/work-sorts.js';

@@ -1,24 +1,21 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { Database, type Transaction, sql } from '#platform/database';
-import { NotFound } from '#platform/rules';
-import { MAX_TAG_LENGTH, keyOf } from './tag-names.js';
+import { type Transaction, sql } from '#platform/database';
+import { Events } from '#platform/events';
+import { MAX_TAG_LENGTH, keyOf, sortNameOf } from './tag-names.js';
 import { Tag, type TagName } from './tag.entity.js';
+import { tagsChanged } from './tag.events.js';
 
 @Injectable()
 export class Tags {
-  constructor(private readonly db: Database) {}
-
-  async findByName(name: string): Promise<Tag> {
-    const tag = await this.db.read.findOneBy(Tag, { nameKey: keyOf(name) });
-    if (!tag) throw new NotFound();
-    return tag;
-  }
+  constructor(private readonly events: Events) {}
 
   /** The tags for typed names, in their order. A name that another type holds gets a suffix: `Naruto - Character`. */
   async findOrCreate(tx: Transaction, wanted: TagName[]): Promise<Tag[]> {
     const byKey = await this.insertMissing(tx, wanted);
     const found = wanted.map(({ name }) => byKey.get(keyOf(name))!);
+    for (const [index, tag] of found.entries())
+      if (tag.type === 'unsorted') await this.sort(tx, tag, wanted[index]!.type);
     if (found.every((tag, index) => tag.type === wanted[index]?.type)) return [...new Set(found)];
 
     return this.findOrCreate(
@@ -27,20 +24,29 @@ export class Tags {
     );
   }
 
+  /** An unsorted tag takes the type that it is first given. */
+  private async sort(tx: Transaction, tag: Tag, type: Tag['type']): Promise<void> {
+    tag.type = type;
+    await tx.update(Tag, tag.id, { type });
+    await this.events.record(tx, tagsChanged, { tagIds: [tag.id] });
+  }
+
   private async insertMissing(tx: Transaction, wanted: TagName[]): Promise<Map<string, Tag>> {
     const load = async (): Promise<Map<string, Tag>> => {
-      const tags = await tx.findBy(Tag, { nameKey: In(wanted.map(({ name }) => keyOf(name))) });
+      // The lock keeps a tag from being deleted or retyped before the work has it.
+      const where = { nameKey: In(wanted.map(({ name }) => keyOf(name))) };
+      const tags = await tx.find(Tag, { where, lock: { mode: 'pessimistic_read' } });
       return new Map(tags.map((tag) => [tag.nameKey, tag]));
     };
     const existing = await load();
     const missing = wanted
-      .map(({ type, name }) => [keyOf(name), type, name] as const)
+      .map(({ type, name }) => [keyOf(name), type, name, sortNameOf(name)] as const)
       .filter(([key]) => !existing.has(key));
     if (missing.length === 0) return existing;
 
     // Another work may be adding the same new tags at this moment. One order for all avoids a deadlock with it.
     const rows = missing.toSorted(([a], [b]) => Number(a > b) - Number(a < b));
-    await sql`INSERT INTO tags (nameKey, type, name) VALUES ${rows} ON DUPLICATE KEY UPDATE id = id`.run(tx);
+    await sql`INSERT INTO tags (nameKey, type, name, sortName) VALUES ${rows} ON DUPLICATE KEY UPDATE id = id`.run(tx);
     return load();
   }
 }

@@ -1,4 +1,4 @@
-import type { TagName } from './tag.entity.js';
+import type { TagName, TagRef } from './tag.entity.js';
 
 /** The fixed tags. Other people's programs depend on these exact words. */
 
@@ -18,6 +18,21 @@ export const WARNINGS = [
 export const CATEGORIES = ['Gen', 'F/F', 'F/M', 'M/M', 'Multi', 'Other'];
 
 export const NO_FANDOM = 'No Fandom';
+export const NO_FANDOM_ID = 1;
+export const UNCATEGORIZED = { id: 2, name: 'Uncategorized Fandoms' };
+export const NO_MEDIA_ID = 3;
+export const RESERVED_IDS = [NO_FANDOM_ID, UNCATEGORIZED.id, NO_MEDIA_ID];
+
+/** The same on every site, since saved searches from other archives carry these ids. */
+export const FIXED_TAGS = [
+  ...withIds('rating', RATINGS, [9, 10, 11, 12, 13]),
+  ...withIds('warning', WARNINGS, [16, 14, 17, 18, 19, 20]),
+  ...withIds('category', CATEGORIES, [21, 116, 22, 23, 2246, 24]),
+];
+
+function withIds(type: TagRef['type'], names: string[], ids: number[]): TagRef[] {
+  return names.map((name, index) => ({ id: ids[index]!, type, name }));
+}
 
 export function isAdultRating(tag: TagName): boolean {
   return tag.type === 'rating' && [NOT_RATED, 'Mature', 'Explicit'].includes(tag.name);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
+import { hashOf, newToken } from '#platform/credentials';
 import { Database, type Transaction, sql } from '#platform/database';
-import { hashOf, newToken } from './secret-tokens.js';
 
 const DAYS_VALID = { activation: 14, reset: 7 };
 export type TokenPurpose = keyof typeof DAYS_VALID;

@@ -1,11 +1,10 @@
 import { Injectable } from '@nestjs/common';
+import { MAX_PASSWORD_LENGTH, Passwords } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
-import { MAX_PASSWORD_LENGTH } from './account-fields.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { LoginLimits } from './login-limits.js';
-import { Passwords } from './passwords.js';
 import { type Session, Sessions } from './sessions.js';
 import { User } from './user.entity.js';
 import { activationRequested } from './user.events.js';

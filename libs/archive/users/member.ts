@@ -1,8 +1,20 @@
+import type { Admin } from '#archive/admins';
+
 /** A person who is logged in. */
 export interface Member {
   id: number;
   username: string;
+  /** Known only of the viewer. */
+  isWrangler?: boolean;
 }
 
 /** Whoever is looking. Null is a guest. */
-export type Viewer = Member | null;
+export type Viewer = Member | Admin | null;
+
+export function asMember(viewer: Viewer): Member | null {
+  return viewer && 'id' in viewer ? viewer : null;
+}
+
+export function asAdmin(viewer: Viewer): Admin | null {
+  return viewer && 'adminId' in viewer ? viewer : null;
+}

@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Passwords, email } from '#platform/credentials';
 import { Database, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { validate } from '#platform/rules';
-import { email, newPassword } from './account-fields.js';
+import { newPassword } from './account-fields.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
-import { Passwords } from './passwords.js';
 import type { Role } from './roles.js';
 import { Sessions } from './sessions.js';
-import { passwordChanged, passwordResetRequested } from './user.events.js';
+import { accountActivated, passwordChanged, passwordResetRequested } from './user.events.js';
 
 const ROLES_WITHOUT_RESETS: Role[] = ['no_resets', 'protected_user'];
 
@@ -51,6 +51,7 @@ export class PasswordResets {
       await sql`UPDATE users SET passwordHash = ${passwordHash}, activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(
         tx,
       );
+      await this.events.record(tx, accountActivated, { userId });
       await this.sessions.endAll(tx, userId);
       await this.events.record(tx, passwordChanged, { userId });
       return true;

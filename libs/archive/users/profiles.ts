@@ -9,6 +9,8 @@ import { Pseud } from './pseud.entity.js';
 const MAX_PROFILE_TITLE_LENGTH = 255;
 export const MAX_BIO_LENGTH = 2000;
 const PSEUDS_SHOWN = 100;
+/** MariaDB would also match full-width letters and invisible characters, which no rule in traffic.yml could foresee. */
+const USERNAME = /^\w+$/;
 
 /** What anyone may know of an account. */
 export interface PublicUser extends Member {
@@ -29,8 +31,7 @@ export class Profiles {
   ) {}
 
   async findUser(username: string): Promise<PublicUser> {
-    // MariaDB would also match full-width letters and invisible characters, which no rule in traffic.yml could foresee.
-    if (!/^\w+$/.test(username)) throw new NotFound();
+    if (!USERNAME.test(username)) throw new NotFound();
     const user = await sql`
       SELECT id, username, createdAt FROM users WHERE username = ${username} AND activatedAt IS NOT NULL
     `.row<PublicUser>(this.db.read);
@@ -38,10 +39,14 @@ export class Profiles {
     return user;
   }
 
-  async findPseud(user: Member, name: string): Promise<Pseud> {
-    const pseud = await this.db.read.findOneBy(Pseud, { userId: user.id, name });
-    if (!pseud) throw new NotFound();
-    return pseud;
+  async findPseud(username: string, name: string): Promise<{ user: Member; pseud: Pick<Pseud, 'id' | 'name'> }> {
+    if (!USERNAME.test(username)) throw new NotFound();
+    const row = await sql`
+      SELECT u.id AS userId, u.username, p.id, p.name FROM users u JOIN pseuds p ON p.userId = u.id
+      WHERE u.username = ${username} AND u.activatedAt IS NOT NULL AND p.name = ${name}
+    `.row<Member & { userId: number; name: string }>(this.db.read);
+    if (!row) throw new NotFound();
+    return { user: { id: row.userId, username: row.username }, pseud: { id: row.id, name: row.name } };
   }
 
   pseudsOf(user: Member): Promise<Pseud[]> {

@@ -1,19 +1,20 @@
 import { Injectable } from '@nestjs/common';
 import { IsNull, Not } from 'typeorm';
 import { z } from 'zod';
+import { SiteSettings } from '#archive/settings';
+import { Passwords, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Invalid, validate } from '#platform/rules';
-import { email, newPassword, password, username } from './account-fields.js';
+import { Invalid, type Verdict, allow, deny, enforce, validate } from '#platform/rules';
+import { newPassword, password, username } from './account-fields.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import type { Member } from './member.js';
-import { Passwords } from './passwords.js';
 import { Pseud } from './pseud.entity.js';
 import type { Role } from './roles.js';
 import { User } from './user.entity.js';
-import { activationRequested, signUpRepeated } from './user.events.js';
+import { accountActivated, activationRequested, signUpRepeated } from './user.events.js';
 
 const confirmation = z.boolean().refine(Boolean, { error: () => t('Tick this box to sign up.') });
 const accountSchema = z.object({ username, email, password });
@@ -34,11 +35,19 @@ export class Registration {
     private readonly events: Events,
     private readonly mailRequests: AccountMailRequests,
     private readonly passwords: Passwords,
+    private readonly settings: SiteSettings,
     private readonly tokens: AccountTokens,
   ) {}
 
+  async canSignUp(): Promise<Verdict> {
+    return (await this.settings.read()).signUpsOpen
+      ? allow
+      : deny(t('This archive is not taking new accounts just now.'));
+  }
+
   /** It ends alike whether or not the address has an account. Only the mail, which its owner reads, differs. */
   async signUp(input: z.input<typeof signUpSchema>): Promise<void> {
+    enforce(await this.canSignUp());
     const account = await this.prepare(validate(signUpSchema, input));
     const created = await this.insert({ ...account, activatedAt: null }, (tx, userId) =>
       this.events.record(tx, activationRequested, { userId }),
@@ -61,6 +70,7 @@ export class Registration {
     await this.db.transaction(async (tx) => {
       await this.tokens.redeem(tx, token, userId, 'activation');
       await sql`UPDATE users SET activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(tx);
+      await this.events.record(tx, accountActivated, { userId });
     });
     return true;
   }
@@ -71,6 +81,7 @@ export class Registration {
     const created = await this.insert({ ...account, activatedAt: new Date() }, async (tx, userId) => {
       for (const role of new Set(roles))
         await sql`INSERT INTO user_roles (userId, role) VALUES (${userId}, ${role})`.run(tx);
+      await this.events.record(tx, accountActivated, { userId });
     });
     if (created) return created;
     await this.refuseTakenName(account.username);

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { hashOf, newToken } from '#platform/credentials';
 import { Database, type Transaction, sql } from '#platform/database';
 import type { Member } from './member.js';
-import { hashOf, newToken } from './secret-tokens.js';
 import type { User } from './user.entity.js';
 
 const DAYS = 14;
@@ -17,10 +17,12 @@ export interface Session {
 export class Sessions {
   constructor(private readonly db: Database) {}
 
-  memberFor(token: string): Promise<Member | undefined> {
-    return sql`
-      SELECT u.id, u.username FROM sessions s JOIN users u ON u.id = s.userId
+  async memberFor(token: string): Promise<Member | undefined> {
+    const member = await sql`
+      SELECT u.id, u.username, EXISTS (SELECT 1 FROM user_roles WHERE userId = u.id AND role = 'tag_wrangler') AS isWrangler
+      FROM sessions s JOIN users u ON u.id = s.userId
       WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<Member>(this.db.read);
+    return member && { ...member, isWrangler: Boolean(member.isWrangler) };
   }
 
   async start({ id, username, passwordHash }: User, remembered: boolean): Promise<Session> {

@@ -7,3 +7,4 @@ export const activationRequested = defineEvent<AccountEvent>('user.activationReq
 export const signUpRepeated = defineEvent<AccountEvent>('user.signUpRepeated');
 export const passwordResetRequested = defineEvent<AccountEvent>('user.passwordResetRequested');
 export const passwordChanged = defineEvent<AccountEvent>('user.passwordChanged');
+export const accountActivated = defineEvent<AccountEvent>('user.activated');

@@ -1,7 +1,7 @@
 import { t } from '#platform/i18n';
 import { type Verdict, allow, deny } from '#platform/rules';
-import type { Viewer } from './member.js';
+import { type Viewer, asMember } from './member.js';
 
 export function canManageAccount(viewer: Viewer, account: { id: number }): Verdict {
-  return viewer?.id === account.id ? allow : deny(t('That page belongs to another account.'));
+  return asMember(viewer)?.id === account.id ? allow : deny(t('That page belongs to another account.'));
 }

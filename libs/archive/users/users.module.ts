@@ -1,16 +1,22 @@
 import { Module } from '@nestjs/common';
+import { AdminsModule } from '#archive/admins';
+import { SettingsModule } from '#archive/settings';
 import { AccountExpiry } from './account-expiry.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import { LoginLimits } from './login-limits.js';
 import { Logins } from './logins.js';
 import { PasswordResets } from './password-resets.js';
-import { Passwords } from './passwords.js';
 import { Profiles } from './profiles.js';
 import { Registration } from './registration.js';
 import { Sessions } from './sessions.js';
+import { Viewers } from './viewers.js';
 
-const offered = [AccountExpiry, AccountTokens, Logins, PasswordResets, Profiles, Registration, Sessions];
+const offered = [AccountExpiry, AccountTokens, Logins, PasswordResets, Profiles, Registration, Sessions, Viewers];
 
-@Module({ providers: [...offered, AccountMailRequests, LoginLimits, Passwords], exports: offered })
+@Module({
+  imports: [SettingsModule, AdminsModule],
+  providers: [...offered, AccountMailRequests, LoginLimits],
+  exports: offered,
+})
 export class UsersModule {}

@@ -3,6 +3,7 @@ export const ANONYMOUS = 'Anonymous';
 
 export interface Creator {
   userId: number;
+  pseudId: number;
   username: string;
   pseud: string;
 }

@@ -1,14 +1,14 @@
 export { ANONYMOUS, type Byline, type Creator, bylineOf, bylineText, creatorName } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
 export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
-export { LISTED_FOR_MEMBERS, Unrevealed, listedFor } from './visibility.js';
+export { LISTED_FOR_MEMBERS, Unrevealed, canSeeDraftsOf, listedFor, listedUnderCreatorFor } from './visibility.js';
 export { type Commenting, Work, isComplete } from './work.entity.js';
-export { workChanged, workConcealed, workDeleted } from './work.events.js';
+export { workChanged, workConcealed, workDeleted, worksRefreshed } from './work.events.js';
 export { canEditWork, givesHit, needsAdultConsent } from './work.policy.js';
 export { WorkDeletion } from './work-deletion.js';
 export {
   type Author,
-  type FandomCount,
+  type FilterCount,
   type ListedWork,
   type Listing,
   PAGE_SIZE,

@@ -1,4 +1,4 @@
-import type { Viewer } from '#archive/users';
+import { type Viewer, asAdmin, asMember } from '#archive/users';
 import { type Sql, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Denied, LoginRequired, NotFound } from '#platform/rules';
@@ -34,8 +34,12 @@ export function listedUnderCreatorFor(viewer: Viewer): Sql {
   return sql`(${listedFor(viewer)} AND w.anonymous = FALSE)`;
 }
 
+export function canSeeDraftsOf(viewer: Viewer, userId: number): boolean {
+  return asAdmin(viewer) !== null || asMember(viewer)?.id === userId;
+}
+
 export function listedAsDraftFor(viewer: Viewer): Sql {
-  return sql`(w.draft AND NOT w.hidden AND NOT w.deleted AND ${isCreator(viewer)})`;
+  return sql`(w.draft AND NOT w.hidden AND NOT w.deleted AND ${asAdmin(viewer) ? sql`TRUE` : isCreator(viewer)})`;
 }
 
 /** With the chapters table as `c`. */
@@ -44,20 +48,22 @@ export function chapterShownTo(work: { viewerSeesAsCreator: boolean }): Sql {
 }
 
 export function isCreator(viewer: Viewer): Sql {
-  return viewer ? sql`EXISTS (SELECT 1 FROM creatorships WHERE workId = w.id AND userId = ${viewer.id})` : sql`FALSE`;
+  const member = asMember(viewer);
+  return member ? sql`EXISTS (SELECT 1 FROM creatorships WHERE workId = w.id AND userId = ${member.id})` : sql`FALSE`;
 }
 
-/** Someone invited to be a co-creator sees what a creator sees, but cannot edit. */
+/** An admin, or someone invited to be a co-creator, sees what a creator sees, but cannot edit. */
 export function seesAsCreator(viewer: Viewer): Sql {
-  return sql`(${isCreator(viewer)} OR ${hasPass(viewer, 'invited')})`;
+  return asAdmin(viewer) ? sql`TRUE` : sql`(${isCreator(viewer)} OR ${hasPass(viewer, 'invited')})`;
 }
 
 /** Why someone other than a creator may open a work: an invitation, or maintaining a collection that holds it. */
 export type PassReason = 'invited' | 'maintainer';
 
 function hasPass(viewer: Viewer, reason: PassReason): Sql {
-  return viewer
-    ? sql`EXISTS (SELECT 1 FROM work_passes WHERE workId = w.id AND userId = ${viewer.id} AND reason = ${reason})`
+  const member = asMember(viewer);
+  return member
+    ? sql`EXISTS (SELECT 1 FROM work_passes WHERE workId = w.id AND userId = ${member.id} AND reason = ${reason})`
     : sql`FALSE`;
 }
 

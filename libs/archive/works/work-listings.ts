@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Member, Viewer } from '#archive/users';
+import { type TagRef, type TagType, WORK_TAG_TYPES } from '#archive/tags';
+import type { Viewer } from '#archive/users';
 import { Database, type Sql, sql } from '#platform/database';
-import { listedAsDraftFor, listedFor, listedUnderCreatorFor } from './visibility.js';
+import { canSeeDraftsOf, listedAsDraftFor, listedFor, listedUnderCreatorFor } from './visibility.js';
 import { CREATORS_VERSION, HITS, type WorkFacts } from './work-reading.js';
 
 export const PAGE_SIZE = 20;
@@ -35,8 +36,8 @@ export interface Author {
   pseudId?: number;
 }
 
-export interface FandomCount {
-  name: string;
+/** A canonical tag, and how many of some works have it or a synonym of it. */
+export interface FilterCount extends TagRef {
   works: number;
 }
 
@@ -60,7 +61,7 @@ export class WorkListings {
   async countsOf(viewer: Viewer, author: Author): Promise<{ works: number; drafts: number }> {
     const counts = await sql`
       SELECT COUNT(IF(${listedUnderCreatorFor(viewer)}, 1, NULL)) AS works,
-             COUNT(IF(${viewer?.id === author.userId} AND ${listedAsDraftFor(viewer)}, 1, NULL)) AS drafts
+             COUNT(IF(${canSeeDraftsOf(viewer, author.userId)} AND ${listedAsDraftFor(viewer)}, 1, NULL)) AS drafts
       FROM works w WHERE ${writtenBy(author)}`.row<{ works: number; drafts: number }>(this.db.read);
     return { works: Number(counts?.works), drafts: Number(counts?.drafts) };
   }
@@ -74,21 +75,25 @@ export class WorkListings {
     return this.pageOf(sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, total, page);
   }
 
-  draftsOf(member: Member, total: number, page: number): Promise<Listing> {
-    return this.pageOf(sql`${writtenBy({ userId: member.id })} AND ${listedAsDraftFor(member)}`, total, page);
+  draftsOf(viewer: Viewer, author: Author, total: number, page: number): Promise<Listing> {
+    return this.pageOf(sql`${writtenBy(author)} AND ${listedAsDraftFor(viewer)}`, total, page);
   }
 
-  fandomsOf(viewer: Viewer, author: Author, limit: number): Promise<FandomCount[]> {
-    return this.fandomsAmong(
-      sql`SELECT w.id FROM works w WHERE ${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`,
-      limit,
-    );
+  /** The `limit` most used of each type. */
+  filtersOf(
+    viewer: Viewer,
+    author: Author,
+    limit: number,
+    types: readonly TagType[] = WORK_TAG_TYPES,
+  ): Promise<FilterCount[]> {
+    const works = sql`SELECT w.id FROM works w WHERE ${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`;
+    return this.filtersAmong(works, types, limit);
   }
 
   /** Counted over the latest works only, so that the cost does not grow with the archive. */
-  activeFandoms(viewer: Viewer, limit: number): Promise<FandomCount[]> {
+  activeFandoms(viewer: Viewer, limit: number): Promise<FilterCount[]> {
     const recent = sql`SELECT w.id FROM works w WHERE ${listedFor(viewer)} ORDER BY w.revisedAt DESC LIMIT ${RECENT_WORKS_SURVEYED}`;
-    return this.fandomsAmong(recent, limit);
+    return this.filtersAmong(recent, ['fandom'], limit);
   }
 
   private async pageOf(condition: Sql, total: number, wanted: number): Promise<Listing> {
@@ -105,12 +110,15 @@ export class WorkListings {
       JOIN works w ON w.id = page.id ${order}`.rows(this.db.read);
   }
 
-  private async fandomsAmong(workIds: Sql, limit: number): Promise<FandomCount[]> {
-    const rows = await sql`
-      SELECT t.name, COUNT(*) AS works
-      FROM (${workIds}) chosen JOIN taggings tg ON tg.workId = chosen.id JOIN tags t ON t.id = tg.tagId
-      WHERE t.type = 'fandom' GROUP BY t.id ORDER BY works DESC, t.name LIMIT ${limit}`.rows<FandomCount>(this.db.read);
-    return rows.map(({ name, works }) => ({ name, works: Number(works) }));
+  private filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {
+    return sql`
+      SELECT id, type, name, works FROM (
+        SELECT c.id, c.type, c.name, COUNT(DISTINCT chosen.id) AS works,
+          ROW_NUMBER() OVER (PARTITION BY c.type ORDER BY COUNT(DISTINCT chosen.id) DESC, c.name) AS place
+        FROM (${workIds}) chosen STRAIGHT_JOIN taggings tg ON tg.workId = chosen.id STRAIGHT_JOIN tags t ON t.id = tg.tagId
+        STRAIGHT_JOIN tags c ON c.id = COALESCE(t.synonymOfId, t.id)
+        WHERE t.type IN (${types}) AND c.canonical GROUP BY c.id) ranked
+      WHERE place <= ${limit} ORDER BY place`.rows(this.db.read);
   }
 }
 

@@ -37,7 +37,7 @@ export const HITS = sql`COALESCE((SELECT hits FROM work_counters WHERE workId = 
 const FACTS = sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits,
   (SELECT CONCAT('[', GROUP_CONCAT(JSON_OBJECT('id', t.id, 'type', t.type, 'name', t.name) ORDER BY tg.position), ']')
    FROM taggings tg JOIN tags t ON t.id = tg.tagId WHERE tg.workId = w.id) AS tags,
-  (SELECT CONCAT('[', GROUP_CONCAT(JSON_OBJECT('userId', u.id, 'username', u.username, 'pseud', p.name)), ']')
+  (SELECT CONCAT('[', GROUP_CONCAT(JSON_OBJECT('userId', u.id, 'pseudId', p.id, 'username', u.username, 'pseud', p.name)), ']')
    FROM creatorships cr JOIN pseuds p ON p.id = cr.pseudId JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id) AS credits`;
 
 type FactsRow = Omit<WorkFacts, 'tags'> & { tags: string | null };
@@ -81,11 +81,10 @@ export class WorkReading {
     return rows.map((row) => ({ id: row.id, version: row.version, facts: row.listed ? factsFrom(row) : null }));
   }
 
-  async searchableIdsAfter(workId: number, limit: number): Promise<number[]> {
-    const rows = await sql`
+  searchableIdsAfter(workId: number, limit: number): Promise<number[]> {
+    return sql`
       SELECT w.id FROM works w FORCE INDEX (PRIMARY) WHERE w.id > ${workId} AND ${LISTED_FOR_MEMBERS} ORDER BY w.id LIMIT ${limit}
-    `.rows<{ id: number }>(this.db.read);
-    return rows.map((row) => row.id);
+    `.ids(this.db.read);
   }
 }
 

@@ -4,3 +4,5 @@ export const workChanged = defineEvent<{ workId: number }>('work.changed');
 /** Recorded in place of `workChanged` when the change takes the work, or its byline, out of someone's sight. */
 export const workConcealed = defineEvent<{ workId: number }>('work.concealed');
 export const workDeleted = defineEvent<{ workId: number }>('work.deleted');
+/** The works are as they were, but their tags' names or links, or their figures, are not. */
+export const worksRefreshed = defineEvent<{ workIds: number[] }>('works.refreshed');

@@ -8,7 +8,7 @@ import { NotFound, enforce } from '#platform/rules';
 import { totalsOf } from './chapter-totals.js';
 import { type Access, type PassReason, accessFor, enforceAccess, isCreator } from './visibility.js';
 import { Work } from './work.entity.js';
-import { workChanged, workConcealed } from './work.events.js';
+import { workChanged, workConcealed, worksRefreshed } from './work.events.js';
 import { canEditWork } from './work.policy.js';
 
 const CONCEALING_STATES = ['draft', 'restricted', 'hidden', 'anonymous', 'unrevealed', 'deleted'] as const;
@@ -60,6 +60,12 @@ export class Works {
     await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
     if (concealed) await this.pageCache.withdraw(tx, workId);
     return result;
+  }
+
+  /** After wrangling. The new version gives them new blurbs, and keeps an older job from overwriting them in search. */
+  async refresh(tx: Transaction, workIds: number[]): Promise<void> {
+    await sql`UPDATE works SET version = version + 1 WHERE id IN (${workIds})`.run(tx);
+    await this.events.record(tx, worksRefreshed, { workIds });
   }
 
   /** For moderation and collections. */

@@ -47,10 +47,9 @@ export class FragmentCache implements OnApplicationShutdown {
   }
 
   /** The writes are sent together, and nothing waits for them. */
-  putMany(fragments: Fragment[]): void {
+  putMany(fragments: Fragment[], seconds = LIFETIME_SECONDS): void {
     if (fragments.length > 0) spend('memcached');
-    for (const { key, html } of fragments)
-      this.client.set(this.storedKey(key), Buffer.from(html), LIFETIME_SECONDS, () => {});
+    for (const { key, html } of fragments) this.client.set(this.storedKey(key), Buffer.from(html), seconds, () => {});
   }
 
   onApplicationShutdown(): void {

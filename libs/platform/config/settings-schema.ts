@@ -75,6 +75,10 @@ export const settingsSchema = z.strictObject({
       .default('keepsake'),
     checkInterval: duration.prefault('5s'),
     downAfter: duration.prefault('1.2s'),
+    figuresInterval: duration.prefault('15m'),
+    facetsWait: duration.prefault('500ms'),
+    facetsFreshFor: duration.prefault('50s'),
+    facetsCachedFrom: wholeNumber(0, 1_000_000_000).default(500),
   }),
   cache: section({ memory: size.default('64m'), timeout: duration.prefault('200ms') }),
   pageCache: section({

@@ -8,3 +8,10 @@ export async function deleteInBatches(db: Database, statement: Sql, batchSize = 
     deleted = await db.transaction((tx) => sql`${statement} LIMIT ${batchSize}`.run(tx));
   } while (deleted === batchSize);
 }
+
+/** A long list in parts, so that no one statement or event grows with it. */
+export function inBatches<Item>(items: Item[], size: number): Item[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, index) =>
+    items.slice(index * size, (index + 1) * size),
+  );
+}

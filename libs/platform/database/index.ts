@@ -1,4 +1,4 @@
 export { Database, type Reader, type Transaction, isDatabaseAway, isDuplicate } from './database.js';
 export { migrate } from './migrate.js';
 export { type Sql, sql } from './sql.js';
-export { deleteInBatches } from './batches.js';
+export { deleteInBatches, inBatches } from './batches.js';

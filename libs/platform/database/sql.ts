@@ -17,6 +17,11 @@ export class Sql {
     return (await this.rows<Row>(manager))[0];
   }
 
+  /** For a query that selects one column, named `id`. */
+  async ids(manager: EntityManager): Promise<number[]> {
+    return (await this.rows<{ id: number }>(manager)).map(({ id }) => id);
+  }
+
   /** Returns the number of rows affected. */
   async run(manager: EntityManager): Promise<number> {
     return (await manager.query<{ affectedRows: number }>(this.text, this.values)).affectedRows;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Site } from '#platform/config';
 import { Database, type Transaction, sql } from '#platform/database';
-import type { EventType } from './definitions.js';
+import type { EventType, JobQueue } from './definitions.js';
 
 export interface PendingEvent {
   id: number;
@@ -26,11 +26,27 @@ export class Events {
     await sql`INSERT INTO events (name, payload) VALUES (${type.name}, ${JSON.stringify(payload)})`.run(tx);
   }
 
-  /** Payloads of the events of one kind that listeners have yet to finish. */
-  async pending<Payload>(type: EventType<Payload>, limit: number): Promise<Payload[]> {
-    const rows = await sql`SELECT payload FROM events WHERE name = ${type.name} LIMIT ${limit}`.rows<{
-      payload: string;
-    }>(this.db.read);
+  /**
+   * For a long job done in batches: puts the event for the next batch in the place of this one. A batch that runs twice
+   * has one successor, and after a crash the job goes on from where it was. The event must have one listener.
+   */
+  continueWith<Payload>(eventId: number, type: EventType<Payload>, payload: Payload): Promise<void> {
+    return this.db.transaction(async (tx) => {
+      if (await sql`DELETE FROM events WHERE id = ${eventId}`.run(tx)) await this.record(tx, type, payload);
+    });
+  }
+
+  async isPending(eventId: number): Promise<boolean> {
+    return Boolean(await sql`SELECT 1 FROM events WHERE id = ${eventId}`.row(this.db.read));
+  }
+
+  /** Payloads of the events of one kind that listeners, or those of one queue, have yet to finish. */
+  async pending<Payload>(type: EventType<Payload>, limit: number, queue?: JobQueue): Promise<Payload[]> {
+    const unfinished = queue ? sql`NOT FIND_IN_SET(${queue}, REPLACE(finishedBy, ' ', ','))` : sql`TRUE`;
+    const rows = await sql`
+      SELECT payload FROM events WHERE name = ${type.name} AND ${unfinished} LIMIT ${limit}`.rows<{ payload: string }>(
+      this.db.read,
+    );
     return rows.map((row) => JSON.parse(row.payload) as Payload);
   }
 

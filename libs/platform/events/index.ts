@@ -2,6 +2,7 @@ export {
   type EventType,
   JOB_QUEUES,
   type JobQueue,
+  LOW_PRIORITY_QUEUES,
   WORKER_HEARTBEAT_KEY,
   type Listener,
   type Schedule,

@@ -3,9 +3,13 @@ import type { JobQueue } from '#platform/events';
 
 /** In the order in which to switch them off under load. */
 const FEATURE_FLAGS = {
-  facets: 'lists of fandoms with their counts, beside works',
-  'work-search': 'searching for works',
-  'tag-listings': 'the list of a tag’s works',
+  facets: 'the counted tags in filters, and lists of fandoms beside works',
+  autocomplete: 'suggestions while typing, and in the wrangling queue',
+  feeds: 'the feeds of tags',
+  'people-search': 'searching for people',
+  'tag-search': 'searching for tags',
+  'work-search': 'searching for works, and filtering a member’s',
+  'tag-listings': 'a tag’s page, and the works of a tag or a language',
   'entire-work': 'all of a work’s chapters on one page',
   'sign-ups': 'making new accounts',
 };
@@ -13,6 +17,9 @@ const FEATURE_FLAGS = {
 const WORKER_FLAGS = {
   counts: 'taking in hits and downloads',
   'jobs-search': 'updating the search index',
+  'jobs-search-bulk': 'rebuilding indexes, and indexing after wrangling',
+  'jobs-tags': 'counting the tags of changed works',
+  'jobs-wrangling': 'carrying wrangling to the works that it touches',
   'jobs-mail': 'sending mail',
   'jobs-purge': 'removing the rows of deleted works',
   'jobs-page-cache': 'retrying markers that nginx did not get',
@@ -43,18 +50,18 @@ export interface FlagState {
 export const ON: FlagState = { percent: 100, members: [], changedAt: 0 };
 
 export interface Asker {
-  viewer: { id: number; username: string } | null;
+  member: { id: number; username: string } | null;
   url: string;
 }
 
 /** A member's share is fixed by their account. Guests all get the same page, so theirs is fixed by its address. */
 export function isOnFor(name: FlagName, { percent, members }: FlagState, asker?: Asker): boolean {
   if (percent >= 100 || !asker) return percent >= 100;
-  const { viewer, url } = asker;
-  if (viewer && members.includes(viewer.username.toLowerCase())) return true;
+  const { member, url } = asker;
+  if (member && members.includes(member.username.toLowerCase())) return true;
   return (
     createHash('sha256')
-      .update(`${name} ${viewer?.id ?? url}`)
+      .update(`${name} ${member?.id ?? url}`)
       .digest()
       .readUInt32BE() %
       100 <

@@ -5,7 +5,7 @@ import { RateLimiterMemory, RateLimiterRedis } from 'rate-limiter-flexible';
 import { Site } from '#platform/config';
 import { RedisConnections } from '#platform/redis';
 import { TooManyAttempts } from '#platform/rules';
-import { type RequestRules, visitorNetworkOf } from '#platform/traffic';
+import { type Rate, type RequestRules, visitorNetworkOf } from '#platform/traffic';
 
 /** The limits of traffic.yml. A member is counted by account, so that people who share an address do not share a limit. */
 @Injectable()
@@ -23,11 +23,15 @@ export class RequestLimits {
   /** Counts a request, and refuses it if it is past its class's limit. */
   async count({ urlClass, limits }: RequestRules, memberId: number | undefined, address: string): Promise<void> {
     const rate = memberId ? limits.member : limits.address;
-    if (!rate) return;
+    if (rate) await this.consume(`${urlClass} ${memberId ?? visitorNetworkOf(address)}`, rate);
+  }
 
-    // Redis never sees an address.
-    const who = `${urlClass} ${rate.seconds} ${memberId ?? visitorNetworkOf(address)}`;
-    const key = createHmac('sha256', this.site.secrets.signing).update(`limit ${who}`).digest('base64url').slice(0, 22);
+  /** `who` names the asker and what they ask for. Redis sees only its hash. */
+  async consume(who: string, rate: Rate): Promise<void> {
+    const key = createHmac('sha256', this.site.secrets.signing)
+      .update(`limit ${rate.seconds} ${who}`)
+      .digest('base64url')
+      .slice(0, 22);
     const { consumedPoints, msBeforeNext } = await this.countersFor(rate.seconds).consume(key);
     if (consumedPoints > rate.requests) throw new TooManyAttempts(Math.max(1, Math.ceil(msBeforeNext / 1000)));
   }

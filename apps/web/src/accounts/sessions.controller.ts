@@ -1,30 +1,28 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
-import { Logins, type Session, Sessions } from '#archive/users';
+import { Logins } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Invalid, TooManyAttempts } from '#platform/rules';
 import { keptFormIn, sendAgainPage } from '../forms/kept-form.js';
-import { type Cookie, SESSION_COOKIE } from '../http/cookies.js';
 import { FormTokens } from '../http/form-tokens.js';
 import { Access, CurrentVisit, type Reply, type Visit, WhenReadOnly, page, redirect } from '../http/index.js';
 import { localPath, paths } from '../paths.js';
+import { BrowserLogins } from './browser-logins.js';
 import { loginForm, loginPage } from './login.view.js';
-
-const SECONDS_IN_A_DAY = 86_400;
 
 @Controller()
 export class SessionsController {
   constructor(
+    private readonly browsers: BrowserLogins,
     private readonly logins: Logins,
-    private readonly sessions: Sessions,
     private readonly tokens: FormTokens,
   ) {}
 
   @Get('users/login')
   @Access('anyone')
-  form(@CurrentVisit() { viewer, query, url }: Visit): Reply {
+  form(@CurrentVisit() { member, query, url }: Visit): Reply {
     const membersOnlyPage = /\?members_only=(.*)/.exec(url)?.[1];
     const returnTo = localPath(membersOnlyPage ?? query.get('return_to'));
-    if (viewer) return redirect(returnTo ?? paths.user(viewer));
+    if (member) return redirect(returnTo ?? paths.user(member));
     return loginPage(loginForm.with({}), {
       returnTo,
       restricted: query.get('restricted') === 'true',
@@ -42,7 +40,7 @@ export class SessionsController {
     const purpose = { returnTo: localPath(fields.get('return_to')), kept: keptFormIn(visit.fields) };
     try {
       const session = await this.logins.logIn(form.values, visit.clientAddress);
-      const cookie = await this.replaceSession(visit, session);
+      const cookie = await this.browsers.replace(visit, session.member, session);
       if (purpose.kept)
         return sendAgainPage(
           purpose.kept,
@@ -65,21 +63,20 @@ export class SessionsController {
   }
 
   /** A link cannot log anyone out, since any page could make a browser follow it. */
-  @Get('users/logout')
+  @Get(['users/logout', 'admin/logout'])
   @Access('anyone')
   confirmLogOut(@CurrentVisit() { viewer }: Visit): Reply {
     return viewer ? page('accounts/logout', { title: t('Log out'), mainClass: 'sessions-destroy' }) : redirect('/');
   }
 
-  @Delete('users/logout')
+  @Delete(['users/logout', 'admin/logout'])
   @Access('anyone')
   @WhenReadOnly('allowed')
-  async logOut(@CurrentVisit() { cookies }: Visit): Promise<Reply> {
-    await this.sessions.end(cookies[SESSION_COOKIE] ?? '');
-    return redirect('/', t('You are logged out.')).withCookie({ name: SESSION_COOKIE, value: '', seconds: 0 });
+  async logOut(@CurrentVisit() visit: Visit): Promise<Reply> {
+    return redirect('/', t('You are logged out.')).withCookie(await this.browsers.end(visit));
   }
 
-  @Post('users/logout')
+  @Post(['users/logout', 'admin/logout'])
   @Access('anyone')
   @WhenReadOnly('allowed')
   logOutByPost(@CurrentVisit() visit: Visit): Promise<Reply> {
@@ -90,14 +87,5 @@ export class SessionsController {
   @Access('anyone')
   token(@CurrentVisit() visit: Visit): { token: string } {
     return { token: this.tokens.of(visit) };
-  }
-
-  /** Makes this very request the member's, so that a page sent in reply carries their new token. */
-  private async replaceSession(visit: Visit, { token, member, days }: Session): Promise<Cookie> {
-    const earlier = visit.cookies[SESSION_COOKIE];
-    if (earlier) await this.sessions.end(earlier);
-    visit.viewer = member;
-    visit.cookies[SESSION_COOKIE] = token;
-    return { name: SESSION_COOKIE, value: token, seconds: days * SECONDS_IN_A_DAY };
   }
 }

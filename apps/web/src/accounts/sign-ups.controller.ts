@@ -1,11 +1,12 @@
 import { Controller, Get, Param, Post } from '@nestjs/common';
-import { MIN_PASSWORD_LENGTH, Registration, type Viewer } from '#archive/users';
+import { MIN_PASSWORD_LENGTH, type Member, Registration } from '#archive/users';
 import { t } from '#platform/i18n';
+import { enforce } from '#platform/rules';
 import { checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import {
   Access,
-  CurrentViewer,
+  CurrentMember,
   Feature,
   Fields,
   Once,
@@ -37,8 +38,10 @@ export class SignUpsController {
   @Get('signup')
   @Access('anyone')
   @Feature('sign-ups')
-  form(@CurrentViewer() viewer: Viewer): Reply {
-    return viewer ? redirect(paths.user(viewer)) : signUpPage(signUpForm.with({}));
+  async form(@CurrentMember() member: Member | null): Promise<Reply> {
+    if (member) return redirect(paths.user(member));
+    enforce(await this.registration.canSignUp());
+    return signUpPage(signUpForm.with({}));
   }
 
   @Post('users')

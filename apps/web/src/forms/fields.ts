@@ -28,6 +28,24 @@ export function choices(name: string, label: Label): Field<string[]> {
   return { name, label, blank: [], read: (sent) => (sent.has(name) ? sent.getAll(name).filter(Boolean) : undefined) };
 }
 
+/** A list that can arrive under any of the names that `names` matches. */
+export function gathered(name: string, names: RegExp, label: Label): Field<string[]> {
+  const read = (sent: URLSearchParams): string[] =>
+    [...sent].filter(([key]) => names.test(key)).map(([, value]) => value.trim());
+  return { name, label, blank: [], read: (sent) => [...new Set(read(sent))].filter(Boolean) };
+}
+
+export interface Option {
+  value: string;
+  label: string;
+}
+
+/** The options of a menu, from a table whose entries have labels. `blank` labels a first option that means any. */
+export function optionsFrom(table: Record<string, { label: Label }>, blank?: string): Option[] {
+  const options = Object.entries(table).map(([value, { label }]) => ({ value, label: label() }));
+  return blank ? [{ value: '', label: blank }, ...options] : options;
+}
+
 /** Year, month and day, sent as `…published_at(1i)]` to `(3i)]`. */
 export function date(name: string, label: Label): Field<string[]> {
   const parts = datePartNames(name);

@@ -7,6 +7,11 @@ export function isoDate(moment: Date): string {
   return moment.toISOString().slice(0, 10);
 }
 
+/** `2024-03-09 17:05 UTC` */
+export function isoMinute(moment: Date): string {
+  return `${isoDate(moment)} ${moment.toISOString().slice(11, 16)} UTC`;
+}
+
 /** `09 Mar 2024` */
 export function blurbDate(moment: Date): string {
   const language = currentLanguage();

@@ -1,4 +1,5 @@
-import type { Viewer } from '#archive/users';
+import { type Viewer, asAdmin, asMember } from '#archive/users';
+import { canSeeWrangling } from '#archive/wrangling';
 import type { Site } from '#platform/config';
 import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
 import type { MaintenanceMode } from '#platform/maintenance';
@@ -17,7 +18,7 @@ export interface Visitor {
   maintenance: MaintenanceMode;
 }
 
-const ACCOUNT_PAGE = /^\/(?:$|signup|users\/(?:login|logout|password|activate)\b)/;
+const ACCOUNT_PAGE = /^\/(?:$|signup|admin|users\/(?:login|logout|password|activate)\b)/;
 
 const BANNERS: Record<MaintenanceMode, () => string | null> = {
   on: () => t('The archive is closed for maintenance. You can see it because your address is on the safelist.'),
@@ -25,7 +26,7 @@ const BANNERS: Record<MaintenanceMode, () => string | null> = {
   off: () => null,
 };
 
-/** A whole page: its template inside the header and footer. Templates can use `@token`, `@siteName` and `@viewer`. */
+/** A whole page: its template inside the header and footer. Templates can use `@token`, `@siteName` and `@member`. */
 export function renderInFrame(
   site: Site,
   { template, view }: Page,
@@ -34,7 +35,7 @@ export function renderInFrame(
   const shared = {
     token,
     submissionKey,
-    viewer,
+    member: asMember(viewer),
     siteName: site.settings.site.name,
     mailGoesToFolder: !site.settings.mail.smtp,
   };
@@ -46,7 +47,10 @@ export function renderInFrame(
     flash,
     banner: BANNERS[maintenance](),
     direction: isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr',
-    dashboardPath: viewer && paths.user(viewer),
+    admin: asAdmin(viewer),
+    dashboardPath: shared.member && paths.user(shared.member),
+    wrangles: viewer && canSeeWrangling(viewer).allowed,
+    feedPath: view.feedPath,
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',
   };
   return templates.render('frame/frame', frame, shared).toHTML();

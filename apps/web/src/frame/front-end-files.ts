@@ -8,7 +8,18 @@ import { MAX_BODY_BYTES } from '../http/visit.js';
 import { plainErrorPage } from './error-pages.js';
 
 /** Joined in this order into site.css. */
-const STYLE_SHEETS = ['theme', 'base', 'frame', 'forms', 'listings', 'work', 'userstuff'];
+const STYLE_SHEETS = [
+  'theme',
+  'base',
+  'frame',
+  'forms',
+  'listings',
+  'filters',
+  'tags',
+  'volunteers',
+  'work',
+  'userstuff',
+];
 
 /** What nginx and HAProxy serve by themselves. */
 export function frontEndFiles(site: Site): FrontEndFiles {

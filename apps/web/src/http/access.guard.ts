@@ -2,8 +2,7 @@ import { type CanActivate, type ExecutionContext, HttpException, Injectable } fr
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
 import { Site } from '#platform/config';
-import { LoginRequired } from '#platform/rules';
-import { Access } from './access.js';
+import { Access, enforceAccess } from './access.js';
 import { Admission } from './admission.js';
 import { FormTokens, StaleForm } from './form-tokens.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
@@ -29,7 +28,7 @@ export class AccessGuard implements CanActivate {
     await this.admission.admit(request);
     if (visit.bodyProblem) throw new HttpException('', visit.bodyProblem);
 
-    if (access === 'member' && !visit.viewer) throw new LoginRequired();
+    enforceAccess(access, visit.viewer);
     if (isWrite(visit) && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
     this.admission.checkSwitches(visit, context.getHandler());
     return true;

@@ -1,10 +1,34 @@
 import { Reflector } from '@nestjs/core';
+import { type Permission, canAdmin } from '#archive/admins';
+import { type Viewer, asAdmin } from '#archive/users';
+import { canSeeWrangling } from '#archive/wrangling';
+import { t } from '#platform/i18n';
+import { Denied, LoginRequired, enforce } from '#platform/rules';
+
+type Audience = 'anyone' | 'logged in' | 'member' | 'guest' | 'wrangler' | { admin: Permission };
 
 /**
  * Every route declares who may reach it.
  *
- * - `anyone`: guests and members.
- * - `member`: guests are sent to log in.
+ * - `anyone`: guests, members and admins.
+ * - `logged in`: guests are sent to log in.
+ * - `member`: likewise, and admins are refused.
  * - `guest`: for the forms that guests fill in, such as logging in. They use no session, so they need no token.
+ * - `wrangler`: members with that role, and the admins who oversee them.
+ * - `{ admin: permission }`: admins who have it.
  */
-export const Access = Reflector.createDecorator<'anyone' | 'member' | 'guest'>({ key: 'access' });
+export const Access = Reflector.createDecorator<Audience>({ key: 'access' });
+
+export class AdminLoginRequired extends Error {}
+
+export function enforceAccess(audience: Audience, viewer: Viewer): void {
+  if (audience === 'anyone' || audience === 'guest') return;
+  const admin = asAdmin(viewer);
+  if (typeof audience === 'object') {
+    if (!admin) throw new AdminLoginRequired();
+    return enforce(canAdmin(admin, audience.admin));
+  }
+  if (!viewer) throw new LoginRequired();
+  if (audience === 'wrangler') return enforce(canSeeWrangling(viewer));
+  if (audience === 'member' && admin) throw new Denied(t('An admin cannot do that. Log in as a member.'));
+}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
-import { Sessions } from '#archive/users';
+import { Viewers, asMember } from '#archive/users';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { type FlagName, Flags } from '#platform/flags';
@@ -32,8 +32,8 @@ export class Admission {
     private readonly flags: Flags,
     private readonly limits: RequestLimits,
     private readonly reflector: Reflector,
-    private readonly sessions: Sessions,
     private readonly site: Site,
+    private readonly viewers: Viewers,
   ) {}
 
   /** Finds out who is asking, and holds them to the rules of the URL's class. A path with no route counts too. */
@@ -41,11 +41,12 @@ export class Admission {
     const visit = visitOf(request);
     visit.cookies = request.cookies;
     const token = visit.cookies[SESSION_COOKIE];
-    visit.viewer = (token && (await this.db.watch.unlessAway(this.sessions.memberFor(token)))) || null;
+    visit.viewer = (token && (await this.db.watch.unlessAway(this.viewers.holderOf(token)))) || null;
+    visit.member = asMember(visit.viewer);
     visit.isIdentified = true;
 
     const rules = rulesFromHeaders(request.headers);
-    await this.limits.count(rules, visit.viewer?.id, visit.clientAddress);
+    await this.limits.count(rules, visit.member?.id, visit.clientAddress);
     if (rules.membersOnly && !visit.viewer) throw new MembersOnlyForNow();
   }
 

@@ -5,7 +5,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { Site, buildId } from '#platform/config';
 import { ADULT_COOKIE, type Cookie, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from './cookies.js';
-import { NotModified, Page, type Reply } from './replies.js';
+import { Content, NotModified, Page, type Reply } from './replies.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
 
 const compress = promisify(gzip);
@@ -37,7 +37,7 @@ export class GuestPages {
     const visit = visitOf(response.request);
     if (!isSameForAll(visit) || !reply.canBeKept) return html;
     response.header('X-Accel-Expires', this.freshSeconds);
-    if (!(reply instanceof Page)) return html;
+    if (!(reply instanceof Page || reply instanceof Content)) return html;
 
     const etag = reply.headers.ETag ?? this.etagOf(html);
     response.header('ETag', etag);

@@ -2,6 +2,17 @@ export { Access } from './access.js';
 export { Feature, WhenReadOnly } from './admission.js';
 export { GuestPages } from './guest-pages.js';
 export { Once } from './once.interceptor.js';
-export { CurrentMember, CurrentViewer, CurrentVisit, Fields, Id, PageNumber, QueryText, idFrom } from './parameters.js';
-export { Page, Redirect, type Reply, SwitchedOff, page, redirect } from './replies.js';
+export {
+  BeforeId,
+  TagNamed,
+  CurrentMember,
+  CurrentViewer,
+  CurrentVisit,
+  Fields,
+  Id,
+  PageNumber,
+  QueryText,
+  idFrom,
+} from './parameters.js';
+export { Content, type PageView, Page, Redirect, type Reply, SwitchedOff, page, redirect } from './replies.js';
 export type { Visit } from './visit.js';

@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, SetMetadata } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { type Observable, lastValueFrom, of } from 'rxjs';
+import { asAdmin, asMember } from '#archive/users';
 import { Site } from '#platform/config';
 import { log } from '#platform/logging';
 import { Submissions } from '#platform/submissions';
@@ -62,7 +63,7 @@ export class OnceInterceptor implements NestInterceptor {
     );
     typed.sort();
     return createHmac('sha256', this.site.secrets.signing)
-      .update(`submission ${viewer?.id} ${method} ${url} `)
+      .update(`submission ${asMember(viewer)?.id ?? asAdmin(viewer)?.name} ${method} ${url} `)
       .update(typed.toString())
       .digest();
   }

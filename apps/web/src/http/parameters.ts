@@ -1,6 +1,7 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { NotFound } from '#platform/rules';
+import { unescapeTagName } from '#text';
 import { type Visit, visitOf } from './visit.js';
 
 function fromVisit<Argument = void>(
@@ -12,10 +13,10 @@ function fromVisit<Argument = void>(
 }
 
 export const CurrentVisit = fromVisit((visit) => visit);
-/** A member, or null for a guest. */
+/** A member, an admin, or null for a guest. */
 export const CurrentViewer = fromVisit((visit) => visit.viewer);
 /** For routes with `@Access('member')`. */
-export const CurrentMember = fromVisit((visit) => visit.viewer);
+export const CurrentMember = fromVisit((visit) => visit.member);
 export const Fields = fromVisit((visit) => visit.fields);
 export const QueryText = fromVisit((visit, name: string) => visit.query.get(name) ?? '');
 
@@ -24,6 +25,16 @@ export const PageNumber = fromVisit((visit) => {
   const typed = visit.query.get('page') ?? '';
   return /^\d+$/.test(typed) ? Math.max(1, Number(typed)) : 1;
 });
+
+/** For a list that is paged by id, newest first. */
+export const BeforeId = fromVisit((visit) =>
+  Number(/^\d{1,15}$/.exec(visit.query.get('before') ?? '')?.[0] ?? Number.MAX_SAFE_INTEGER),
+);
+
+/** The name that `:tag` in the path stands for. */
+export const TagNamed = createParamDecorator((_: unknown, context: ExecutionContext) =>
+  unescapeTagName(context.switchToHttp().getRequest<FastifyRequest<{ Params: { tag: string } }>>().params.tag),
+);
 
 /** An id from the path. One that no record could have is simply not found. */
 export const Id = createParamDecorator((name: string, context: ExecutionContext) => {

@@ -1,11 +1,14 @@
 import { HttpException } from '@nestjs/common';
 import { Unrevealed } from '#archive/works';
+import { LargeChange } from '#archive/wrangling';
 import { t } from '#platform/i18n';
 import { Denied, Invalid, LoginRequired, NotFound, TooManyAttempts, Unavailable } from '#platform/rules';
 import { loginForm, loginPage } from '../accounts/login.view.js';
 import { type KeptForm, keptFormOf, sendAgainPage } from '../forms/kept-form.js';
 import { errorPage } from '../frame/error-pages.js';
 import { paths } from '../paths.js';
+import { confirmationPage } from '../wrangling/confirmation.view.js';
+import { AdminLoginRequired } from './access.js';
 import { MembersOnlyForNow } from './admission.js';
 import { StaleForm } from './form-tokens.js';
 import { Redirect, type Reply, page, redirect } from './replies.js';
@@ -19,6 +22,8 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
   if (error instanceof LoginRequired) {
     return kept ? loginPage(loginForm.with({}), { kept }, 401) : redirect(paths.logIn(visit.url, error.membersOnly));
   }
+  if (error instanceof AdminLoginRequired) return redirect('/admin/login');
+  if (error instanceof LargeChange && kept) return confirmationPage(error, kept);
   if (error instanceof MembersOnlyForNow) {
     return kept
       ? loginPage(loginForm.with({}), { kept, membersOnly: true }, 401)

@@ -11,7 +11,7 @@ export interface PageView {
   title: string;
   /** The class of `#main`, which skins and other people's programs rely on. */
   mainClass: string;
-  /** The links of a user's pages. */
+  /** Links to the pages that belong with this one. */
   dashboard?: object;
   [value: string]: unknown;
 }
@@ -64,6 +64,16 @@ export class Page extends Reply {
 
   override get canBeKept(): boolean {
     return super.canBeKept && this.status === 200;
+  }
+}
+
+/** Text that is not a page, such as a feed. */
+export class Content extends Reply {
+  constructor(
+    readonly type: string,
+    readonly body: string,
+  ) {
+    super();
   }
 }
 

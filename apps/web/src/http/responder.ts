@@ -9,7 +9,7 @@ import { renderInFrame } from '../frame/frame.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
-import { type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
+import { Content, type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
 import { isWrite, visitOf } from './visit.js';
 
 const FLASH_SECONDS = 60;
@@ -44,6 +44,10 @@ export class Responder implements NestInterceptor {
     if (reply instanceof Redirect) this.redirect(response, reply);
     if (reply instanceof NotModified) response.status(304);
     if (reply instanceof SwitchedOff) response.status(SwitchedOff.status);
+    if (reply instanceof Content) {
+      response.type(`${reply.type}; charset=utf-8`);
+      return reply.body;
+    }
     return reply instanceof Page ? this.render(response, reply) : '';
   }
 

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import { text } from 'node:stream/consumers';
-import type { Viewer } from '#archive/users';
+import type { Member, Viewer } from '#archive/users';
 import type { Cost } from '#platform/logging';
 
 /** Room for a chapter well past its limit, even in a script that takes nine bytes a character to send. */
@@ -21,6 +21,8 @@ export interface Visit {
   clientAddress: string;
   cookies: Record<string, string | undefined>;
   viewer: Viewer;
+  /** The viewer, unless that is a guest or an admin. */
+  member: Member | null;
   /** False until the session has been looked up. */
   isIdentified: boolean;
   /** The ETags of If-None-Match. */
@@ -50,6 +52,7 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
     clientAddress: String(request.headers['x-forwarded-for'] ?? ''),
     cookies: {},
     viewer: null,
+    member: null,
     isIdentified: false,
     knownVersions: request.headers['if-none-match']?.split(',').map((etag) => etag.trim()) ?? [],
     cost,

@@ -21,7 +21,7 @@ export function listingHeading({ page, lastPage, total }: Listing, whole: string
 }
 
 /** The first page, the last, and those around this one. */
-export function pagerFor({ page, lastPage }: Listing, url: string): Pager {
+export function pagerFor({ page, lastPage }: Pick<Listing, 'page' | 'lastPage'>, url: string): Pager {
   const pathTo = (number: number): string | null =>
     number === page || number < 1 || number > lastPage ? null : withParameter(url, 'page', String(number));
   const around = Array.from({ length: NEIGHBOURS * 2 + 1 }, (_, index) => page - NEIGHBOURS + index);

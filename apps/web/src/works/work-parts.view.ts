@@ -23,7 +23,11 @@ export interface TagLink {
 }
 
 export function tagLinks(tags: TagName[], type: TagType): TagLink[] {
-  return tags.filter((tag) => tag.type === type).map((tag) => ({ name: displayName(tag), path: paths.tagWorks(tag) }));
+  return tags.filter((tag) => tag.type === type).map(tagLink);
+}
+
+export function tagLink(tag: { name: string }): TagLink {
+  return { name: displayName(tag), path: paths.tagWorks(tag) };
 }
 
 const GROUP_LABELS: [TagType, (count: number) => string][] = [

@@ -1,0 +1,128 @@
+import { Injectable } from '@nestjs/common';
+import { type Scope, WorkFacets, WorkFilters, WorkSearch } from '#archive/search';
+import { isFixedType, isOpenType } from '#archive/tags';
+import type { FilterCount, Listing } from '#archive/works';
+import { Flags } from '#platform/flags';
+import { t } from '#platform/i18n';
+import { type Page, type PageView, type Visit, page } from '../http/index.js';
+import { Blurbs } from '../listings/blurbs.js';
+import { listingHeading, pagerFor } from '../listings/listing.view.js';
+import { withQuery } from '../paths.js';
+import { chipsView } from '../search/chips.view.js';
+import { type CriteriaForm, type TagsById, criteriaForm, hiddenFieldsFor, queryOf } from '../search/criteria.form.js';
+import { criteriaView } from '../search/criteria.view.js';
+import { facetsView } from './facets.view.js';
+
+/** A list of works with filters beside it: a tag's, a member's or a language's. */
+export interface Shelf {
+  /** Its address with no filters. */
+  path: string;
+  /** Where the filters are sent, if not to `path`. */
+  form?: { action: string; name: string; value: string };
+  /** The heading up to the subject, such as `7 Works in`. */
+  counted(total: number): string;
+  view: PageView & { subject: string; empty: object };
+}
+
+interface Found {
+  form: CriteriaForm;
+  tags: TagsById;
+  /** Null if the filters were refused. */
+  listing: Listing | null;
+  facets: FilterCount[] | null;
+}
+
+@Injectable()
+export class FilteredListings {
+  constructor(
+    private readonly blurbs: Blurbs,
+    private readonly facets: WorkFacets,
+    private readonly filters: WorkFilters,
+    private readonly flags: Flags,
+    private readonly search: WorkSearch,
+  ) {}
+
+  async fromSearch(visit: Visit, shelf: Shelf, scope: Scope, pageNumber: number): Promise<Page> {
+    const form = criteriaForm.read(visit.query);
+    try {
+      const filter = await this.filters.prepare(visit.viewer, form.values, scope);
+      const [listing, facets] = await Promise.all([
+        this.search.find(visit.viewer, filter, pageNumber),
+        this.flags.isOn('facets', visit) ? this.facets.of(filter) : null,
+      ]);
+      return await this.show(visit, shelf, { form, tags: filter.tagsById, listing, facets });
+    } catch (error) {
+      return this.show(visit, shelf, {
+        form: form.refusedBy(error),
+        tags: await this.filters.tagsIn(form.values),
+        listing: null,
+        facets: null,
+      });
+    }
+  }
+
+  unfiltered(visit: Visit, shelf: Shelf, listing: Listing, facets: FilterCount[] | null): Promise<Page> {
+    return this.show(visit, shelf, { form: criteriaForm.with({}), tags: new Map(), listing, facets });
+  }
+
+  private async show({ viewer }: Visit, shelf: Shelf, found: Found): Promise<Page> {
+    const { form, tags, listing } = found;
+    const chips = chipsView(form, tags, shelf.path);
+    const noMatch = {
+      text: t('No work here matches all of those filters.'),
+      path: shelf.path,
+      action: t('Clear them'),
+    };
+    const results = listing && {
+      heading: listingHeading(listing, shelf.counted(listing.total)),
+      blurbs: await this.blurbs.of(viewer, listing.works),
+      pager: pagerFor(listing, withQuery(shelf.path, queryOf(form.values, tags))),
+      empty: chips ? noMatch : shelf.view.empty,
+    };
+    return page(
+      'filters/listing',
+      { ...shelf.view, empty: null, ...results, chips, ...filtersView(shelf, found) },
+      form.status,
+    );
+  }
+}
+
+function filtersView({ path, form: target }: Shelf, { form, tags, listing, facets }: Found): object {
+  const { values } = form;
+  const { title, creators, singleChapter, words, hits, kudos, comments, bookmarks, revised } = values;
+  const { fandomNames, characterNames, relationshipNames, freeformNames } = values;
+  const unlisted = (ids: string[]): string[] =>
+    ids.filter((id) => {
+      const type = tags.get(Number(id))?.type;
+      return !type || !(isFixedType(type) || isOpenType(type));
+    });
+  const kept = {
+    title,
+    creators,
+    singleChapter,
+    words,
+    hits,
+    kudos,
+    comments,
+    bookmarks,
+    revised,
+    fandomNames,
+    characterNames,
+    relationshipNames,
+    freeformNames,
+    includedIds: unlisted(values.includedIds),
+    excludedIds: unlisted(values.excludedIds),
+  };
+  // A date field would drop any other spelling.
+  const dateType = (typed: string): string =>
+    !typed || (listing && /^\d{4}-\d\d-\d\d$/.test(typed)) ? 'date' : 'text';
+  return {
+    ...criteriaView(form, 'listing'),
+    action: target?.action ?? path,
+    clearPath: path,
+    hidden: [...(target ? [target] : []), ...hiddenFieldsFor(kept, tags)],
+    facets: facetsView(facets, values, tags),
+    lacksCounts: listing && !facets,
+    dateTypes: { from: dateType(values.dateFrom), to: dateType(values.dateTo) },
+  };
+}

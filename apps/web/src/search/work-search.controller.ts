@@ -1,0 +1,73 @@
+import { Controller, Get } from '@nestjs/common';
+import { WorkFilters, WorkSearch } from '#archive/search';
+import { FIXED_TAGS, displayName } from '#archive/tags';
+import { t } from '#platform/i18n';
+import type { Option } from '../forms/fields.js';
+import { Access, CurrentVisit, Feature, type Page, PageNumber, type Visit, page } from '../http/index.js';
+import { Blurbs } from '../listings/blurbs.js';
+import { pagerFor } from '../listings/listing.view.js';
+import { withParameter } from '../paths.js';
+import { chipsView } from './chips.view.js';
+import { type CriteriaForm, type TagsById, criteriaForm, hasCriteria, hiddenFieldsFor } from './criteria.form.js';
+import { criteriaView } from './criteria.view.js';
+import { searchLinks } from './search-links.js';
+
+@Controller('works/search')
+export class WorkSearchController {
+  constructor(
+    private readonly blurbs: Blurbs,
+    private readonly filters: WorkFilters,
+    private readonly search: WorkSearch,
+  ) {}
+
+  @Get()
+  @Access('anyone')
+  @Feature('work-search')
+  async results(@CurrentVisit() { viewer, query, url }: Visit, @PageNumber() pageNumber: number): Promise<Page> {
+    const form = criteriaForm.read(query);
+    if (!hasCriteria(query) || query.has('edit_search'))
+      return searchPage(form, await this.filters.tagsIn(form.values));
+    try {
+      const filter = await this.filters.prepare(viewer, form.values);
+      const listing = await this.search.find(viewer, filter, pageNumber);
+      return searchPage(form, filter.tagsById, {
+        found: t('{total, number} Found', { total: listing.total }),
+        editPath: withParameter(url, 'edit_search', 'true'),
+        blurbs: await this.blurbs.of(viewer, listing.works),
+        pager: pagerFor(listing, url),
+        empty: { text: t('No work matches all of that. Check the spelling, or try fewer words and filters.') },
+      });
+    } catch (error) {
+      return searchPage(form.refusedBy(error), await this.filters.tagsIn(form.values));
+    }
+  }
+}
+
+function searchPage(form: CriteriaForm, tags: TagsById, results?: object): Page {
+  const { includedIds, excludedIds, wordsFrom, wordsTo, dateFrom, dateTo } = form.values;
+  const otherIds = includedIds.filter((id) => !FIXED_TAGS.some((tag) => String(tag.id) === id));
+  const fixed = (type: string): Option[] =>
+    FIXED_TAGS.filter((tag) => tag.type === type).map((tag) => ({ value: String(tag.id), label: displayName(tag) }));
+  const field = (name: string, label: string, options: Option[]): object => ({
+    id: `work_search_${name}`,
+    name: `work_search[${name}][]`,
+    label,
+    options,
+    value: includedIds,
+  });
+  const view = {
+    title: t('Search works'),
+    mainClass: 'works-search',
+    dashboard: searchLinks('works'),
+    ...criteriaView(form, 'search'),
+    rating: {
+      ...field('rating_ids', t('Rating'), [{ value: '', label: t('Any') }, ...fixed('rating')]),
+      name: 'work_search[rating_ids]',
+    },
+    warnings: field('archive_warning_ids', t('Warnings'), fixed('warning')),
+    categories: field('category_ids', t('Categories'), fixed('category')),
+    hidden: hiddenFieldsFor({ includedIds: otherIds, excludedIds, wordsFrom, wordsTo, dateFrom, dateTo }, tags),
+    chips: chipsView(form, tags, '/works/search'),
+  };
+  return page('search/works', { ...view, ...results }, form.status);
+}

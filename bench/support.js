@@ -1,0 +1,96 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { setTimeout } from 'node:timers/promises';
+import { projectPath } from '#platform/config';
+
+const PORT = process.env.BENCH_PORT ?? '3999';
+export const SITE = `http://127.0.0.1:${PORT}`;
+
+export async function withDataFolder(work) {
+  const data = mkdtempSync(join(tmpdir(), 'keepsake-bench-'));
+  // A benchmark searches more often than one visitor may.
+  writeFileSync(join(data, 'traffic.yml'), 'safelist: 127.0.0.1');
+  try {
+    await work(data);
+  } finally {
+    rmSync(data, { recursive: true });
+  }
+}
+
+/** Runs a demo site with default settings for as long as `measure` takes. */
+export async function withSite(data, label, measure) {
+  const start = performance.now();
+  const site = spawn(projectPath('bin/keepsake'), ['start', '--demo', '--data', data, '--port', PORT], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  const ended = once(site, 'exit');
+  try {
+    for await (const line of createInterface(site.stdout)) {
+      if (!line.startsWith('Ready:')) continue;
+      console.log(`${label}: ${seconds(performance.now() - start)}`);
+      return await measure(site.pid);
+    }
+    throw new Error('The site did not start.');
+  } finally {
+    site.kill('SIGINT');
+    await ended;
+  }
+}
+
+/** One of the demo's accounts. Its pages never come from nginx's cache. */
+export async function logIn(data, name) {
+  const password = JSON.parse(readFileSync(join(data, 'demo-logins.json'), 'utf8'))[name];
+  const [kind, path] = name === 'demo_admin' ? ['admin', '/admin/login'] : ['user', '/users/login'];
+  const login = await send(path, 302, {
+    method: 'POST',
+    body: new URLSearchParams({ [`${kind}[login]`]: name, [`${kind}[password]`]: password }),
+  });
+  const headers = {
+    cookie: login.headers
+      .getSetCookie()
+      .find((cookie) => cookie.includes('_session='))
+      .split(';')[0],
+  };
+  const get = async (page) => (await send(page, 200, { headers })).text();
+  const { token } = JSON.parse(await get('/token_dispenser.json'));
+  const post = (action, fields) =>
+    send(action, 302, { method: 'POST', headers, body: new URLSearchParams({ ...fields, authenticity_token: token }) });
+  return { get, post };
+}
+
+async function send(path, status, options) {
+  const response = await fetch(SITE + path, { ...options, redirect: 'manual' });
+  if (response.status !== status) throw new Error(`${path} answered ${response.status}.`);
+  return response;
+}
+
+/** Posts a work, and waits until search finds it. */
+export async function postAndFind(author) {
+  const title = `benchmark${Date.now()}`;
+  await author.post('/works', {
+    'work[title]': title,
+    'work[fandom_string]': 'Benchmarks',
+    'work[archive_warning_strings][]': 'No Archive Warnings Apply',
+    'work[chapter_attributes][content]': 'Words enough to post.',
+    post_button: '1',
+  });
+  while (!(await author.get(`/works/search?work_search[query]=${title}`)).includes('>1 Found')) await setTimeout(50);
+}
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+export function percentile(times, percent) {
+  return times.toSorted((a, b) => a - b)[Math.ceil((times.length * percent) / 100) - 1];
+}
+
+export function seconds(milliseconds) {
+  return `${(milliseconds / 1000).toFixed(1)} s`;
+}

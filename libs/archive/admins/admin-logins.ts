@@ -1,0 +1,50 @@
+import { Injectable } from '@nestjs/common';
+import { MAX_PASSWORD_LENGTH, Passwords } from '#platform/credentials';
+import { Database, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+import { RequestLimits } from '#platform/limits';
+import { Invalid } from '#platform/rules';
+import { visitorNetworkOf } from '#platform/traffic';
+import { AdminTokens, TOKEN_PREFIX } from './admin-tokens.js';
+
+const ATTEMPTS = { requests: 10, seconds: 300 };
+
+export function isAdminSession(token: string): boolean {
+  return token.startsWith(TOKEN_PREFIX);
+}
+
+@Injectable()
+export class AdminLogins {
+  constructor(
+    private readonly db: Database,
+    private readonly limits: RequestLimits,
+    private readonly passwords: Passwords,
+    private readonly tokens: AdminTokens,
+  ) {}
+
+  async logIn(
+    credentials: { login: string; password: string },
+    clientAddress: string,
+  ): Promise<{ token: string; days: number }> {
+    const login = credentials.login.trim().slice(0, 255);
+    await this.limits.consume(`admin login from ${visitorNetworkOf(clientAddress)}`, ATTEMPTS);
+    const admin = await sql`
+      SELECT id, name, passwordHash FROM admins WHERE (name = ${login} OR email = ${login}) AND NOT locked
+    `.row<{ id: number; name: string; passwordHash: string | null }>(this.db.read);
+    await this.limits.consume(`admin login as ${(admin?.name ?? login).toLowerCase()}`, ATTEMPTS);
+
+    const refusal = new Invalid({ password: t('That name and password do not match an admin.') });
+    const password = credentials.password.slice(0, MAX_PASSWORD_LENGTH * 4);
+    if (!(await this.passwords.matches(password, admin?.passwordHash ?? undefined)) || !admin) throw refusal;
+    return this.db.transaction(async (tx) => {
+      // A login must not outlive a password change made at the same moment.
+      const unchanged = sql`SELECT 1 FROM admins WHERE id = ${admin.id} AND passwordHash = ${admin.passwordHash} FOR UPDATE`;
+      if (!(await unchanged.row(tx))) throw refusal;
+      return this.tokens.issue(tx, admin.id, 'session');
+    });
+  }
+
+  async logOut(token: string): Promise<void> {
+    await this.db.transaction((tx) => this.tokens.revoke(tx, token));
+  }
+}

@@ -1,0 +1,122 @@
+import { Injectable } from '@nestjs/common';
+import { type Filters, TagGraph, WORK_TAG_TYPES, displayName } from '#archive/tags';
+import { type WorkFacts, WorkReading, bylineOf, bylineText, isComplete } from '#archive/works';
+import { Database } from '#platform/database';
+import { SearchServer } from '#platform/search';
+import { folded, plainTextOf } from '#text';
+import { FIELD } from '../indexes/analysis.js';
+import { type Entry, SearchIndex } from '../indexes/search-index.js';
+
+const BATCH_SIZE = 2500;
+
+/** The direct filters of one type, as `Name,id`. With the name there, showing a facet takes no query. */
+const FACET = { type: 'keyword', index: false, eager_global_ordinals: true } as const;
+
+const PROPERTIES = {
+  id: FIELD.number,
+  concealments: { type: 'integer', index: false, doc_values: false },
+  title: FIELD.words,
+  creators: FIELD.words,
+  summary: FIELD.words,
+  notes: FIELD.words,
+  endNotes: FIELD.words,
+  seriesTitles: FIELD.words,
+  tags: FIELD.words,
+  /** Its own tags as well as its filters, so that one field serves a tag in any state. */
+  filterIds: FIELD.key,
+  facets: { properties: Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, FACET])) },
+  userIds: FIELD.key,
+  pseudIds: { type: 'long' },
+  language: FIELD.key,
+  restricted: FIELD.flag,
+  complete: FIELD.flag,
+  backdated: FIELD.flag,
+  crossover: FIELD.flag,
+  otp: FIELD.flag,
+  expectedChapters: FIELD.number,
+  words: FIELD.number,
+  hits: FIELD.number,
+  kudos: FIELD.number,
+  comments: FIELD.number,
+  bookmarks: FIELD.number,
+  createdAt: FIELD.date,
+  revisedAt: FIELD.date,
+  titleOrder: FIELD.sortKey,
+  creatorOrder: FIELD.sortKey,
+} as const;
+
+/** Works that any member may find. Chapter text is not searched. */
+@Injectable()
+export class WorkIndex extends SearchIndex {
+  constructor(
+    private readonly db: Database,
+    server: SearchServer,
+    private readonly works: WorkReading,
+  ) {
+    super(server, 'works', { _source: { includes: ['id', 'concealments'] }, properties: PROPERTIES });
+  }
+
+  idsAfter(id: number): Promise<number[]> {
+    return this.works.searchableIdsAfter(id, BATCH_SIZE);
+  }
+
+  /** The versions are read before the links. Wrangling raises them afterwards, so a document with old links always loses. */
+  protected async load(ids: number[]): Promise<Entry[]> {
+    const works = await this.works.searchable(ids);
+    const graph = await TagGraph.load(
+      this.db.read,
+      works.flatMap(({ facts }) => facts?.tags.map(({ id }) => id) ?? []),
+    );
+    return works.map(({ id, version, facts }) => ({
+      id,
+      version,
+      document: facts && documentOf(facts, graph.filtersOf(facts.tags)),
+    }));
+  }
+}
+
+function documentOf(
+  work: WorkFacts,
+  { direct, inherited, crossover, otp }: Filters,
+): Record<keyof typeof PROPERTIES, unknown> {
+  const byline = bylineOf(work);
+  const tags = [...work.tags, ...direct, ...inherited];
+  const facetOf = (type: string): string[] =>
+    direct.filter((tag) => tag.type === type).map(({ name, id }) => `${name},${id}`);
+  return {
+    id: work.id,
+    concealments: work.concealments,
+    title: work.title,
+    creators: bylineText(byline),
+    summary: plainTextOf(work.summary),
+    notes: plainTextOf(work.notes),
+    endNotes: plainTextOf(work.endNotes),
+    tags: [...new Set(tags.map(displayName))],
+    filterIds: [...new Set(tags.map(({ id }) => id))],
+    facets: Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, facetOf(type)])),
+    userIds: byline.creators.map(({ userId }) => userId),
+    pseudIds: byline.creators.map(({ pseudId }) => pseudId),
+    language: work.language,
+    restricted: work.restricted,
+    complete: isComplete(work),
+    backdated: work.backdated,
+    crossover,
+    otp,
+    expectedChapters: work.expectedChapters,
+    words: work.wordCount,
+    hits: work.hits,
+    createdAt: work.createdAt,
+    revisedAt: work.revisedAt,
+    titleOrder: folded(work.title)
+      .replace(/^["'./]/, '')
+      .replace(/^(?:a|an|the) /, ''),
+    creatorOrder: folded(
+      byline.anonymous ? bylineText(byline) : byline.creators.map(({ pseud }) => pseud).join(', '),
+    ).slice(0, 500),
+    // The archive has no series, kudos, comments or bookmarks yet, and a query that names them must still work.
+    seriesTitles: [],
+    kudos: 0,
+    comments: 0,
+    bookmarks: 0,
+  };
+}

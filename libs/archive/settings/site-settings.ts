@@ -1,0 +1,35 @@
+import { Injectable } from '@nestjs/common';
+import { Database, type Reader, type Transaction, sql } from '#platform/database';
+import { Events, defineEvent } from '#platform/events';
+import { SETTINGS, type SettingName, type SettingValues } from './setting-definitions.js';
+
+export const settingChanged = defineEvent<{ name: SettingName }>('settings.changed');
+
+const INITIAL = Object.fromEntries(Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]));
+
+/** Settings are read where they are used, so a change applies at once. */
+@Injectable()
+export class SiteSettings {
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+  ) {}
+
+  async read(reader: Reader = this.db.read): Promise<SettingValues> {
+    const rows = await sql`SELECT name, value FROM site_settings`.rows<{ name: string; value: string }>(reader);
+    const saved = Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value) as unknown]));
+    return { ...INITIAL, ...saved } as SettingValues;
+  }
+
+  lastChanges(): Promise<{ name: SettingName; changedBy: string; changedAt: Date }[]> {
+    return sql`SELECT name, changedBy, changedAt FROM site_settings`.rows(this.db.read);
+  }
+
+  /** `SettingChanges` checks who may. */
+  async write(tx: Transaction, name: SettingName, value: boolean | number, changedBy: string): Promise<void> {
+    await sql`REPLACE INTO site_settings (name, value, changedBy) VALUES (${[name, JSON.stringify(value), changedBy]})`.run(
+      tx,
+    );
+    await this.events.record(tx, settingChanged, { name });
+  }
+}

@@ -1,0 +1,6 @@
+import { defineEvent } from '#platform/events';
+
+/** Their state, links or counts have changed, or they are gone. */
+export const tagsChanged = defineEvent<{ tagIds: number[] }>('tags.changed');
+/** The same, for a large change, which must not hold up small ones. */
+export const manyTagsChanged = defineEvent<{ tagIds: number[] }>('tags.manyChanged');

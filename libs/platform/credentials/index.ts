@@ -1,0 +1,3 @@
+export { MAX_PASSWORD_LENGTH, email, newPasswordOf, passwordOf } from './credential-fields.js';
+export { Passwords } from './passwords.js';
+export { hashOf, newToken } from './secret-tokens.js';

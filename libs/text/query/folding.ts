@@ -1,0 +1,49 @@
+const WORD_BREAK = /[\s&/"()~|-]+/u;
+const PLAIN_FORMS: Record<string, string> = {
+  ß: 'ss',
+  æ: 'ae',
+  œ: 'oe',
+  ø: 'o',
+  đ: 'd',
+  ð: 'd',
+  ł: 'l',
+  ı: 'i',
+  ς: 'σ',
+  '’': "'",
+  '‘': "'",
+  '“': '"',
+  '”': '"',
+  '–': '-',
+  '—': '-',
+};
+const HAS_PLAIN_FORM = new RegExp(`[${Object.keys(PLAIN_FORMS).join('')}]`, 'g');
+
+/** In lower case, and with no accents on Latin letters. Other scripts' marks make other words, so they stay. */
+export function folded(text: string): string {
+  return text
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/(?<=\p{Script=Latin})\p{M}+/gu, '')
+    .replace(HAS_PLAIN_FORM, (character) => PLAIN_FORMS[character]!)
+    .normalize('NFC');
+}
+
+/** The words by which a name is completed. */
+export function nameWordsOf(name: string): string[] {
+  return folded(name).split(WORD_BREAK).filter(Boolean);
+}
+
+/** Runs of three characters within each word, so that a typing slip or another order of words leaves most in common. */
+export function trigramsOf(name: string): string[] {
+  const runs = nameWordsOf(name).flatMap((word) => {
+    const characters = ['_', ...Array.from(word.replace(/\p{P}/gu, '')), '_'];
+    return characters.slice(2).map((_, index) => characters.slice(index, index + 3).join(''));
+  });
+  return [...new Set(runs)];
+}
+
+/** From 0, for names with nothing in common, to 1. */
+export function likeness(one: string, other: string): number {
+  const [first, second] = [trigramsOf(one), new Set(trigramsOf(other))];
+  return (2 * first.filter((run) => second.has(run)).length) / (first.length + second.size || 1);
+}
