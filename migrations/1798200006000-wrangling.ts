@@ -72,6 +72,7 @@ const TABLES = {
     steps MEDIUMTEXT NOT NULL,
     works INT NOT NULL,
     forAdmins BOOL NOT NULL,
+    isUndo BOOL NOT NULL,
     undoneBy VARCHAR(60),
     createdAt DATETIME NOT NULL DEFAULT NOW(),
     KEY (userId),

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
 import { ADMIN_ROLES, AdminAccounts, type AdminRole, AdminsModule } from '#archive/admins';
+import { SetupProblem } from '#platform/config';
 import {
   type SiteOptions,
   existingFolderOf,
   oneOf,
+  printTable,
   readPassword,
   requireExisting,
   say,
@@ -20,10 +22,24 @@ export function addAdmins(program: Command): void {
     .option('--password-stdin', 'read the password from standard input; left out, they are mailed a link to choose one')
     .option('--role <role>', `give a role; ${roleHelp}`, collectRole)
     .action(create);
+  siteCommand(admins, 'list', 'show every admin, with their roles').action((options: SiteOptions) =>
+    withAccounts(options, async (accounts) => {
+      const rows = (await accounts.list()).map(({ name, email, roles, locked }) => [
+        name,
+        email,
+        locked ? 'locked' : 'active',
+        roles,
+      ]);
+      printTable([['NAME', 'EMAIL', 'STATE', 'ROLES'], ...rows]);
+    }),
+  );
   siteCommand(admins, 'roles', 'replace an admin’s roles')
     .argument('<name>', 'the admin’s name')
     .option('--role <role>', `a role to hold; ${roleHelp}`, collectRole)
-    .action(async (name: string, options: SiteOptions & { role?: AdminRole[] }) => {
+    .option('--none', 'take every role away')
+    .action(async (name: string, options: SiteOptions & { role?: AdminRole[]; none?: boolean }) => {
+      if (Boolean(options.role) === Boolean(options.none))
+        throw new SetupProblem('Give either --role or --none. To see the roles, run: keepsake admins list');
       await withAccounts(options, (accounts) => accounts.setRoles(name, options.role ?? []));
       console.log(`${name} has these roles: ${options.role?.join(', ') ?? 'none'}.`);
     });

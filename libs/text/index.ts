@@ -9,7 +9,7 @@ export { escapeText } from './html/tree.js';
 export { asTyped } from './html/as-typed.js';
 export { escapeTagName, unescapeTagName } from './tag-segment.js';
 export { type Period, calendarDayFrom, periodFrom } from './query/dates.js';
-export { folded, likeness, nameWordsOf, trigramsOf } from './query/folding.js';
+export { folded, hasWordsIn, likeness, nameWordsOf, trigramsOf } from './query/folding.js';
 export { type NumberRange, rangeFrom, wholeNumberFrom } from './query/numbers.js';
 export { type ParsedQuery, parseQuery } from './query/parse-query.js';
 export {

@@ -19,6 +19,14 @@ describe('admins create', () => {
     const visitor = await site.logInAsAdmin(admin);
     expect((await visitor.visit('/admin/activities')).text).toContain(`create admin: ${admin.name} policy_and_abuse`);
 
+    const [unsaid, list] = await Promise.all([
+      site.command('admins', 'roles', admin.name),
+      site.command('admins', 'list'),
+    ]);
+    expect([unsaid.status, list.stdout]).toEqual([
+      1,
+      expect.stringMatching(`${admin.name} .* active +policy_and_abuse`),
+    ]);
     await site.command('admins', 'roles', admin.name, '--role', 'docs');
     expect((await visitor.visit('/admin/activities')).textOf('.flash.error')).toContain('superadmin, policy_and_abuse');
     await site.command('admins', 'lock', admin.name);

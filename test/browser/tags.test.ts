@@ -57,6 +57,11 @@ it('completes tags by keyboard and by mouse, and accepts free text', async () =>
 
   await characters.fill(stem);
   await page.getByRole('option', { name: local }).waitFor();
+  for (const key of ['ArrowUp', 'Tab']) await page.keyboard.press(key);
+  expect(await characters.inputValue()).toBe(`${local}, `);
+
+  await characters.fill(stem);
+  await page.getByRole('option', { name: local }).waitFor();
   expect(await page.getByRole('listbox').getByRole('option').allTextContents()).toEqual([local]);
   await page.keyboard.press('Escape');
   expect([await page.getByRole('listbox').count(), await characters.inputValue()]).toEqual([0, stem]);

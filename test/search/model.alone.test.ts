@@ -55,7 +55,7 @@ it.each([1, 2])(
 
     async function undo() {
       if (!beforeLastChange) return;
-      expect(await admin.undo()).toBe('Done.');
+      expect(await admin.undo()).toBe('Undone.');
       [model.tags, beforeLastChange] = [beforeLastChange, model.tags];
     }
 

@@ -92,7 +92,7 @@ describe('a canonical with everything attached', () => {
     const [entry] = (await wrangler.visit(`/tag_wranglings/log?tag=${tag}`)).$('.entries form');
     await wrangler.post(entry.attribs.action);
     expect((await wrangler.visit('/')).textOf('.flash.error')).toContain('took an admin');
-    expect(await admin.undo()).toBe('Done.');
+    expect(await admin.undo()).toBe('Undone.');
     expect([await linksOf(tag), await favourites(), await assigned()]).toEqual([attached, [tag], [tag]]);
     expect([await worksUnder(heir), await worksUnder(tag)]).toEqual([[], [work.id]]);
   });
@@ -224,7 +224,7 @@ describe('an undo', () => {
     expect(
       await site.db.read.query('SELECT * FROM wrangling_assignments WHERE userId = ?', [wrangler.account.id]),
     ).toEqual([]);
-    expect(await wrangler.undo('Took canonical status')).toBe('Done.');
+    expect(await wrangler.undo('Took canonical status')).toBe('Undone.');
     expect((await linksOf(fandom)).synonym).toEqual([kept]);
   });
 

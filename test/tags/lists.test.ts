@@ -74,9 +74,9 @@ describe('the queue', () => {
     const { freeforms } = await given.work({ fandoms: fandom, freeforms: `${stem} enemys-to-lovers` });
     await site.settle();
     expect((await wrangler.visit(QUEUE)).textsOf('.suggestion')).toEqual([
-      `Synonym of ${canonical}`,
       `Add to ${fandom} (1)`,
       'Add to No Fandom',
+      `Synonym of ${canonical}`,
     ]);
 
     const page = await wrangler.submit(`Synonym of ${canonical}`);
@@ -110,7 +110,7 @@ describe('acting on many', () => {
     const names = await waiting(3, 'characters');
     const [ids, canonical] = [await idsOf(names), unique()];
     await wrangler.submit('Add to these', { 'tags[]': ids, parents: fandom });
-    await wrangler.post('/tag_wranglings', { 'tags[]': ids[0], synonym_of: canonical });
+    await wrangler.post('/tag_wranglings', { 'tags[]': ids[0], synonym_of: canonical, new_name: canonical });
     await wrangler.post('/tag_wranglings', { 'tags[]': ids[1], do: 'unwrangleable' });
     const bins = {
       unwrangled: [],
@@ -128,7 +128,10 @@ describe('acting on many', () => {
 
   it('changes nothing if one is refused, and comes back with all that was chosen', async () => {
     const names = [...(await waiting(1)), ...(await waiting(1, 'characters'))];
-    const page = await wrangler.submit('Merge', { 'tags[]': await idsOf(names), synonym_of: `New ${fandom}` });
+    expect(
+      (await wrangler.submit('Merge', { 'tags[]': await idsOf(names), synonym_of: `New ${fandom}` })).text,
+    ).toContain('Merge again to make it');
+    const page = await wrangler.submit('Merge');
     expect([page.status, page.valueOf('synonym_of'), page.$('.tag-row [checked]').length]).toEqual([
       422,
       `New ${fandom}`,
@@ -230,4 +233,29 @@ it('keeps in a fandom’s bin a relationship that has a character but no fandom'
   const [name] = await waiting(1, 'relationships');
   await wrangler.edit(name, { character_string: await wrangler.tag('character') });
   expect(await rowsAt(tagPath(fandom, '/wrangle'))).toEqual([name]);
+});
+
+it('suggests no canonical that only shares some of a name', async () => {
+  const [ann, bea, cy] = ['Annabel', 'Beatrix', 'Cyprian'].map((name) => `${name} ${fandom}`);
+  const right = await wrangler.tag('relationship', { name: `${ann}/${bea}` });
+  for (const name of [`${ann}/${cy}`, `${ann} & ${bea}`]) await wrangler.tag('relationship', { name });
+  await wrangler.tag('freeform', { name: `Light Angst ${fandom}` });
+  await given.work({ fandoms: fandom, relationships: `Beatrix/${ann}`, freeforms: `Angst ${fandom}` });
+  await site.settle();
+  expect((await wrangler.visit(QUEUE)).textsOf('.merges')).toEqual([`Synonym of ${right}`]);
+});
+
+it('undoes a snooze, then one change after another, and says when nothing was ticked or suited', async () => {
+  const names = await waiting(3);
+  const ids = await idsOf(names);
+  expect((await wrangler.submit('Make canonical')).textOf('.flash.error')).toBe('Tick at least one tag.');
+  for (const id of ids.slice(0, 2)) await wrangler.submit('Make canonical', { 'tags[]': id });
+  await wrangler.submit('Snooze');
+  for (const first of [2, 1, 0]) expect(rowsOf(await wrangler.submit('Undo'))).toEqual(names.slice(first));
+
+  const mixed = await wrangler.submit('Add to these', {
+    'tags[]': [ids[0], ...(await idsOf([fandom]))],
+    parents: 'No Fandom',
+  });
+  expect(mixed.textOf('.flash')).toBe(`Done. These cannot belong to a tag of that type: ${fandom}`);
 });

@@ -90,6 +90,7 @@ class Combobox {
     // While Chinese or Japanese is being composed, these keys belong to the input method.
     if (event.isComposing) return;
     const { length } = this.names;
+    if (event.key === 'Tab' && this.active >= 0) return this.choose(this.names[this.active]);
     if (event.key === 'ArrowDown' && length === 0) this.askSoon();
     else if (event.key === 'ArrowDown') this.highlight((this.active + 1) % length);
     else if (event.key === 'ArrowUp' && length > 0) this.highlight((this.active > 0 ? this.active : length) - 1);

@@ -18,6 +18,7 @@ useKeys.addEventListener('change', () => remember('keysOff', !useKeys.checked ||
 form.addEventListener('focusin', ({ target }) => {
   const row = target.closest('.tag-row');
   if (!row) return;
+  form.elements.synonym_of.dataset.suggest = row.dataset.kind;
   place = boxes.indexOf(row.querySelector('input'));
   for (const other of form.querySelectorAll('.tag-row')) other.classList.toggle('current', other === row);
 });

@@ -50,6 +50,10 @@ export class AdminAccounts {
     }
   }
 
+  list(): Promise<{ name: string; email: string; roles: string; locked: boolean }[]> {
+    return sql`SELECT name, email, roles, locked FROM admins ORDER BY name`.rows(this.db.read);
+  }
+
   setRoles(name: string, roles: AdminRole[]): Promise<void> {
     return this.db.transaction(async (tx) => {
       await sql`UPDATE admins SET roles = ${textOf(roles)} WHERE id = ${await idOf(tx, name)}`.run(tx);

@@ -18,6 +18,8 @@ const schema = z.object({
   /** Those that were waiting for a decision when the list was shown. */
   undecided: z.array(z.number()).default([]),
   synonymOf: tagName,
+  /** False to refuse a canonical that does not exist yet, which may be a name half typed. */
+  mayCreate: z.boolean().default(true),
   parents: tagList.refine((names) => names.length <= MAX_PARENTS, {
     error: () => t('Name up to {max}.', { max: MAX_PARENTS }),
   }),
@@ -29,8 +31,12 @@ export function isUndecided(tag: Tag): boolean {
   return isOpenType(tag.type) && (tag.provisional || stateOf(tag) === 'unfilterable');
 }
 
-/** Does one thing to many tags. Returns the parents that were named but skipped, for not being canonical. */
-export async function actOnList(actions: TagActions, action: ListAction, input: ListActionInput): Promise<string[]> {
+/** Does one thing to many tags. Returns what it skipped: names that are not canonical, and tags that no parent suited. */
+export async function actOnList(
+  actions: TagActions,
+  action: ListAction,
+  input: ListActionInput,
+): Promise<{ parents: string[]; tags: string[] }> {
   const form = validate(schema, input);
   const named = new Map<string, Tag | null>();
   for (const name of form.parents) named.set(name, await actions.find(name));
@@ -39,6 +45,12 @@ export async function actOnList(actions: TagActions, action: ListAction, input: 
   const type = tagTypeFrom(form.type);
 
   if (action === 'synonym' && !form.synonymOf) throw new Invalid({ synonymOf: t('Name the canonical tag.') });
+  if (action === 'synonym' && !form.mayCreate && !(await actions.find(form.synonymOf)))
+    throw new Invalid({
+      synonymOf: t('There is no tag “{name}” yet. Merge again to make it, or correct the name.', {
+        name: form.synonymOf,
+      }),
+    });
   if (action === 'retype' && !type) throw new Invalid({ type: t('Choose a type.') });
   if ((action === 'add' || action === 'remove') && parents.length === 0) {
     const parentsProblem =
@@ -49,6 +61,7 @@ export async function actOnList(actions: TagActions, action: ListAction, input: 
   }
 
   const used = new Set<Tag>();
+  const unsuited: string[] = [];
   for (const id of new Set(form.tags)) {
     const tag = await actions.listed(id);
     const decides = action === 'synonym' || action === 'unwrangleable' || (action === 'canonical' && !tag.canonical);
@@ -64,12 +77,14 @@ export async function actOnList(actions: TagActions, action: ListAction, input: 
     if (action === 'unwrangleable') await actions.setUnwrangleable(tag, true);
     if (action === 'retype') await actions.changeType(tag, type!);
     // A list can mix fandoms with other tags, and each takes the parents that suit it.
-    for (const parent of parents.filter((one) => PARENT_TYPES[tag.type]?.includes(one.type))) {
+    const suitable = parents.filter((one) => PARENT_TYPES[tag.type]?.includes(one.type));
+    if (parents.length > 0 && suitable.length === 0) unsuited.push(tag.name);
+    for (const parent of suitable) {
       await (action === 'remove' ? actions.links.removeParent(tag, parent) : actions.links.addParent(tag, parent));
       used.add(parent);
     }
   }
   const unused = parents.find((parent) => !used.has(parent));
   if (unused) throw new Invalid({ parents: t('None of those tags can belong to “{name}”.', { name: unused.name }) });
-  return skipped;
+  return { parents: skipped, tags: unsuited };
 }

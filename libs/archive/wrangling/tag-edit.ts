@@ -32,6 +32,7 @@ export class TagEdit {
   readonly subjects = new Set<number>();
   /** Whether it took an admin, as undoing it then does. */
   forAdmins = false;
+  isUndo = false;
   private rows = 0;
 
   constructor(readonly tx: Transaction) {}

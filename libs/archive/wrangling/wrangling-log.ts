@@ -31,13 +31,17 @@ export interface ReportedTag extends Tag {
 export class WranglingLog {
   constructor(private readonly db: Database) {}
 
-  async record(wrangler: Wrangler, { tx, lines, steps, subjects, forAdmins }: TagEdit, works: number): Promise<void> {
+  async record(
+    wrangler: Wrangler,
+    { tx, lines, steps, subjects, forAdmins, isUndo }: TagEdit,
+    works: number,
+  ): Promise<void> {
     const more = lines.length - MAX_LINES;
     const summary = [...lines.slice(0, MAX_LINES), ...(more > 0 ? [t('And {more} more.', { more })] : [])].join('\n');
     const by = [asMember(wrangler)?.id ?? null, asAdmin(wrangler)?.adminId ?? null, nameOf(wrangler)];
     const [changeId] = await sql`
-      INSERT INTO wrangling_changes (userId, adminId, wrangler, summary, steps, works, forAdmins)
-      VALUES (${[...by, summary, JSON.stringify(steps), works, forAdmins]}) RETURNING id`.ids(tx);
+      INSERT INTO wrangling_changes (userId, adminId, wrangler, summary, steps, works, forAdmins, isUndo)
+      VALUES (${[...by, summary, JSON.stringify(steps), works, forAdmins, isUndo]}) RETURNING id`.ids(tx);
     await sql`INSERT INTO wrangled_tags (tagId, changeId) VALUES ${[...subjects].map((id) => [id, changeId!])}`.run(tx);
   }
 
@@ -76,8 +80,9 @@ export class WranglingLog {
     };
   }
 
+  /** Their latest change that still stands, so that undoing again goes further back. */
   async justMadeBy(wrangler: Wrangler): Promise<LoggedChange | undefined> {
-    const [latest] = await this.newest(madeBy(wrangler), 1);
+    const [latest] = await this.newest(sql`${madeBy(wrangler)} AND c.undoneBy IS NULL AND NOT c.isUndo`, 1);
     return latest && latest.createdAt.getTime() > Date.now() - 3_600_000 ? latest : undefined;
   }
 

@@ -74,7 +74,7 @@ export class Wrangling {
       const { edit } = actions;
       const { steps, lines, subjects, forAdmins } = await this.log.takeForUndo(edit.tx, changeId, wrangler);
       if (forAdmins && !asAdmin(wrangler)) throw refusal(t('That change took an admin, and so does undoing it.'));
-      edit.forAdmins = forAdmins;
+      Object.assign(edit, { forAdmins, isUndo: true });
       await undoSteps(actions, steps);
       edit.lines.push(...lines.map((line) => t('Undid: {line}', { line })));
       for (const id of subjects) edit.subjects.add(id);

@@ -1,3 +1,4 @@
+const WORD_LIKENESS = 0.45;
 const WORD_BREAK = /[\s&/"()~|-]+/u;
 const PLAIN_FORMS: Record<string, string> = {
   ß: 'ss',
@@ -46,4 +47,15 @@ export function trigramsOf(name: string): string[] {
 export function likeness(one: string, other: string): number {
   const [first, second] = [trigramsOf(one), new Set(trigramsOf(other))];
   return (2 * first.filter((run) => second.has(run)).length) / (first.length + second.size || 1);
+}
+
+/** Whether every word of `name` is in `other` too, give or take a slip or an ending. One shared surname is not enough. */
+export function hasWordsIn(name: string, other: string): boolean {
+  const [words, others] = [name, other].map((text) =>
+    nameWordsOf(text.replace(/[^\p{L}\p{N}\p{M}\p{Extended_Pictographic}]/gu, ' ')),
+  ) as [string[], string[]];
+  return (
+    words.join('') === others.join('') ||
+    words.every((word) => others.some((one) => likeness(word, one) >= WORD_LIKENESS))
+  );
 }

@@ -1,5 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { ActivityLog, type Admin, PERMISSIONS, type Permission, canAdmin } from '#archive/admins';
+import { SETTINGS, type SettingName } from '#archive/settings';
 import { t } from '#platform/i18n';
 import { isoMinute } from '../frame/dates.js';
 import { Access, BeforeId, CurrentViewer, type Page, page } from '../http/index.js';
@@ -34,6 +35,10 @@ export class ConsoleController {
       dashboard: consoleLinks(admin, '/admin/activities'),
       activities: activities.map((entry) => ({
         ...entry,
+        target:
+          entry.action === 'change setting' && entry.target in SETTINGS
+            ? SETTINGS[entry.target as SettingName].label()
+            : entry.target,
         admin: entry.admin ?? t('The keepsake command'),
         time: isoMinute(entry.createdAt),
       })),

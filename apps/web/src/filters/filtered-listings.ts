@@ -9,7 +9,7 @@ import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { withQuery } from '../paths.js';
 import { chipsView } from '../search/chips.view.js';
-import { type CriteriaForm, type TagsById, criteriaForm, hiddenFieldsFor, queryOf } from '../search/criteria.form.js';
+import { type CriteriaForm, type TagsById, filtersForm, hiddenFieldsFor, queryOf } from '../search/criteria.form.js';
 import { criteriaView } from '../search/criteria.view.js';
 import { facetsView } from './facets.view.js';
 
@@ -43,7 +43,7 @@ export class FilteredListings {
   ) {}
 
   async fromSearch(visit: Visit, shelf: Shelf, scope: Scope, pageNumber: number): Promise<Page> {
-    const form = criteriaForm.read(visit.query);
+    const form = filtersForm.read(visit.query);
     try {
       const filter = await this.filters.prepare(visit.viewer, form.values, scope);
       const [listing, facets] = await Promise.all([
@@ -62,7 +62,7 @@ export class FilteredListings {
   }
 
   unfiltered(visit: Visit, shelf: Shelf, listing: Listing, facets: FilterCount[] | null): Promise<Page> {
-    return this.show(visit, shelf, { form: criteriaForm.with({}), tags: new Map(), listing, facets });
+    return this.show(visit, shelf, { form: filtersForm.with({}), tags: new Map(), listing, facets });
   }
 
   private async show({ viewer }: Visit, shelf: Shelf, found: Found): Promise<Page> {

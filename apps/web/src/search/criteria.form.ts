@@ -37,6 +37,10 @@ const FIELDS = {
 
 /** The search page and the filters beside a listing each show a part of this, and both accept the whole. */
 export const criteriaForm = new FormDefinition(FIELDS);
+export const filtersForm = new FormDefinition({
+  ...FIELDS,
+  query: { ...FIELDS.query, label: () => t('Search within results') },
+});
 export type CriteriaForm = FormOf<typeof criteriaForm>;
 export type Criteria = CriteriaForm['values'];
 

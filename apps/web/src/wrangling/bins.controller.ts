@@ -8,7 +8,7 @@ import { GROUP_LABELS } from '../filters/facets.view.js';
 import { sectionLinks } from '../frame/section-links.js';
 import { Access, CurrentVisit, type Page, PageNumber, TagNamed, type Visit, page } from '../http/index.js';
 import { pagerFor } from '../listings/listing.view.js';
-import { paths, withParameter } from '../paths.js';
+import { paths, withQuery } from '../paths.js';
 import { Desk } from './desk.js';
 import { listForm } from './list.form.js';
 import { listView } from './list.view.js';
@@ -120,7 +120,10 @@ export class BinsController {
 
   private async show(visit: Visit, bin: Bin, view: { title: string; [value: string]: unknown }): Promise<Page> {
     const lookalikes = this.flags.isOn('autocomplete', visit) ? await this.completion.lookalikes(bin.rows) : null;
-    const back = bin.page > 1 ? withParameter(visit.url, 'page', String(bin.page)) : visit.url;
+    const back = withQuery(
+      visit.url.split('?')[0]!,
+      new URLSearchParams([...visit.query].filter(([name]) => name !== 'snoozed')),
+    );
     const { total } = bin;
     return page('wrangling/list', {
       mainClass: 'tag_wranglings-index',
@@ -132,7 +135,8 @@ export class BinsController {
         total < MAX_BIN_COUNTED
           ? t('{total, plural, one {# tag.} other {# tags.}}', { total })
           : t('{total, number} tags or more.', { total }),
-      pager: pagerFor(bin, visit.url),
+      pager: pagerFor(bin, back),
+      justSnoozed: visit.query.get('snoozed')?.match(/\d+/g),
     });
   }
 }

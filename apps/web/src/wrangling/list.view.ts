@@ -1,5 +1,5 @@
 import type { Suggestion } from '#archive/search';
-import { NO_FANDOM, typeLabel } from '#archive/tags';
+import { NO_FANDOM, isOpenType, typeLabel } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { type BinRow, isUndecided } from '#archive/wrangling';
 import { t } from '#platform/i18n';
@@ -28,6 +28,7 @@ export function listView(viewer: Viewer, rows: BinRow[], form: ListForm, lookali
       editPath: paths.editTag(tag),
       worksPath: tag.canonical ? paths.tagWorks(tag) : paths.tag(tag),
       type: typeLabel(tag.type),
+      kind: isOpenType(tag.type) ? tag.type : 'tag',
       state: stateLabel(tag),
       uses: tag.uses,
       parents: tag.parents,
@@ -55,11 +56,12 @@ function quickActionsFor(
       : []),
   ];
   const suggestions = [
+    ...homes.map(({ name, label }) => ({ value: `add ${tag.id} ${name}`, label })),
     ...(isUndecided(tag) ? lookalikes : []).map(({ name }) => ({
       value: `synonym ${tag.id} ${name}`,
       label: t('Synonym of {name}', { name }),
+      merges: true,
     })),
-    ...homes.map(({ name, label }) => ({ value: `add ${tag.id} ${name}`, label })),
   ];
   return {
     confirm: isUndecided(tag) && {

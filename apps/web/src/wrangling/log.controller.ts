@@ -4,10 +4,21 @@ import { Wrangling, WranglingLog } from '#archive/wrangling';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import { sectionLinks } from '../frame/section-links.js';
-import { Access, BeforeId, CurrentVisit, Id, Once, type Page, Redirect, type Visit, page } from '../http/index.js';
+import {
+  Access,
+  BeforeId,
+  CurrentVisit,
+  Id,
+  Once,
+  type Page,
+  Redirect,
+  type Visit,
+  page,
+  redirect,
+} from '../http/index.js';
 import { localPath, withParameter } from '../paths.js';
 import { isConfirmed } from './confirmation.view.js';
-import { backAfter, changeView, wranglingLinks } from './wrangling.view.js';
+import { changeView, wranglingLinks } from './wrangling.view.js';
 
 const LOG_PATH = '/tag_wranglings/log';
 
@@ -44,19 +55,15 @@ export class LogController {
   @Access('wrangler')
   @Once()
   async undo(@CurrentVisit() { viewer, fields }: Visit, @Id('changeId') changeId: number): Promise<Redirect> {
+    const back = localPath(fields.get('back')) ?? LOG_PATH;
     try {
-      const lines = await this.wrangling.undo(viewer!, isConfirmed(fields), changeId);
+      await this.wrangling.undo(viewer!, isConfirmed(fields), changeId);
       // An undone rename takes the tag's pages back to their old address.
-      const back = localPath(fields.get('back'));
-      return backAfter(
-        back && /^\/tags\/|[?&]tag=/.test(back) && (await this.log.wasRename(changeId))
-          ? new URLSearchParams({ back: LOG_PATH })
-          : fields,
-        lines,
-      );
+      const mayBeGone = /^\/tags\/|[?&]tag=/.test(back) && (await this.log.wasRename(changeId));
+      return redirect(mayBeGone ? LOG_PATH : back, t('Undone.'));
     } catch (error) {
       if (!(error instanceof Invalid)) throw error;
-      return new Redirect(localPath(fields.get('back')) ?? LOG_PATH, { kind: 'error', text: error.message });
+      return new Redirect(back, { kind: 'error', text: error.message });
     }
   }
 }

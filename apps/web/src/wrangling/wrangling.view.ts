@@ -5,7 +5,7 @@ import { t } from '#platform/i18n';
 import type { Option } from '../forms/fields.js';
 import { isoMinute } from '../frame/dates.js';
 import { type SectionLinks, sectionLinks } from '../frame/section-links.js';
-import { type Redirect, redirect } from '../http/index.js';
+import { Redirect } from '../http/index.js';
 import { localPath, paths } from '../paths.js';
 
 /** What the wrangling pages share. */
@@ -58,11 +58,20 @@ export function typeOptions(viewer: Viewer, current?: TagType): Option[] {
 }
 
 export function changeView(change: LoggedChange, back: string): object {
-  return { ...change, time: isoMinute(change.createdAt), undoPath: !change.undoneBy && paths.undo(change), back };
+  return {
+    ...change,
+    lastLine: change.lines.at(-1),
+    time: isoMinute(change.createdAt),
+    undoPath: !change.undoneBy && paths.undo(change),
+    back,
+  };
 }
 
 /** The page that a form names in `back`, which shows the change itself. */
 export function backAfter(fields: URLSearchParams, lines: string[], remark = ''): Redirect {
   const outcome = lines.length > 0 ? t('Done.') : t('Nothing needed changing.');
-  return redirect(localPath(fields.get('back')) ?? QUEUE_PATH, `${outcome} ${remark}`.trim());
+  return new Redirect(localPath(fields.get('back')) ?? QUEUE_PATH, {
+    kind: remark ? 'error' : 'notice',
+    text: `${outcome} ${remark}`.trim(),
+  });
 }

@@ -3,14 +3,13 @@ import { Injectable } from '@nestjs/common';
 import { TagLookup, type TagRef, type TagType, canonicalOr, namesIn } from '#archive/tags';
 import { Unavailable } from '#platform/rules';
 import { SearchServer } from '#platform/search';
-import { likeness, trigramsOf } from '#text';
+import { hasWordsIn, likeness, trigramsOf } from '#text';
 import { complete } from '../completion.js';
 import type { Query } from '../indexes/analysis.js';
 import { TagIndex } from './tag-index.js';
 
 const MAX_FANDOMS = 75;
 const LOOKALIKES = 3;
-const MIN_LIKENESS = 0.55;
 const MAX_TRIGRAMS = 60;
 const BY_POPULARITY: estypes.SortCombinations[] = [{ popularity: 'desc' }, { id: 'asc' }];
 
@@ -58,7 +57,7 @@ export class TagCompletion {
       const { responses } = await this.server.query((client) =>
         client.msearch<Suggestion>({ index: this.index.alias, searches }),
       );
-      return responses.map((response, place) => closestTo(tags[place]!.name, response));
+      return responses.map((response, place) => closestTo(tags[place]!, response));
     } catch (error) {
       if (error instanceof Unavailable) return null;
       throw error;
@@ -70,11 +69,18 @@ export class TagCompletion {
   }
 }
 
-function closestTo(name: string, response: estypes.MsearchResponseItem<Suggestion>): Suggestion[] {
+function closestTo(own: TagRef, response: estypes.MsearchResponseItem<Suggestion>): Suggestion[] {
   const found = 'hits' in response ? response.hits.hits.flatMap((hit) => hit._source ?? []) : [];
   return found
-    .map((tag) => ({ ...tag, score: likeness(name, tag.name) }))
-    .filter(({ score }) => score >= MIN_LIKENESS)
+    .filter((tag) => mayMean(own, tag.name))
+    .map((tag) => ({ ...tag, score: likeness(own.name, tag.name) }))
     .sort((a, b) => b.score - a.score)
     .slice(0, LOOKALIKES);
+}
+
+/** `Sherlock` may be `Sherlock Holmes`. But `Angst` is not `Light Angst`, and `A/B` is not `A & B`. */
+function mayMean({ type, name }: TagRef, other: string): boolean {
+  const bonds = [name, other].map((text) => /[/&]/.exec(text)?.[0]).filter(Boolean);
+  if (type === 'relationship' && new Set(bonds).size > 1) return false;
+  return hasWordsIn(name, other) && (type !== 'freeform' || hasWordsIn(other, name));
 }
