@@ -66,6 +66,11 @@ it('does not begin a build again when its first event comes twice', async () => 
   expect(await indexNames()).toEqual(before);
 });
 
+it('makes indexes whose refreshes do not wait for merges', async () => {
+  const [index] = Object.values(await site.searchServer('GET', '/keepsake-works/_settings?flat_settings'));
+  expect(index.settings['index.merge_on_flush.enabled']).toBe('false');
+});
+
 it('never lets an old update overwrite a newer one', async () => {
   const work = await given.work();
   await site.settle();

@@ -8,6 +8,8 @@ import { ANALYSIS } from './analysis.js';
 
 const PURGED_VERSION = Number.MAX_SAFE_INTEGER;
 const CONFLICT = 409;
+/** Or a refresh waits up to 10 s for a merge. It is read only when the index is opened, and Elasticsearch refuses it. */
+const FOR_OPENSEARCH = { 'index.merge_on_flush.enabled': false };
 /** A search that found the old index just before the swap would fail if it were deleted at once. */
 const LAST_SEARCH_DELAY = 1000;
 const PARTS_IN_A_BATCH = 5;
@@ -75,6 +77,7 @@ export abstract class SearchIndex {
     await this.dropAllBut(live);
     if (live) await this.client.indices.deleteAlias({ index: live, name: this.nextAlias }, { ignore: [404] });
 
+    const { version } = await this.client.info();
     const index = `${this.alias}-${Date.now()}`;
     await this.client.indices.create({
       index,
@@ -89,13 +92,9 @@ export abstract class SearchIndex {
         gc_deletes: '1h',
         analysis: ANALYSIS,
         ...this.settings,
+        ...('distribution' in version && FOR_OPENSEARCH),
       },
     });
-    // Or OpenSearch holds up each refresh for as long as 10 s while it merges. Elasticsearch does not, and refuses the setting.
-    await this.client.indices.putSettings(
-      { index, settings: { 'index.merge_on_flush.enabled': false } },
-      { ignore: [400] },
-    );
     await this.client.index({ index: this.nextAlias, id: this.markerId, document: {}, require_alias: true });
     return index;
   }
