@@ -22,6 +22,18 @@ export function attributeOf(node: Element, name: string): string | undefined {
   return node.attributes.find((attribute) => attribute.name === name)?.value;
 }
 
+export function classesOf(node: Element): string[] {
+  return attributeOf(node, 'class')?.split(/\s+/).filter(Boolean) ?? [];
+}
+
+/** The outermost elements of this name. */
+export function findAll(nodes: Node[], name: string): Element[] {
+  return nodes.flatMap((node) => {
+    if (typeof node === 'string' || node.name === 'svg') return [];
+    return node.name === name ? [node] : findAll(node.children, name);
+  });
+}
+
 export function textOf(node: Node): string {
   if (typeof node === 'string') return node;
   return node.name === 'br' ? '\n' : node.children.map(textOf).join('');

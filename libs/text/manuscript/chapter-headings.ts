@@ -18,7 +18,7 @@ const OPENING_HEADING = new RegExp(
   'iu',
 );
 const CHAPTER_LINE = new RegExp(
-  `^(?:(?:${CHAPTER_WORD}) [\\p{L}\\d-]+|prologue|epilogue)(?:\\.?$| ?[:.–—-] .{1,80}$)`,
+  `^(?:(?:${CHAPTER_WORD}) [\\p{L}\\d-]+|prologue|epilogue)(?:[.:]?$| ?[:.–—-] .{1,80}$)|^第[\\d〇零一二三四五六七八九十百千]{1,6}[章話话回](?:$|[\\s:：].{1,40}$)`,
   'iu',
 );
 const MAX_HEADING_LENGTH = 255;
@@ -45,6 +45,10 @@ export function splitIntoSections(blocks: Element[]): { title: string; frontMatt
   return { title, frontMatter: [], chapters: [opening, ...chapters] };
 }
 
+export function isChapterLine(line: string): boolean {
+  return CHAPTER_LINE.test(line);
+}
+
 /** Headings that say they are chapters come first, then lines that say so, then the highest heading that repeats. */
 function chapterStarts(blocks: Element[]): Set<Element> {
   const headings = blocks.filter((block) => HEADINGS.has(block.name) && isUsableHeading(block));
@@ -55,7 +59,7 @@ function chapterStarts(blocks: Element[]): Set<Element> {
   // What comes before "Chapter 1" at the same level is the likes of "By Jane Austen". Before "Epilogue", it is the story.
   if (first !== -1) return new Set(OPENING_HEADING.test(lineOf(level[first]!)) ? level.slice(first) : level);
 
-  const lines = blocks.filter((block) => block.name === 'p' && CHAPTER_LINE.test(lineOf(block)));
+  const lines = blocks.filter((block) => block.name === 'p' && isChapterLine(lineOf(block)));
   if (lines.length > 1) return new Set(withoutContentsList(lines));
   return new Set(levels.find((candidates) => candidates.length > 1));
 }

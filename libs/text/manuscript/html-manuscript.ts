@@ -1,46 +1,48 @@
-import { decodeBuffer } from 'encoding-sniffer';
 import { parseDocument } from '../html/parse.js';
-import { type Element, type Node, attributeOf, serialize, textOf } from '../html/tree.js';
+import { type Element, type Node, attributeOf, findAll, serialize, textOf } from '../html/tree.js';
 import { singleLine } from '../plain-text.js';
 import { type Section, splitIntoSections } from './chapter-headings.js';
+import { textFrom } from './decoding.js';
+import type { Manuscript } from './manuscript.js';
 import { topLevelBlocks } from './page-blocks.js';
 import { withoutSpacers } from './spacers.js';
 
-export interface ManuscriptChapter {
-  title: string;
-  /** HTML that has not been cleaned yet, block by block, so that an overlong chapter can be divided. */
-  blocks: string[];
-}
-
-export interface Manuscript {
-  title: string;
-  language: string;
-  /** What stands before a heading that says it begins the story: a title page, a dedication, a table of contents. */
-  frontMatter: string[];
-  chapters: ManuscriptChapter[];
-}
-
-/** The bytes are not text in the encoding that the file names, or in UTF-8 if it names none. */
-export class NotText extends Error {}
-
 /** Reads a saved web page, or a word processor's export, and divides it at its chapter headings. */
 export function readHtmlManuscript(bytes: Buffer): Manuscript {
-  const text = decodeBuffer(bytes, { defaultEncoding: 'utf-8' });
-  // A replacement character that the file does not itself contain stands for a byte that could not be read.
-  if (text.includes('\0') || (text.includes('\ufffd') && !bytes.includes('\ufffd'))) throw new NotText();
+  return manuscriptOfPage(parseDocument(textFrom(bytes)));
+}
 
-  const document = parseDocument(text);
+export function manuscriptOfPage(document: Node[]): Manuscript {
   const [html] = findAll(document, 'html');
   const [body] = findAll(document, 'body');
-  const styles = findAll(document, 'style').map(textOf).join('\n');
-  const { title, frontMatter, chapters } = splitIntoSections(topLevelBlocks(body?.children ?? [], styles));
   const [pageTitle = ''] = findAll(document, 'title').map((node) => singleLine(textOf(node)));
-
+  const manuscript = manuscriptOf(splitIntoSections(blocksOfPage(document)));
   return {
-    title: bestTitle(pageTitle, title),
+    ...manuscript,
+    title: bestTitle(pageTitle, manuscript.title),
     language: (html && attributeOf(html, 'lang')) ?? (body && attributeOf(body, 'lang')) ?? '',
+  };
+}
+
+export function blocksOfPage(document: Node[], linkedStyles = ''): Element[] {
+  const styles = [linkedStyles, ...findAll(document, 'style').map(textOf)].join('\n');
+  return topLevelBlocks(findAll(document, 'body')[0]?.children ?? [], styles);
+}
+
+export function manuscriptOf({
+  title,
+  frontMatter,
+  chapters,
+}: {
+  title: string;
+  frontMatter: Element[];
+  chapters: Section[];
+}): Manuscript {
+  return {
+    title,
+    language: '',
     frontMatter: serializeBlocks(frontMatter),
-    chapters: chapters.map((chapter: Section) => ({ title: chapter.title, blocks: serializeBlocks(chapter.blocks) })),
+    chapters: chapters.map((chapter) => ({ title: chapter.title, blocks: serializeBlocks(chapter.blocks) })),
   };
 }
 
@@ -53,11 +55,4 @@ function bestTitle(pageTitle: string, heading: string): string {
 
 function serializeBlocks(blocks: Element[]): string[] {
   return withoutSpacers(blocks).map((block) => serialize([block]));
-}
-
-function findAll(nodes: Node[], name: string): Element[] {
-  return nodes.flatMap((node) => {
-    if (typeof node === 'string' || node.name === 'svg') return [];
-    return node.name === name ? [node] : findAll(node.children, name);
-  });
 }

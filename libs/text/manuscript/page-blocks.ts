@@ -4,6 +4,7 @@ import {
   type Element,
   type Node,
   attributeOf,
+  classesOf,
   containing,
   containsBlock,
   element,
@@ -11,6 +12,7 @@ import {
 } from '../html/tree.js';
 
 const containsHeading = containing((node) => HEADINGS.has(node.name));
+const containsLink = containing((node) => node.name === 'a');
 const WRAPPERS = new Set([...names('div font span'), ...UNWRAPPED_BLOCKS]);
 /** Google Docs' and Word's names for the paragraph that is the document's title. */
 const TITLE_CLASSES = names('title MsoTitle');
@@ -74,17 +76,28 @@ function tidy(nodes: Node[], classStyles: Map<string, string>, preformatted: boo
     if (typeof node === 'string') return [preformatted ? node : node.replace(/[ \t\r\n]+/g, ' ')];
     if (REMOVED.has(node.name) || node.name === 'title') return [];
 
-    const children = tidy(node.children, classStyles, preformatted || node.name === 'pre');
+    const inner = tidy(node.children, classStyles, preformatted || node.name === 'pre');
+    const children = node.name === 'a' ? inner.flatMap(withoutUnderline) : inner;
     const isLinkWithinPage = node.name === 'a' && (attributeOf(node, 'href') ?? '#').startsWith('#');
     return isLinkWithinPage || IGNORED.has(node.name) ? children : [restyled(node, children, classStyles)];
   });
 }
 
+function withoutUnderline(node: Node): Node[] {
+  if (typeof node === 'string') return [node];
+  const children = node.children.flatMap(withoutUnderline);
+  return node.name === 'u' ? children : [{ ...node, children }];
+}
+
 /** Moves what the page's styles say about an element to where the cleaner will keep it. */
 function restyled(node: Element, children: Node[], classStyles: Map<string, string>): Element {
-  const classes = attributeOf(node, 'class')?.split(/\s+/) ?? [];
+  const classes = classesOf(node);
   const styles = [...classes.map((name) => classStyles.get(name)), meaningfulIn(attributeOf(node, 'style') ?? '')];
-  const style = styles.filter(Boolean).join(';');
+  // A heading is bold already.
+  const style = styles
+    .filter(Boolean)
+    .join(';')
+    .replace(HEADINGS.has(node.name) ? /font-weight[^;]*/gi : /^$/g, '');
   const align = /text-align\s*:\s*(center|right)/i.exec(style)?.[1];
 
   const attributes = node.attributes.filter(
@@ -98,8 +111,23 @@ function restyled(node: Element, children: Node[], classStyles: Map<string, stri
   const isKnown = KEPT.has(node.name) || MEDIA.has(node.name) || BLOCKS.has(node.name);
   // The cleaner reads a `font`'s style and then unwraps it, where it would keep a `span`.
   const wrapper = attributes.some(({ name }) => name === 'lang' || name === 'dir') ? 'span' : 'font';
-  const struck = /line-through/i.test(style) && !children.some(containsBlock) ? [element('s', children)] : children;
-  return element(isKnown && node.name !== 'span' ? node.name : wrapper, struck, attributes);
+  return element(isKnown && node.name !== 'span' ? node.name : wrapper, decorated(node, children, style), attributes);
+}
+
+/** Each element, with the style that asks for it and the elements that give it already. */
+const DECORATIONS: [string, RegExp, RegExp][] = [
+  ['s', /line-through/i, /^(?:s|strike|del)$/],
+  ['u', /underline/i, /^(?:u|ins|a)$/],
+  ['sup', /vertical-align\s*:\s*super/i, /^sup$/],
+  ['sub', /vertical-align\s*:\s*sub/i, /^sub$/],
+];
+
+function decorated({ name }: Element, children: Node[], style: string): Node[] {
+  if (!style || children.some(containsBlock)) return children;
+  const wanted = DECORATIONS.filter(([, asked, given]) => asked.test(style) && !given.test(name));
+  // Word processors underline every link.
+  const kept = wanted.filter(([tag]) => tag !== 'u' || !children.some(containsLink));
+  return kept.reduce((nodes, [tag]) => [element(tag, nodes)], children);
 }
 
 /** Google Docs exports italics as `.c3{font-style:italic}`. */
@@ -109,7 +137,7 @@ function stylesByClass(styleSheet: string): Map<string, string> {
     ['italic', 'font-style:italic'],
     ['bold', 'font-weight:bold'],
   ]);
-  for (const rule of styleSheet.split('}')) {
+  for (const rule of styleSheet.replace(/\/\*[^*]*\*\//g, '').split('}')) {
     const [selectors = '', declarations = ''] = rule.split('{').slice(-2);
     const style = meaningfulIn(declarations);
     for (const selector of style ? selectors.split(',') : []) {
@@ -121,7 +149,8 @@ function stylesByClass(styleSheet: string): Map<string, string> {
 }
 
 function meaningfulIn(declarations: string): string {
-  const property = /^\s*(?:font-style|font-weight|text-align|text-decoration(?:-line)?)\s*:/i;
+  const property =
+    /^\s*(?:font-style|font-weight|text-align|text-decoration(?:-line)?)\s*:|^\s*vertical-align\s*:\s*su/i;
   return declarations
     .split(';')
     .filter((declaration) => property.test(declaration))

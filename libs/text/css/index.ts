@@ -1,0 +1,1 @@
+export { BadCss, type CssFault, type SkinKind, cleanCss, withoutEpubFaults } from './clean-css.js';

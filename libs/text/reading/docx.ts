@@ -1,0 +1,124 @@
+import mammoth from 'mammoth';
+import { parseDocument } from '../html/parse.js';
+import { textFrom } from '../manuscript/decoding.js';
+import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
+import { type Manuscript, UnreadableFile } from '../manuscript/manuscript.js';
+import { type Zip, zipOf } from '../zip/zip.js';
+import { type XmlElement, readXml } from './xml.js';
+
+/** A private-use character, which marks a line across the page on its way through mammoth. */
+const RULE = '\uf8f0';
+const RULE_PARAGRAPH = `<w:p><w:r><w:t>${RULE}</w:t></w:r></w:p>`;
+
+const STYLE_MAP = [
+  "p[style-name='Title'] => p.title:fresh",
+  "p[style-name='center'] => p.center:fresh",
+  "p[style-name='right'] => p.right:fresh",
+  "p[style-name='quote'] => blockquote > p:fresh",
+  'u => u',
+];
+const STYLE_SHEET = '<style>.center{text-align:center}.right{text-align:right}</style>';
+
+interface Style {
+  isItalic: boolean;
+  isBold: boolean;
+  alignment?: string;
+}
+
+/** The parts of mammoth's tree that are changed here. */
+interface Part extends Partial<Style> {
+  type: string;
+  styleId?: string | null;
+  styleName?: string | null;
+  numbering?: object | null;
+  children?: Part[];
+}
+
+export async function readDocx(zip: Zip): Promise<Manuscript> {
+  const parts = new Map<string, string>();
+  for (const name of zip.names.filter((name) => /^(?:word\/(?:_rels\/)?[^/]+|_rels\/|[^/]+)\.(?:xml|rels)$/.test(name)))
+    parts.set(name, textFrom(await zip.read(name)));
+  const styles = readXml(parts.get('word/styles.xml') ?? '');
+  const count = (pattern: RegExp): number =>
+    [...parts]
+      .filter(([name]) => /^word\/(?:document|footnotes|endnotes)/.test(name))
+      .flatMap(([, xml]) => xml.match(pattern) ?? []).length;
+
+  const buffer = await zipOf(
+    [...parts].map(([name, xml]) => ({
+      name,
+      content: name.startsWith('word/document') ? withRules(xml) : xml,
+      compress: false,
+    })),
+  );
+  const styleById = stylesById(styles('style'));
+  const options = {
+    styleMap: STYLE_MAP,
+    includeEmbeddedStyleMap: false,
+    ignoreEmptyParagraphs: false,
+    transformDocument: (document: Part) => restyled(document, styleById),
+    convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
+  };
+  const { value } = await mammoth
+    .convertToHtml({ buffer }, options)
+    .catch(() => Promise.reject(new UnreadableFile('damaged')));
+  const html = value
+    .replaceAll(`<p>${RULE}</p>`, '<hr>')
+    .replace(/<img\b[^>]*>| ?<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '');
+  return {
+    ...manuscriptOfPage(parseDocument(STYLE_SHEET + html)),
+    language: styles('lang')[0]?.attributes['w:val'] ?? '',
+    leftOut: { pictures: count(/<(?:a:blip|v:imagedata|c:chart)\b/g), comments: count(/<w:commentReference\b/g) },
+  };
+}
+
+/** Word makes `***` into a paragraph's border, and Google Docs draws its line as a shape. mammoth would drop both. */
+function withRules(xml: string): string {
+  const isRuled = (paragraph: string): boolean =>
+    /\bo:hr="t"/.test(paragraph) ||
+    (/<w:pBdr><w:bottom\b(?![^>]*"(?:nil|none)")/.test(paragraph) &&
+      !/<w:pStyle w:val="(?:Title|Heading)/.test(paragraph));
+  return xml
+    .split(/(?<=<\/w:p>)/)
+    .map((piece) => (piece.endsWith('</w:p>') && isRuled(piece) ? piece + RULE_PARAGRAPH : piece))
+    .join('');
+}
+
+/** mammoth reads the formatting on the text itself, and not what a named style gives it. */
+function stylesById(styles: XmlElement[]): Map<string | null | undefined, Style> {
+  const isOn = (style: XmlElement, name: string): boolean =>
+    style.find(name).some(({ attributes }) => !/^(?:0|false|off)$/.test(attributes['w:val'] ?? ''));
+  return new Map(
+    styles.map((style) => [
+      style.attributes['w:styleId'] ?? '',
+      { isItalic: isOn(style, 'i'), isBold: isOn(style, 'b'), alignment: style.find('jc')[0]?.attributes['w:val'] },
+    ]),
+  );
+}
+
+function restyled(part: Part, styles: Map<string | null | undefined, Style>, inherited?: Style): Part {
+  const style = styles.get(part.styleId);
+  if (part.type === 'run') {
+    // Where the paragraph and the run both ask for italics, Word sets the run upright.
+    const isItalic = part.isItalic || Boolean(style?.isItalic) !== Boolean(inherited?.isItalic);
+    return {
+      ...part,
+      styleId: null,
+      styleName: null,
+      isItalic,
+      isBold: part.isBold || style?.isBold || inherited?.isBold,
+    };
+  }
+  const isText =
+    part.type === 'paragraph' && !part.numbering && !/^(?:heading|title)/i.test(part.styleName ?? part.styleId ?? '');
+  const children = part.children?.map((child) => restyled(child, styles, isText ? style : inherited));
+  if (!isText) return { ...part, children };
+
+  const alignment = (part.alignment ?? style?.alignment ?? '').replace('end', 'right');
+  const styleName = /quote/i.test(part.styleName ?? '')
+    ? 'quote'
+    : /^(?:center|right)$/.test(alignment)
+      ? alignment
+      : null;
+  return { ...part, children, styleId: null, styleName };
+}

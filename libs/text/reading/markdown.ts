@@ -1,0 +1,41 @@
+import MarkdownIt from 'markdown-it';
+import { parseDocument as parseYaml } from 'yaml';
+import { parseDocument } from '../html/parse.js';
+import { separateTagsFromText } from '../html/tags-and-text.js';
+import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
+import type { Manuscript } from '../manuscript/manuscript.js';
+import { settleAddresses } from '../manuscript/page-addresses.js';
+
+const FRONT_MATTER = /^\s*---[ \t]*\r?\n(\w+:[^]{0,10000}?)\r?\n---[ \t]*\r?\n/;
+const FIELDS = /^(?:title|lang|language|summary|description)$/;
+
+// In a story, an indented paragraph is not computer code.
+const markdown = new MarkdownIt({ html: true }).disable('code');
+
+export function readMarkdown(text: string): Manuscript {
+  const { fields, body } = splitFrontMatter(text);
+  const document = parseDocument(separateTagsFromText(markdown.render(body)));
+  const pictures = settleAddresses(document);
+  const manuscript = manuscriptOfPage(document);
+  const field = (...names: string[]): string =>
+    names.map((name) => fields[name]).find((value) => typeof value === 'string') ?? '';
+  return {
+    ...manuscript,
+    title: field('title') || manuscript.title,
+    language: field('lang', 'language'),
+    summary: field('summary', 'description'),
+    leftOut: { pictures, fields: Object.keys(fields).filter((name) => !FIELDS.test(name)) },
+  };
+}
+
+/** A block that is not YAML stays in the text. */
+function splitFrontMatter(text: string): { fields: Record<string, unknown>; body: string } {
+  const match = FRONT_MATTER.exec(text);
+  const yaml = match && parseYaml(match[1]!, { schema: 'failsafe' });
+  const fields: unknown = yaml?.errors.length === 0 && !/[:-] +\*\w/.test(match![1]!) && yaml.toJS();
+  if (!fields || typeof fields !== 'object') return { fields: {}, body: text };
+  return {
+    fields: Object.fromEntries(Object.entries(fields).map(([name, value]) => [name.toLowerCase(), value])),
+    body: text.slice(match![0].length),
+  };
+}
