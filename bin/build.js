@@ -25,6 +25,8 @@ const steps = [
       console.error('Building…');
       rmSync(join(root, 'dist'), { recursive: true, force: true });
       run(join(root, 'node_modules/.bin/tsc'), []);
+      const bundling = ['--bundle', '--minify', '--format=esm', '--log-level=warning', '--outfile=dist/editor.js'];
+      run(join(root, 'node_modules/.bin/esbuild'), ['apps/web/editor/editor.ts', ...bundling]);
     },
   },
 ];

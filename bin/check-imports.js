@@ -3,7 +3,24 @@ import { readFileSync, readdirSync } from 'node:fs';
 import { dirname, join, relative, resolve } from 'node:path';
 
 /** An area imports only from those before it. */
-const AREAS = ['settings', 'admins', 'users', 'tags', 'works', 'counts', 'posting', 'importing', 'wrangling'];
+const AREAS = [
+  'settings',
+  'admins',
+  'users',
+  'tags',
+  'works',
+  'skins',
+  'series',
+  'gifts',
+  'citations',
+  'counts',
+  'cocreators',
+  'posting',
+  'importing',
+  'downloads',
+  'wrangling',
+  'leaving',
+];
 /** Only apps import these. */
 const LISTENERS = ['search', 'notifications'];
 

@@ -16,6 +16,14 @@ classes:
     match: ['GET /downloads/**']
     queue: downloads
     limits: { address: 120/5m, member: 240/5m }
+  imports:
+    match: ['POST /works/import', 'POST /works/import/confirm']
+    queue: imports
+    limits: { address: 30/5m, member: 60/5m }
+  exports:
+    match: ['GET /users/*/export.zip']
+    queue: downloads
+    limits: { address: 10/1h, member: 10/1h }
   api:
     match: ['* /api/**']
     queue: api
@@ -80,7 +88,15 @@ classes:
     limits: { address: 300/5m, member: 600/5m }
   listings:
     match:
-      ['GET /works', 'GET /users/*', 'GET /users/*/works/**', 'GET /users/*/pseuds/**', 'GET /media/**', 'GET /tags']
+      - 'GET /works'
+      - 'GET /users/*'
+      - 'GET /users/*/works/**'
+      - 'GET /users/*/pseuds/**'
+      - 'GET /users/*/series'
+      - 'GET /**/gifts'
+      - 'GET /series/*'
+      - 'GET /media/**'
+      - 'GET /tags'
     queue: listings
     limits: { address: 600/5m, member: 1200/5m }
   reading:
@@ -95,6 +111,7 @@ queues:
   search: { pool: costly, minconn: 2, maxconn: 4, fullconn: 8, timeout: 8s, maxqueue: 60 }
   autocomplete: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 2s, maxqueue: 60 }
   downloads: { pool: costly, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
+  imports: { pool: costly, minconn: 1, maxconn: 2, fullconn: 4, timeout: 30s, maxqueue: 20 }
   feeds: { pool: costly, minconn: 1, maxconn: 2, fullconn: 16, timeout: 15s, maxqueue: 200 }
   wrangling: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s, maxqueue: 60 }
   api: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 10s, maxqueue: 100 }

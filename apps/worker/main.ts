@@ -1,9 +1,20 @@
 import { AdminTokens } from '#archive/admins';
 import { CountIntake, CountsModule, SiteTotals, WorkCounts } from '#archive/counts';
+import { DownloadCache } from '#archive/downloads';
+import { StagedWorks } from '#archive/importing';
+import { AccountDeletion, LeavingModule, Orphaning, WorkPurge } from '#archive/leaving';
+import { Scheduling } from '#archive/posting';
 import { AccountExpiry, UsersModule } from '#archive/users';
-import { AccountMail, NotificationsModule, VolunteerMail } from '#archive/notifications';
+import {
+  AccountMail,
+  AnnouncementMail,
+  CoCreatorMail,
+  DeletionCopies,
+  NotificationsModule,
+  VolunteerMail,
+} from '#archive/notifications';
 import { Indexer, SearchModule } from '#archive/search';
-import { WorkDeletion, WorksModule } from '#archive/works';
+import { RenamedCreators, WorksModule } from '#archive/works';
 import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
 import { PageCache } from '#platform/cache';
@@ -24,27 +35,37 @@ const app = await openApplication(site, [
   WorksModule,
   CountsModule,
   WranglingModule,
+  LeavingModule,
   SearchModule,
   NotificationsModule,
 ]);
 
 /** Every class with listeners or schedules is listed here. */
 const work = [
+  AccountDeletion,
   AccountExpiry,
   AccountMail,
   AdminTokens,
+  AnnouncementMail,
+  CoCreatorMail,
   CountIntake,
+  DeletionCopies,
+  DownloadCache,
   Indexer,
   MailDelivery,
+  Orphaning,
   PageCache,
   Refiltering,
+  RenamedCreators,
+  Scheduling,
   SiteTotals,
+  StagedWorks,
   Submissions,
   TagCleanup,
   TagTallies,
   VolunteerMail,
   WorkCounts,
-  WorkDeletion,
+  WorkPurge,
 ].map((type) => app.get<BackgroundWork>(type));
 
 const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];

@@ -10,10 +10,12 @@ import { Flags } from '#platform/flags';
 import { useLanguage } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
 import { MailDelivery, Outbox } from '#platform/mail';
+import { Outbound } from '#platform/outbound';
 import { RedisConnections } from '#platform/redis';
 import { HtmlFields } from '#platform/rules';
 import { SearchServer } from '#platform/search';
 import { Submissions } from '#platform/submissions';
+import { Workshop } from '#platform/workshop';
 
 const services = [
   Database,
@@ -22,6 +24,7 @@ const services = [
   FragmentCache,
   HtmlFields,
   MailDelivery,
+  Outbound,
   Outbox,
   PageCache,
   Passwords,
@@ -29,6 +32,7 @@ const services = [
   RequestLimits,
   SearchServer,
   Submissions,
+  Workshop,
 ];
 
 /** Makes the site and its servers injectable everywhere. Only MariaDB is connected to before it is needed. */

@@ -10,6 +10,7 @@ import { LiveTraffic } from './front-end/live-traffic.js';
 import { removeOldMarkers } from './front-end/markers.js';
 import { nginxServer } from './front-end/nginx.js';
 import { type FrontEndFiles, planFor } from './front-end/plan.js';
+import { findConverters } from './install/converters.js';
 import { type Program, installMissing } from './install/debian-packages.js';
 import { ensureOpenSearch } from './install/opensearch.js';
 import { Monitor } from './monitor/monitor.js';
@@ -58,6 +59,7 @@ export class Stack {
 
     await installMissing(programsNeededBy(site), this.say, this.signal);
     const openSearch = servers.search ? null : await ensureOpenSearch(this.say, this.signal);
+    await findConverters(site, this.say, this.signal);
     const host = { site, user: await ServiceUser.for(this.folder, openSearch ? [openSearch.home] : []) };
     this.signal.throwIfAborted();
 

@@ -5,6 +5,7 @@ it('lists the latest works, newest first, and the first few on the home page', a
   const creator = await given.user();
   const ids = [];
   for (let count = 0; count < 21; count++) ids.unshift((await given.work({ creator })).id);
+  await site.settle();
   expect((await site.guest().visit('/works')).listed).toEqual(ids.slice(0, 20));
   expect((await site.guest().visit('/')).listed).toEqual(ids.slice(0, 8));
 });

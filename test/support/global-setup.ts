@@ -1,4 +1,5 @@
 import { installMissing } from '#stack';
+import { MOCK_SITE_HOST } from './mock-site.js';
 import { newDataFolder, startSite } from './commands.js';
 
 /** Both groups of tests call this, and they share one real stack. */
@@ -10,7 +11,7 @@ export default async function setUp({ provide }) {
 }
 
 async function startStack() {
-  await installMissing(['chromium'], console.error);
+  await installMissing(['chromium', 'epubcheck'], console.error);
   const data = newDataFolder({
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
@@ -21,7 +22,10 @@ async function startStack() {
     events: { pollInterval: '30ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
-    diagnostics: { costHeader: true },
+    posting: { scheduleInterval: '200ms' },
+// The import tests' own server. All other private addresses stay refused.
+outbound: { allow: [MOCK_SITE_HOST] },
+diagnostics: { costHeader: true },
   });
   const site = await startSite(data.path);
   const stop = async () => {

@@ -4,6 +4,21 @@ import { recall, remember } from './memory.js';
 
 if (document.querySelector('[data-suggest]')) void import('./autocomplete.js');
 if (document.querySelector('#wrangle')) void import('./wrangling.js');
+if (document.querySelector('[data-editor]')) void import('./editor.js');
+
+// The editor's copy of a form goes once the archive has said that it is saved.
+if (recall('sent form') && !document.querySelector('#send_again, #new_user, [data-editor]')) {
+  if (document.querySelector(':is(.works-show, .chapters-show, .works-schedule) > .flash.notice'))
+    remember(recall('sent form'), null);
+  remember('sent form', null);
+}
+
+for (const box of document.querySelectorAll('[data-tick-all]')) {
+  box.closest('label').hidden = false;
+  box.addEventListener('change', () => {
+    for (const other of box.form.querySelectorAll(`[name="${box.dataset.tickAll}"]`)) other.checked = box.checked;
+  });
+}
 
 const cameBack = performance.getEntriesByType('navigation')[0]?.type === 'back_forward';
 

@@ -14,6 +14,24 @@ export const paths = {
   postWork: (work: WithId) => `/works/${work.id}/post_draft`,
   deleteWork: (work: WithId) => `/works/${work.id}/confirm_delete`,
 
+  leaveWork: (work: WithId) => `/works/${work.id}/leave`,
+  shareWork: (work: WithId) => `/works/${work.id}/share`,
+  gift: (work: WithId) => `/works/${work.id}/gift`,
+  schedule: (work: WithId, chapter?: WithId) => `/works/${work.id}${chapter ? `/chapters/${chapter.id}` : ''}/schedule`,
+  orphan: (kind: 'work' | 'series' | 'pseud' | 'user', { id }: WithId) => `/orphans/new?${kind}_id=${id}`,
+  download: (work: WithId, file: string, version: Date) =>
+    `/downloads/${work.id}/${encodeURIComponent(file)}?updated_at=${Math.floor(version.getTime() / 1000)}`,
+
+  series: (series: WithId, page = '') => `/series/${series.id}${page && `/${page}`}`,
+  seriesDownload: (series: WithId, file: string) => `/downloads/series/${series.id}/${encodeURIComponent(file)}`,
+  skin: (skin: WithId, page = '') => `/skins/${skin.id}${page && `/${page}`}`,
+  siteSkinSheet: (skin: WithId & { edits: number }) => `/skins/${skin.id}/style.css?version=${skin.edits}`,
+  invitation: (invitation: WithId) => `/creatorships/${invitation.id}`,
+  citation: (id: number) => `/related_works/${id}`,
+  stagedChapter: (chapter: WithId) => `/works/import/chapters/${chapter.id}`,
+
+  revisions: (work: WithId, chapter: WithId, revision?: WithId) =>
+    `/works/${work.id}/chapters/${chapter.id}/revisions${revision ? `/${revision.id}` : ''}`,
   chapters: (work: WithId) => `/works/${work.id}/chapters`,
   newChapter: (work: WithId) => `/works/${work.id}/chapters/new`,
   manageChapters: (work: WithId) => `/works/${work.id}/chapters/manage`,
@@ -24,6 +42,10 @@ export const paths = {
   deleteChapter: (work: WithId, chapter: WithId) => `/works/${work.id}/chapters/${chapter.id}/confirm_delete`,
 
   user: (user: Named) => `/users/${user.username}`,
+  userPage: (user: Named, page: string) => `/users/${user.username}/${page}`,
+  giftsTo: ({ name, username }: { name: string; username: string | null }) =>
+    username ? `/users/${username}/gifts` : `/gifts?recipient=${encodeURIComponent(name)}`,
+  icon: (pseud: WithId & { iconKey: string | null }) => pseud.iconKey && `/icons/${pseud.id}/${pseud.iconKey}.webp`,
   userWorks: (user: Named) => `/users/${user.username}/works`,
   drafts: (user: Named) => `/users/${user.username}/works/drafts`,
   profile: (user: Named) => `/users/${user.username}/profile`,

@@ -3,12 +3,14 @@ import cookies from '@fastify/cookie';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
 import { type FastifyReply, fastify } from 'fastify';
+import { preferencesOf } from '#archive/users';
 import { PlatformModule } from '#platform';
 import type { Site } from '#platform/config';
+import { inLanguage } from '#platform/i18n';
 import { measureCost } from '#platform/logging';
 import { plainErrorPage } from './frame/error-pages.js';
 import { securityHeaders } from './http/security-headers.js';
-import { beginVisit } from './http/visit.js';
+import { beginVisit, visitOf } from './http/visit.js';
 import { WebModule } from './web.module.js';
 
 /** Longer than HAProxy keeps a connection, so that it never sends a request down one that we are closing. */
@@ -44,7 +46,11 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
     response.setHeaders(headers);
     measureCost((cost) => {
       beginVisit(request, cost).then(
-        () => route(request, response),
+        () =>
+          inLanguage(
+            () => preferencesOf(visitOf({ raw: request }).viewer).language,
+            () => route(request, response),
+          ),
         () => response.destroy(),
       );
     });

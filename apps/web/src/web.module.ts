@@ -1,10 +1,18 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AdminsModule } from '#archive/admins';
+import { CitationsModule } from '#archive/citations';
+import { CoCreatorsModule } from '#archive/cocreators';
 import { CountsModule } from '#archive/counts';
+import { DownloadsModule } from '#archive/downloads';
+import { GiftsModule } from '#archive/gifts';
+import { ImportingModule } from '#archive/importing';
+import { LeavingModule } from '#archive/leaving';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
+import { SeriesModule } from '#archive/series';
 import { SettingsModule } from '#archive/settings';
+import { SkinsModule } from '#archive/skins';
 import { TagsModule } from '#archive/tags';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
@@ -17,7 +25,10 @@ import { AdminPasswordsController } from './admin/admin-passwords.controller.js'
 import { AdminSessionsController } from './admin/admin-sessions.controller.js';
 import { ConsoleController } from './admin/console.controller.js';
 import { SettingsController } from './admin/settings.controller.js';
+import { SkinReviewsController } from './admin/skin-reviews.controller.js';
 import { WranglersController } from './admin/wranglers.controller.js';
+import { BulkController } from './bulk/bulk.controller.js';
+import { DownloadsController } from './downloads/downloads.controller.js';
 import { FilteredListings } from './filters/filtered-listings.js';
 import { LanguagesController } from './filters/languages.controller.js';
 import { WorkIndexController } from './filters/work-index.controller.js';
@@ -30,22 +41,38 @@ import { GuestPages } from './http/guest-pages.js';
 import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
+import { ImportsController } from './importing/imports.controller.js';
+import { DeparturesController } from './leaving/departures.controller.js';
+import { OrphansController } from './leaving/orphans.controller.js';
 import { Blurbs } from './listings/blurbs.js';
 import { ChapterOrderController } from './posting/chapter-order.controller.js';
 import { ChapterPostingController } from './posting/chapter-posting.controller.js';
 import { DeletionsController } from './posting/deletions.controller.js';
 import { EditableWorks } from './posting/editable-works.js';
+import { LinkChoices } from './posting/link-choices.js';
+import { SchedulesController } from './posting/schedules.controller.js';
 import { WorkPostingController } from './posting/work-posting.controller.js';
+import { RevisionsController } from './revisions/revisions.controller.js';
 import { AutocompleteController } from './search/autocomplete.controller.js';
 import { PeopleSearchController } from './search/people-search.controller.js';
 import { TagSearchController } from './search/tag-search.controller.js';
 import { WorkSearchController } from './search/work-search.controller.js';
+import { SeriesEditingController } from './series/series-editing.controller.js';
+import { SeriesController } from './series/series.controller.js';
+import { AccountChangesController } from './settings/account-changes.controller.js';
+import { PreferencesController } from './settings/preferences.controller.js';
+import { CreatorshipsController } from './sharing/creatorships.controller.js';
+import { GiftsController } from './sharing/gifts.controller.js';
+import { RelatedWorksController } from './sharing/related-works.controller.js';
+import { ShareController } from './sharing/share.controller.js';
+import { SkinsController } from './skins/skins.controller.js';
 import { BrowsingController } from './tags/browsing.controller.js';
 import { FavouritesController } from './tags/favourites.controller.js';
 import { FeedsController } from './tags/feeds.controller.js';
 import { TagsController } from './tags/tags.controller.js';
 import { DashboardsController } from './users/dashboards.controller.js';
 import { ProfilesController } from './users/profiles.controller.js';
+import { PseudsController } from './users/pseuds.controller.js';
 import { Subjects } from './users/subjects.js';
 import { UserWorksController } from './users/user-works.controller.js';
 import { WorksController } from './works/works.controller.js';
@@ -65,36 +92,62 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     UsersModule,
     TagsModule,
     WorksModule,
+    SkinsModule,
+    SeriesModule,
+    GiftsModule,
+    CitationsModule,
     CountsModule,
+    CoCreatorsModule,
     PostingModule,
+    ImportingModule,
+    DownloadsModule,
     WranglingModule,
+    LeavingModule,
     SearchModule,
   ],
   controllers: [
+    AccountChangesController,
     AdminPasswordsController,
     AdminSessionsController,
     AssignmentsController,
     AutocompleteController,
     BinsController,
     BrowsingController,
+    BulkController,
     ChapterOrderController,
     ChapterPostingController,
     ConsoleController,
+    CreatorshipsController,
     DashboardsController,
     DeletionsController,
+    DeparturesController,
+    DownloadsController,
     FavouritesController,
     FeedsController,
+    GiftsController,
     HealthController,
     HomeController,
+    ImportsController,
     LanguagesController,
     ListActionsController,
     LogController,
+    OrphansController,
     PasswordsController,
     PeopleSearchController,
+    PreferencesController,
     ProfilesController,
+    PseudsController,
+    RelatedWorksController,
+    RevisionsController,
+    SchedulesController,
+    SeriesController,
+    SeriesEditingController,
     SessionsController,
     SettingsController,
+    ShareController,
     SignUpsController,
+    SkinReviewsController,
+    SkinsController,
     TagCommentsController,
     TagEditsController,
     TagSearchController,
@@ -115,6 +168,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     EditableWorks,
     FormTokens,
     GuestPages,
+    LinkChoices,
     Responder,
     Subjects,
     { provide: APP_GUARD, useClass: AccessGuard },

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { LISTED_FOR_MEMBERS, workDeleted, worksRefreshed } from '#archive/works';
+import { LISTED_FOR_MEMBERS, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
-import { Database, type Transaction, deleteInBatches, sql } from '#platform/database';
-import { type BackgroundWork, Events, listen } from '#platform/events';
+import { Database, type Transaction, sql } from '#platform/database';
+import { type BackgroundWork, Events } from '#platform/events';
 
 export const COUNT_KINDS = ['hits', 'downloads'] as const;
 export type CountKind = (typeof COUNT_KINDS)[number];
@@ -19,12 +19,6 @@ const RECOUNT_BATCH = 200;
 /** Each work's hits and downloads, by day and in total. The days are the record, and the totals can be made from them. */
 @Injectable()
 export class WorkCounts implements BackgroundWork {
-  readonly listeners = [
-    listen(workDeleted, 'purge', ({ workId }) =>
-      deleteInBatches(this.db, sql`DELETE FROM work_daily_counts WHERE workId = ${workId}`),
-    ),
-  ];
-
   readonly schedules = [
     {
       name: 'announce new figures',

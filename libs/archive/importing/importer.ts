@@ -1,22 +1,27 @@
-import { extname, parse } from 'node:path';
 import { Injectable } from '@nestjs/common';
-import { type ChapterDetails, ChapterPosting, PostingFields, WorkPosting, limits } from '#archive/posting';
-import { NO_FANDOM, WARNINGS_WITHHELD } from '#archive/tags';
+import { limits } from '#archive/posting';
 import type { Member } from '#archive/users';
-import { WorkReading } from '#archive/works';
-import { currentLanguage, languageCode, t } from '#platform/i18n';
+import { Site } from '#platform/config';
+import { Database } from '#platform/database';
+import { currentLanguage, t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
-import { MAX_NESTING, type Manuscript, NotText, TangledMarkup, readHtmlManuscript } from '#text';
-import { type FittedWork, fitManuscript } from './fitted-chapters.js';
-
-export const MAX_FILE_BYTES = 50_000_000;
-const HTML_EXTENSIONS = ['.html', '.htm', '.xhtml'];
-const CHAPTERS_PER_TRANSACTION = 10;
+import { Workshop, WorkshopOverrun } from '#platform/workshop';
+import { ImportConfirmation } from './import-confirmation.js';
+import { ImportSources } from './import-sources.js';
+import { MAX_FILE_BYTES, MAX_FILES } from './limits.js';
+import type { PreparedWork } from './reading/prepared-work.js';
+import type readSource from './reading/read-source.task.js';
+import { type Pending, type Source, causeOf, fileProblem, inOrderOfName, tooLarge, unpacked } from './source.js';
+import { type StagedWork, StagedWorks } from './staged-works.js';
+import { WebSources } from './web-sources.js';
 
 export interface ImportOptions {
   fandom?: string;
   rating?: string;
   post: boolean;
+  pseudIds?: number[];
+  restricted?: boolean;
+  notify?: boolean;
 }
 
 export interface ImportedWork {
@@ -28,95 +33,162 @@ export interface ImportedWork {
   notices: string[];
 }
 
+export interface Refused {
+  file: string;
+  error: string;
+}
+
+interface Upload {
+  files: Source[];
+  urls?: string;
+  /** Make one work of them all. */
+  asChapters?: boolean;
+}
+
+/** Reads files and addresses into staged works. One that cannot be read does not stop the others. */
 @Injectable()
 export class Importer {
   constructor(
-    private readonly chapters: ChapterPosting,
-    private readonly fields: PostingFields,
-    private readonly posting: WorkPosting,
-    private readonly works: WorkReading,
+    private readonly confirmation: ImportConfirmation,
+    private readonly db: Database,
+    private readonly site: Site,
+    private readonly sources: ImportSources,
+    private readonly staged: StagedWorks,
+    private readonly web: WebSources,
+    private readonly workshop: Workshop,
   ) {}
 
-  /** Everything is checked before anything is saved, and the work stays a draft until all of it is there. */
-  async importFile(
-    member: Member,
-    file: { name: string; bytes: Buffer },
-    options: ImportOptions,
-  ): Promise<ImportedWork> {
-    const manuscript = readManuscript(file.name, file.bytes);
-    const { notes, chapters } = fitManuscript(manuscript);
-    const [first, ...rest] = this.checkChapters(chapters);
-    if (!first) throw fileProblem(t('There is no text in this file.'));
+  /** For a page, where all of it shares one time limit. */
+  async stage(member: Member, { files, urls = '', asChapters = false }: Upload): Promise<Refused[]> {
+    const deadline = Date.now() + this.site.settings.workshop.timeout;
+    const given = [...inOrderOfName(files).map(pendingOf), ...(await this.web.from(member, urls, asChapters))];
+    if (given.length === 0) throw new Invalid({ files: t('Choose a file, or give an address.') });
+    if (files.length > MAX_FILES)
+      throw new Invalid({ files: t('At most {max} files can be imported at once.', { max: MAX_FILES }) });
 
-    const details = this.fields.work({
-      title: (manuscript.title || parse(file.name).name).slice(0, limits.MAX_TITLE_LENGTH),
-      language: languageCode(manuscript.language) ?? languageCode(currentLanguage()) ?? 'en',
-      fandoms: options.fandom ?? NO_FANDOM,
-      rating: options.rating,
-      warnings: [WARNINGS_WITHHELD],
-      notes,
-      expectedChapters: String(chapters.length),
-      chapterTitle: first.title,
-      content: first.content,
-    });
-    const id = await this.posting.create(member, details, { post: false });
-    for (let start = 0; start < rest.length; start += CHAPTERS_PER_TRANSACTION) {
-      await this.chapters.addDrafts(member, id, rest.slice(start, start + CHAPTERS_PER_TRANSACTION));
+    const refused: Refused[] = [];
+    const parts: PreparedWork[] = [];
+    for await (const read of this.readEach(given, () => deadline - Date.now())) {
+      if ('error' in read) refused.push(read);
+      else if (asChapters) parts.push(read.work);
+      else
+        await this.add(member, read.work).catch((error: unknown) =>
+          refused.push({ file: read.file, error: causeOf(error) }),
+        );
     }
-    if (options.post) await this.posting.post(member, id, 'all');
-
-    const { title, wordCount } = await this.works.open(member, id);
-    return { id, title, chapters: chapters.length, words: wordCount, notices: noticesAbout(manuscript) };
+    if (parts.length > 0 && refused.length === 0) await this.add(member, joined(parts));
+    return refused;
   }
 
-  private checkChapters(chapters: FittedWork['chapters']): ChapterDetails[] {
-    if (chapters.length > limits.MAX_CHAPTERS)
-      throw fileProblem(t('A work can have at most {max, number} chapters.', { max: limits.MAX_CHAPTERS }));
-    return chapters.map((chapter, index) => {
-      try {
-        return this.fields.chapter(chapter);
-      } catch (error) {
-        throw error instanceof Invalid
-          ? fileProblem(t('Chapter {number}: {problem}', { number: index + 1, problem: error.message }))
-          : error;
+  /** With no preview. A ZIP, or a series' download, gives several works. */
+  async *importAll(
+    member: Member,
+    file: Source,
+    options: ImportOptions,
+  ): AsyncGenerator<(ImportedWork & { file: string }) | Refused> {
+    const choices = { ...options, tags: { fandoms: options.fandom, rating: options.rating }, override: true };
+    // Options that no work could take are refused before anything is read.
+    this.confirmation.detailsOf({ input: { title: file.name.slice(0, 50) } }, choices);
+    for await (const read of this.readEach([pendingOf(file)], () => this.site.settings.workshop.timeout)) {
+      yield 'error' in read
+        ? read
+        : await this.importOne(member, read, choices).catch((error: unknown) => ({
+            file: read.file,
+            error: causeOf(error),
+          }));
+    }
+  }
+
+  /** The first work in the file. */
+  async importFile(member: Member, file: Source, options: ImportOptions): Promise<ImportedWork> {
+    const { value } = await this.importAll(member, file, options).next();
+    const first = value as ImportedWork | Refused;
+    if ('error' in first) throw fileProblem(first.error);
+    return first;
+  }
+
+  private async importOne(
+    member: Member,
+    { file, work }: { file: string; work: PreparedWork },
+    choices: Parameters<ImportConfirmation['confirm']>[2],
+  ): Promise<ImportedWork & { file: string }> {
+    const staged = await this.add(member, work);
+    const { id, input, chapters, notices } = staged;
+    const later = await this.confirmation
+      .confirm(member, staged, choices)
+      .finally(() => this.staged.discard(member, [id]));
+    const words = chapters.reduce((sum, chapter) => sum + chapter.words, 0);
+    return { file, id, title: input.title, chapters: chapters.length, words, notices: [...notices, ...later] };
+  }
+
+  private async add(member: Member, work: PreparedWork): Promise<StagedWork> {
+    const isRepeat = Boolean(
+      work.source && (await this.sources.isRepeat(this.db.read, member, work.source.url, work.source)),
+    );
+    if (isRepeat) work.notices.push(t('You have imported this work before.'));
+    return this.staged.add(member, work, isRepeat);
+  }
+
+  private async *readEach(
+    given: Pending[],
+    timeLeft: () => number,
+  ): AsyncGenerator<{ file: string; work: PreparedWork } | Refused> {
+    for (const outer of given) {
+      const files = await unpacked(outer).catch((error: unknown) => [
+        { name: outer.name, load: () => Promise.reject(error as Error) },
+      ]);
+      for (const pending of files) {
+        const works = await this.read(pending, timeLeft).catch(causeOf);
+        if (typeof works === 'string') yield { file: pending.name, error: works };
+        else yield* works.map((work) => ({ file: pending.name, work: { ...work, fileName: pending.name } }));
       }
-    });
+    }
+  }
+
+  private async read(pending: Pending, timeLeft: () => number): Promise<PreparedWork[]> {
+    const outOfTime = fileProblem(t('There was not time to read this one. Send it again, with fewer others.'));
+    if (timeLeft() <= 0) throw outOfTime;
+    const source = await pending.load();
+    try {
+      const task = new URL('./reading/read-source.task.js', import.meta.url);
+      const read = await this.workshop.run<typeof readSource>(task, source, {
+        language: currentLanguage(),
+        milliseconds: Math.max(1, timeLeft()),
+      });
+      if ('problem' in read) throw fileProblem(read.problem);
+      return read;
+    } catch (error) {
+      if (!(error instanceof WorkshopOverrun)) throw error;
+      throw error.limit === 'time'
+        ? outOfTime
+        : fileProblem(t('This file needs more memory to read than an import may use. Divide it into smaller files.'));
+    }
   }
 }
 
-function readManuscript(name: string, bytes: Buffer): Manuscript {
-  if (!HTML_EXTENSIONS.includes(extname(name).toLowerCase())) {
-    throw fileProblem(t('Only HTML files can be imported. Save it as a web page, with a name that ends in .html.'));
-  }
-  try {
-    return readHtmlManuscript(bytes);
-  } catch (error) {
-    if (error instanceof NotText)
-      throw fileProblem(
-        t(
-          'This file is not HTML text, or is not saved as UTF-8 and does not name its encoding. Save it as a web page in UTF-8.',
-        ),
-      );
-    if (error instanceof TangledMarkup)
-      throw fileProblem(
-        t('The HTML is nested more than {depth} deep, or leaves too many tags unclosed.', { depth: MAX_NESTING }),
-      );
-    throw error;
-  }
+function pendingOf(source: Source): Pending {
+  const isTooLarge = source.bytes.length > MAX_FILE_BYTES;
+  return { name: source.name, load: () => (isTooLarge ? Promise.reject(tooLarge()) : Promise.resolve(source)) };
 }
 
-function noticesAbout({ frontMatter, chapters }: Manuscript): string[] {
-  const blocks = [...frontMatter, ...chapters.flatMap((chapter) => chapter.blocks)];
-  const count = blocks.flatMap((block) => block.match(/<img\b[^>]* src="(?!https?:)/gi) ?? []).length;
-  if (count === 0) return [];
-  return [
-    t(
-      '{count, plural, one {# image has} other {# images have}} no web address, and will not show. Put images online, and edit in their addresses.',
-      { count },
-    ),
-  ];
-}
-
-function fileProblem(cause: string): Invalid {
-  return new Invalid({ file: cause });
+/** The first gives the title and tags. What each of the others says of itself goes with its first chapter. */
+function joined(parts: PreparedWork[]): PreparedWork {
+  const chapters = parts.flatMap(({ input, chapters: [first, ...rest] }, index) => {
+    const own = [{ ...first!, title: first!.title || (parts.length > 1 ? input.title : '') }, ...rest];
+    const [opening, closing] = [own[0]!, own.at(-1)!];
+    if (index > 0) {
+      Object.assign(opening, { summary: input.summary + opening.summary, notes: input.notes + opening.notes });
+      Object.assign(closing, { endNotes: closing.endNotes + input.endNotes });
+    }
+    return own;
+  });
+  if (chapters.length > limits.MAX_CHAPTERS)
+    throw new Invalid({ files: t('A work can have at most {max, number} chapters.', { max: limits.MAX_CHAPTERS }) });
+  const [first] = parts;
+  return {
+    ...first!,
+    input: { ...first!.input, expectedChapters: String(chapters.length) },
+    chapters,
+    notices: [...new Set(parts.flatMap(({ notices }) => notices))],
+  };
 }

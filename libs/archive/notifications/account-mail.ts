@@ -3,17 +3,19 @@ import { SiteSettings } from '#archive/settings';
 import {
   AccountTokens,
   type TokenPurpose,
-  User,
   activationRequested,
+  emailChangeRequested,
+  usernameChanged,
   passwordChanged,
   passwordResetRequested,
   signUpRepeated,
 } from '#archive/users';
-import { Database } from '#platform/database';
+import { Database, sql } from '#platform/database';
 import { type BackgroundWork, type EventType, type Listener, listen } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Outbox } from '#platform/mail';
 import { type Letter, Letters } from './letters.js';
+import { recipientOf, recipientsWhere } from './recipients.js';
 
 interface AccountLetter extends Letter {
   /** The link in the mail carries a new token for this. */
@@ -42,6 +44,11 @@ export class AccountMail implements BackgroundWork {
       template: 'password-changed',
       subject: (site) => t('Your password on {site} has changed', { site }),
     }),
+    this.sendOn(usernameChanged, {
+      template: 'username-changed',
+      subject: (site) => t('Your username on {site} has changed', { site }),
+    }),
+    listen(emailChangeRequested, 'mail', ({ userId }, eventId) => this.sendEmailChange(userId, eventId)),
   ];
 
   constructor(
@@ -58,13 +65,34 @@ export class AccountMail implements BackgroundWork {
 
   private send(letter: AccountLetter, userId: number, eventId: number): Promise<void> {
     return this.db.transaction(async (tx) => {
-      const user = await tx.findOneBy(User, { id: userId });
+      const user = await recipientOf(tx, userId);
       if (!user) return;
 
       await this.outbox.queue(tx, `event-${eventId}-user-${userId}`, async () => {
         const link = letter.token && (await this.tokens.issue(tx, userId, letter.token));
         const { weeksToActivate } = await this.settings.read(tx);
         return this.letters.write(letter, user, { ...link, daysToActivate: weeksToActivate * 7 });
+      });
+    });
+  }
+
+  /** The old address is told. The new one gets the link, unless it has an account already. */
+  private sendEmailChange(userId: number, eventId: number): Promise<void> {
+    const subject = (site: string): string => t('A change of email address on {site}', { site });
+    return this.db.transaction(async (tx) => {
+      const user = await recipientOf(tx, userId);
+      const newEmail = user?.newEmail;
+      if (!newEmail) return;
+      await this.outbox.queue(tx, `event-${eventId}-old-address`, () =>
+        this.letters.write({ template: 'email-change-notice', subject }, user, { newEmail }),
+      );
+      await this.outbox.queue(tx, `event-${eventId}-new-address`, async () => {
+        // Either way there is a token, whose expiry ends the request.
+        const link = await this.tokens.issue(tx, userId, 'email');
+        const [holder] = await recipientsWhere(tx, sql`u.email = ${newEmail}`);
+        return holder
+          ? this.letters.write({ template: 'email-taken', subject }, holder)
+          : this.letters.write({ template: 'email-change', subject }, { ...user, email: newEmail }, link);
       });
     });
   }

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Site, projectPath } from '#platform/config';
+import { inLanguage } from '#platform/i18n';
 import type { Mail } from '#platform/mail';
 import { Templates } from '#platform/templates';
 
@@ -15,9 +16,18 @@ export class Letters {
 
   constructor(private readonly site: Site) {}
 
-  write(letter: Letter, to: { username: string; email: string }, values: object = {}): Mail {
+  write(
+    letter: Letter,
+    to: { username: string; email: string; preferences?: { language: string } },
+    values: object = {},
+  ): Mail {
     const site = { name: this.site.settings.site.name, url: this.site.url };
-    const html = this.templates.render(letter.template, { ...values, site, username: to.username });
-    return { recipient: to.email, subject: letter.subject(site.name), html: html.toHTML() };
+    return inLanguage(
+      () => to.preferences?.language,
+      () => {
+        const html = this.templates.render(letter.template, { ...values, site, username: to.username });
+        return { recipient: to.email, subject: letter.subject(site.name), html: html.toHTML() };
+      },
+    );
   }
 }

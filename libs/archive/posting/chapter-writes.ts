@@ -3,7 +3,7 @@ import { type Transaction, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Denied, NotFound } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml, countWords } from '#text';
-import { MAX_CHAPTERS } from './limits.js';
+import { MAX_CHAPTERS, MAX_REVISIONS } from './limits.js';
 import { setPublicationDay } from './publication-dates.js';
 
 /** The steps that posting a work and posting a chapter share. Each is called inside `Works.change`. */
@@ -56,6 +56,7 @@ export async function appendChapter(
 }
 
 export async function rewriteChapter(tx: Transaction, chapter: Chapter, title: string, text: Text): Promise<void> {
+  await keepRevision(tx, chapter, title, text);
   Object.assign(chapter, { title, ...measuresOf(text.content), edits: chapter.edits + 1 });
   await tx.update(Chapter, chapter.id, chapter);
   // The row counts as cleaned by this version only when all of its text has been.
@@ -63,11 +64,24 @@ export async function rewriteChapter(tx: Transaction, chapter: Chapter, title: s
   await tx.update(ChapterText, chapter.id, isWhole ? { ...text, cleanerVersion: CLEANER_VERSION } : text);
 }
 
+/** Keeps the text that is about to be replaced, if the new one differs. */
+async function keepRevision(tx: Transaction, chapter: Chapter, title: string, text: Text): Promise<void> {
+  const saved = await tx.findOneByOrFail(ChapterText, { chapterId: chapter.id });
+  if (title === chapter.title && Object.entries(text).every(([field, html]) => saved[field as keyof Text] === html))
+    return;
+  await sql`
+    INSERT INTO chapter_revisions (chapterId, workId, title, wordCount, content, summary, notes, endNotes, cleanerVersion)
+    SELECT chapterId, ${[chapter.workId, chapter.title, chapter.wordCount]}, content, summary, notes, endNotes, cleanerVersion
+    FROM chapter_texts WHERE chapterId = ${chapter.id}`.run(tx);
+  const ids = await sql`SELECT id FROM chapter_revisions WHERE chapterId = ${chapter.id} ORDER BY id DESC`.ids(tx);
+  await sql`DELETE FROM chapter_revisions WHERE id IN (${ids.slice(MAX_REVISIONS)})`.run(tx);
+}
+
 /** Posting any chapter of a draft also posts the work and its first chapter. */
 export async function postChapters(tx: Transaction, work: Work, chapterIds: number[] | 'all'): Promise<void> {
   const chosen = chapterIds === 'all' ? sql`TRUE` : sql`(id IN (${chapterIds}) OR (${work.draft} AND position = 1))`;
   work.majorVersion += await sql`
-    UPDATE chapters SET draft = FALSE, publishedAt = COALESCE(publishedAt, NOW(3))
+    UPDATE chapters SET draft = FALSE, postAt = NULL, publishedAt = COALESCE(publishedAt, NOW(3))
     WHERE workId = ${work.id} AND draft AND ${chosen}`.run(tx);
   work.draft = false;
 }

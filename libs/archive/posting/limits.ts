@@ -9,3 +9,5 @@ export const MAX_CHAPTER_LENGTH = 510_000;
 export const MAX_CHAPTERS = 10_000;
 /** Fandoms, relationships, characters and additional tags together. */
 export const MAX_TAGS = 75;
+/** Earlier versions kept of each chapter. */
+export const MAX_REVISIONS = 30;

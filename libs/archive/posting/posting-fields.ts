@@ -72,14 +72,7 @@ export class PostingFields {
           ...named('freeform', freeforms),
         ];
         if (typed.length > limits.MAX_TAGS) {
-          refuse(
-            context,
-            t(
-              'There are {count} fandoms, relationships, characters and additional tags in all, and the limit is {max}.',
-              { count: typed.length, max: limits.MAX_TAGS },
-            ),
-            'freeforms',
-          );
+          refuse(context, tooManyTags(typed.length), 'freeforms');
         }
         // The date fields are always sent, and mean nothing unless the box is ticked.
         const date = publicationDay.safeParse(work.backdated ? publishedOn : []);
@@ -130,7 +123,14 @@ const expectedChapters = z.string().transform((typed, context) => {
   return Number(digits) || null;
 });
 
-function oneOf(names: string[]): z.ZodType<string, string> {
+export function tooManyTags(count: number): string {
+  return t('There are {count} fandoms, relationships, characters and additional tags in all, and the limit is {max}.', {
+    count,
+    max: limits.MAX_TAGS,
+  });
+}
+
+export function oneOf(names: string[]): z.ZodType<string, string> {
   return z.string().transform((typed, context) => {
     const wanted = typed.trim().toLowerCase();
     const match = names.find((name) =>
@@ -140,7 +140,7 @@ function oneOf(names: string[]): z.ZodType<string, string> {
   });
 }
 
-function named(type: TagName['type'], names: string[]): TagName[] {
+export function named(type: TagName['type'], names: string[]): TagName[] {
   return [...new Set(names)].map((name) => ({ type, name }));
 }
 

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { In } from 'typeorm';
-import { type Member, Pseud } from '#archive/users';
+import { type Member, Pseuds } from '#archive/users';
 import { Chapter, Work, Works } from '#archive/works';
 import { Database, type Transaction } from '#platform/database';
-import { t } from '#platform/i18n';
-import { Invalid, refuseIfEditedSince } from '#platform/rules';
+import { refuseIfEditedSince } from '#platform/rules';
 import { CLEANER_VERSION } from '#text';
 import { appendChapter, datingChapter, findChapter, postChapters, rewriteChapter } from './chapter-writes.js';
 import type { WorkDetails } from './posting-fields.js';
 import { dayOf, setPublicationDay } from './publication-dates.js';
+import { type LinksInput, WorkLinks } from './work-links.js';
 
 export interface WorkEdit {
   /** Also post the work, if it is a draft. */
@@ -17,12 +16,15 @@ export interface WorkEdit {
   chapterId: number;
   /** The work's and that chapter's `edits` when the form was opened. */
   basedOn?: { work?: number; chapter?: number };
+  links?: LinksInput;
 }
 
 @Injectable()
 export class WorkPosting {
   constructor(
     private readonly db: Database,
+    private readonly links: WorkLinks,
+    private readonly pseuds: Pseuds,
     private readonly works: Works,
   ) {}
 
@@ -30,19 +32,20 @@ export class WorkPosting {
   create(
     member: Member,
     details: WorkDetails,
-    { post, pseudIds = [] }: { post: boolean; pseudIds?: number[] },
+    { post, pseudIds = [], links }: { post: boolean; pseudIds?: number[]; links?: LinksInput },
   ): Promise<number> {
     const { content, chapterTitle, publishedOn } = details;
     if (content === null) throw new RangeError('A new work needs a first chapter.');
 
     return this.db.transaction(async (tx) => {
-      const pseuds = await this.ownPseuds(tx, member, pseudIds);
+      const pseuds = await this.pseuds.own(tx, member, pseudIds);
       const { id } = await tx.save(tx.create(Work, { ...columnsFrom(details), backdated: false }));
       await this.works.change(tx, id, async (work) => {
         await this.works.credit(tx, work, pseuds);
         await this.works.replaceTags(tx, work, details.tags);
         const chapter = await appendChapter(tx, work, { title: chapterTitle, content, publishedOn });
         work.backdated = chapter.publishedAt !== null;
+        if (links) await this.links.apply(tx, member, work, links);
         if (post) await postChapters(tx, work, [chapter.id]);
       });
       return id;
@@ -53,7 +56,7 @@ export class WorkPosting {
     member: Member,
     workId: number,
     details: WorkDetails,
-    { post, chapterId, basedOn }: WorkEdit,
+    { post, chapterId, basedOn, links }: WorkEdit,
   ): Promise<void> {
     await this.works.editAs(member, workId, async (tx, work) => {
       refuseIfEditedSince(work, basedOn?.work);
@@ -66,6 +69,7 @@ export class WorkPosting {
 
       Object.assign(work, columnsFrom(details), { edits: work.edits + 1, minorVersion: work.minorVersion + 1 });
       await this.works.replaceTags(tx, work, details.tags);
+      if (links) await this.links.apply(tx, member, work, links);
       if (post && work.draft) await postChapters(tx, work, []);
     });
   }
@@ -83,19 +87,9 @@ export class WorkPosting {
     await tx.update(Chapter, first.id, { publishedAt: first.publishedAt });
     work.backdated = day !== null && first.publishedAt !== null;
   }
-
-  private async ownPseuds(tx: Transaction, member: Member, ids: number[]): Promise<Pseud[]> {
-    const pseuds = await tx.findBy(Pseud, {
-      userId: member.id,
-      ...(ids.length > 0 ? { id: In(ids) } : { isDefault: true }),
-    });
-    if (pseuds.length < new Set(ids).size)
-      throw new Invalid({ pseudIds: t('You can post only under your own pseuds.') });
-    return pseuds;
-  }
 }
 
-function columnsFrom(details: WorkDetails): Partial<Work> {
+export function columnsFrom(details: WorkDetails): Partial<Work> {
   const {
     tags: _tags,
     backdated: _backdated,

@@ -8,6 +8,7 @@ export const SETTINGS = {
     max: 52,
     label: () => t('Weeks before an account that was never activated is removed'),
   },
+  downloadsOn: { initial: true, label: () => t('Works can be downloaded') },
   wranglingOff: { initial: false, label: () => t('Wrangling is off for everyone but admins') },
   autoCanonical: {
     initial: true,

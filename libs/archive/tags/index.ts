@@ -10,3 +10,4 @@ export { manyTagsChanged, tagsChanged } from './tag.events.js';
 export { Tags } from './tags.js';
 export { TagsModule } from './tags.module.js';
 export * from './vocabulary.js';
+export { groupedTags } from './tag-groups.js';

@@ -16,6 +16,11 @@ export class AccountExpiry implements BackgroundWork {
 
   async expire(): Promise<void> {
     await deleteInBatches(this.db, sql`DELETE FROM sessions WHERE expiresAt < NOW()`);
+    await this.db.transaction((tx) =>
+      sql`UPDATE users u JOIN account_tokens k ON k.userId = u.id SET u.newEmail = NULL WHERE k.expiresAt < NOW() AND k.purpose = 'email'`.run(
+        tx,
+      ),
+    );
     await deleteInBatches(this.db, sql`DELETE FROM account_tokens WHERE expiresAt < NOW()`);
     await deleteInBatches(
       this.db,

@@ -14,25 +14,26 @@ export class AccountMailRequests {
     private readonly events: Events,
   ) {}
 
-  /** Past the limit it does nothing, silently: saying so would reveal that the address has an account. */
+  /** Past the limit it does nothing, and returns false. Telling a stranger would reveal that the address has an account. */
   async request(
     userId: number,
-    purpose: 'reset' | 'sign-up',
+    purpose: 'reset' | 'sign-up' | 'email',
     event: EventType<AccountEvent>,
     beforeSending?: (tx: Transaction) => Promise<void>,
-  ): Promise<void> {
-    await this.db.transaction(async (tx) => {
-      if (!(await sql`SELECT id FROM users WHERE id = ${userId} FOR UPDATE`.row(tx))) return;
+  ): Promise<boolean> {
+    return this.db.transaction(async (tx) => {
+      if (!(await sql`SELECT id FROM users WHERE id = ${userId} FOR UPDATE`.row(tx))) return false;
       const recent = await sql`
         SELECT id FROM account_mail_requests
         WHERE userId = ${userId} AND purpose = ${purpose} AND createdAt > NOW() - INTERVAL ${REQUEST_WINDOW_HOURS} HOUR`.rows(
         tx,
       );
-      if (recent.length >= MAX_REQUESTS) return;
+      if (recent.length >= MAX_REQUESTS) return false;
 
       await beforeSending?.(tx);
       await sql`INSERT INTO account_mail_requests (userId, purpose) VALUES (${userId}, ${purpose})`.run(tx);
       await this.events.record(tx, event, { userId });
+      return true;
     });
   }
 }

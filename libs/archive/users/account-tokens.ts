@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { hashOf, newToken } from '#platform/credentials';
 import { Database, type Transaction, sql } from '#platform/database';
 
-const DAYS_VALID = { activation: 14, reset: 7 };
+const DAYS_VALID = { activation: 14, reset: 7, email: 7 };
 export type TokenPurpose = keyof typeof DAYS_VALID;
 
 /** The secrets in mailed links. */

@@ -1,18 +1,35 @@
+export { AccountChanges, DAYS_BETWEEN_RENAMES, type Proof } from './account-changes.js';
 export { AccountExpiry } from './account-expiry.js';
 export { MIN_PASSWORD_LENGTH } from './account-fields.js';
 export { AccountTokens, type TokenPurpose } from './account-tokens.js';
+export { nameList } from './bylines.js';
+export { MAX_ICON_KILOBYTES } from './icons.js';
 export { Logins } from './logins.js';
 export { type Member, type Viewer, asAdmin, asMember } from './member.js';
 export { PasswordResets } from './password-resets.js';
-export { MAX_BIO_LENGTH, type ProfileDetails, Profiles, type PublicUser } from './profiles.js';
+export {
+  DEFAULT_PREFERENCES,
+  type PreferenceValues,
+  SWITCHES,
+  type SwitchName,
+  preferencesFrom,
+  prefers,
+} from './preference-definitions.js';
+export { Preferences, preferencesOf } from './preferences.js';
+export { MAX_BIO_LENGTH, type ProfileDetails, Profiles, type PublicUser, type ShownPseud } from './profiles.js';
 export { Pseud } from './pseud.entity.js';
+export { MAX_PSEUDS, MAX_PSEUD_DESCRIPTION_LENGTH, Pseuds, canDeletePseud } from './pseuds.js';
 export { Registration } from './registration.js';
-export { ROLES, type Role } from './roles.js';
+export { ORPHAN_ACCOUNT, ROLES, type Role, hasRole } from './roles.js';
 export { type Session, Sessions } from './sessions.js';
 export { User } from './user.entity.js';
 export {
   accountActivated,
   activationRequested,
+  emailChangeRequested,
+  namesChanged,
+  pseudChanged,
+  usernameChanged,
   passwordChanged,
   passwordResetRequested,
   signUpRepeated,

@@ -1,4 +1,5 @@
 import type { Admin } from '#archive/admins';
+import type { PreferenceValues } from './preference-definitions.js';
 
 /** A person who is logged in. */
 export interface Member {
@@ -6,6 +7,7 @@ export interface Member {
   username: string;
   /** Known only of the viewer. */
   isWrangler?: boolean;
+  preferences?: PreferenceValues;
 }
 
 /** Whoever is looking. Null is a guest. */

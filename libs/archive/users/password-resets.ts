@@ -29,7 +29,7 @@ export class PasswordResets {
     const address = validate(z.object({ email }), input).email;
     const user = await sql`
       SELECT u.id FROM users u
-      WHERE u.email = ${address}
+      WHERE u.email = ${address} AND u.passwordHash <> ''
         AND NOT EXISTS (SELECT 1 FROM user_roles r WHERE r.userId = u.id AND r.role IN (${ROLES_WITHOUT_RESETS}))
     `.row<{ id: number }>(this.db.read);
     if (user) await this.mailRequests.request(user.id, 'reset', passwordResetRequested);
@@ -48,7 +48,7 @@ export class PasswordResets {
     return this.db.transaction(async (tx) => {
       if (!(await this.tokens.redeem(tx, token, userId, 'reset'))) return false;
       // Following the link proves the address, just as activation does.
-      await sql`UPDATE users SET passwordHash = ${passwordHash}, activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(
+      await sql`UPDATE users SET passwordHash = ${passwordHash}, newEmail = NULL, activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(
         tx,
       );
       await this.events.record(tx, accountActivated, { userId });

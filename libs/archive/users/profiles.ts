@@ -4,6 +4,7 @@ import { Database, sql } from '#platform/database';
 import { HtmlFields, NotFound, refuseIfEditedSince, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml } from '#text';
 import type { Member } from './member.js';
+import { prefers } from './preference-definitions.js';
 import { Pseud } from './pseud.entity.js';
 
 const MAX_PROFILE_TITLE_LENGTH = 255;
@@ -15,7 +16,16 @@ const USERNAME = /^\w+$/;
 /** What anyone may know of an account. */
 export interface PublicUser extends Member {
   createdAt: Date;
+  /** Search engines are asked to leave their pages out. */
+  noIndex: boolean;
+  /** The pseud that was asked for, or else the default. */
+  pseud: ShownPseud;
 }
+
+export type ShownPseud = Pick<
+  Pseud,
+  'id' | 'name' | 'isDefault' | 'description' | 'iconKey' | 'iconAlt' | 'iconComment'
+>;
 
 export interface ProfileDetails {
   title: string;
@@ -30,27 +40,22 @@ export class Profiles {
     private readonly html: HtmlFields,
   ) {}
 
-  async findUser(username: string): Promise<PublicUser> {
-    if (!USERNAME.test(username)) throw new NotFound();
-    const user = await sql`
-      SELECT id, username, createdAt FROM users WHERE username = ${username} AND activatedAt IS NOT NULL
-    `.row<PublicUser>(this.db.read);
-    if (!user) throw new NotFound();
-    return user;
-  }
-
-  async findPseud(username: string, name: string): Promise<{ user: Member; pseud: Pick<Pseud, 'id' | 'name'> }> {
+  /** With the named pseud, or else the default. */
+  async findUser(username: string, pseudName?: string): Promise<PublicUser> {
     if (!USERNAME.test(username)) throw new NotFound();
     const row = await sql`
-      SELECT u.id AS userId, u.username, p.id, p.name FROM users u JOIN pseuds p ON p.userId = u.id
-      WHERE u.username = ${username} AND u.activatedAt IS NOT NULL AND p.name = ${name}
-    `.row<Member & { userId: number; name: string }>(this.db.read);
+      SELECT u.id AS userId, u.username AS account, u.createdAt, ${prefers('noIndex')} AS noIndex,
+        p.id, p.name, p.isDefault, p.description, p.iconKey, p.iconAlt, p.iconComment
+      FROM users u JOIN pseuds p ON p.userId = u.id AND ${pseudName === undefined ? sql`p.isDefault = TRUE` : sql`p.name = ${pseudName}`}
+      WHERE u.username = ${username} AND u.activatedAt IS NOT NULL AND u.departure IS NULL
+    `.row<ShownPseud & { userId: number; account: string; createdAt: Date; noIndex: number }>(this.db.read);
     if (!row) throw new NotFound();
-    return { user: { id: row.userId, username: row.username }, pseud: { id: row.id, name: row.name } };
+    const { userId, account, createdAt, noIndex, ...pseud } = row;
+    return { id: userId, username: account, createdAt, noIndex: Boolean(noIndex), pseud };
   }
 
-  pseudsOf(user: Member): Promise<Pseud[]> {
-    return this.db.read.find(Pseud, { where: { userId: user.id }, order: { name: 'ASC' }, take: PSEUDS_SHOWN });
+  pseudsOf(user: Member, limit = PSEUDS_SHOWN, offset = 0): Promise<Pseud[]> {
+    return this.db.read.find(Pseud, { where: { userId: user.id }, order: { name: 'ASC' }, take: limit, skip: offset });
   }
 
   async detailsOf(user: Member, reader = this.db.read): Promise<ProfileDetails> {

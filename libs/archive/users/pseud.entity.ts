@@ -1,4 +1,5 @@
 import { Column, Entity, PrimaryGeneratedColumn } from 'typeorm';
+import type { CleanHtml } from '#text';
 
 /** A name that a member posts under. */
 @Entity('pseuds')
@@ -7,6 +8,11 @@ export class Pseud {
   @Column() userId!: number;
   @Column() name!: string;
   @Column() isDefault!: boolean;
+  @Column('text') description!: CleanHtml;
+  @Column() cleanerVersion!: number;
+  @Column('varchar') iconKey!: string | null;
+  @Column() iconAlt!: string;
+  @Column() iconComment!: string;
   /** Raise it whenever the byline would change, so that cached blurbs follow. */
   @Column() version!: number;
 }

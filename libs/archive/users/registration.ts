@@ -57,7 +57,10 @@ export class Registration {
     const owner = await this.db.read.findOneBy(User, { email: account.email });
     await this.refuseTakenName(account.username, owner?.activatedAt === null ? owner.id : 0);
     if (!owner) throw new Invalid({ username: t('That name is taken.') });
-    if (owner.activatedAt) return this.mailRequests.request(owner.id, 'sign-up', signUpRepeated);
+    if (owner.activatedAt) {
+      await this.mailRequests.request(owner.id, 'sign-up', signUpRepeated);
+      return;
+    }
     await this.mailRequests.request(owner.id, 'sign-up', activationRequested, (tx) =>
       this.replaceUnactivated(tx, owner.id, account),
     );

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { hashOf, newToken } from '#platform/credentials';
 import { Database, type Transaction, sql } from '#platform/database';
 import type { Member } from './member.js';
+import { preferencesFrom } from './preference-definitions.js';
 import type { User } from './user.entity.js';
 
 const DAYS = 14;
@@ -18,11 +19,18 @@ export class Sessions {
   constructor(private readonly db: Database) {}
 
   async memberFor(token: string): Promise<Member | undefined> {
-    const member = await sql`
-      SELECT u.id, u.username, EXISTS (SELECT 1 FROM user_roles WHERE userId = u.id AND role = 'tag_wrangler') AS isWrangler
+    const row = await sql`
+      SELECT u.id, u.username, u.preferences AS stored, EXISTS (SELECT 1 FROM user_roles WHERE userId = u.id AND role = 'tag_wrangler') AS isWrangler
       FROM sessions s JOIN users u ON u.id = s.userId
-      WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<Member>(this.db.read);
-    return member && { ...member, isWrangler: Boolean(member.isWrangler) };
+      WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<Member & { stored: string }>(this.db.read);
+    return (
+      row && {
+        id: row.id,
+        username: row.username,
+        isWrangler: Boolean(row.isWrangler),
+        preferences: preferencesFrom(row.stored),
+      }
+    );
   }
 
   async start({ id, username, passwordHash }: User, remembered: boolean): Promise<Session> {

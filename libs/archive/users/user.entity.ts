@@ -5,6 +5,9 @@ export class User {
   @PrimaryGeneratedColumn() id!: number;
   @Column() username!: string;
   @Column() email!: string;
+  /** An address that has yet to be confirmed. */
+  @Column('varchar') newEmail!: string | null;
+  /** Blank matches no password. */
   @Column() passwordHash!: string;
   /** Null until the link in the activation mail is followed. */
   @Column('datetime') activatedAt!: Date | null;

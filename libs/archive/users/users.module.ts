@@ -1,18 +1,33 @@
 import { Module } from '@nestjs/common';
 import { AdminsModule } from '#archive/admins';
 import { SettingsModule } from '#archive/settings';
+import { AccountChanges } from './account-changes.js';
 import { AccountExpiry } from './account-expiry.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import { LoginLimits } from './login-limits.js';
 import { Logins } from './logins.js';
 import { PasswordResets } from './password-resets.js';
+import { Preferences } from './preferences.js';
 import { Profiles } from './profiles.js';
+import { Pseuds } from './pseuds.js';
 import { Registration } from './registration.js';
 import { Sessions } from './sessions.js';
 import { Viewers } from './viewers.js';
 
-const offered = [AccountExpiry, AccountTokens, Logins, PasswordResets, Profiles, Registration, Sessions, Viewers];
+const offered = [
+  AccountChanges,
+  AccountExpiry,
+  AccountTokens,
+  Logins,
+  PasswordResets,
+  Preferences,
+  Profiles,
+  Pseuds,
+  Registration,
+  Sessions,
+  Viewers,
+];
 
 @Module({
   imports: [SettingsModule, AdminsModule],

@@ -38,3 +38,9 @@ export function creatorName({ pseud, username }: Pick<Creator, 'pseud' | 'userna
 export function bylineText({ anonymous, creators }: Byline): string {
   return anonymous ? ANONYMOUS : creators.map(creatorName).join(', ');
 }
+
+/** Null if the chapter is by all who are named for its work. */
+export function chapterBylineOf(work: Byline, { pseudIds }: { pseudIds: number[] }): Byline | null {
+  const creators = work.creators.filter(({ pseudId }) => pseudIds.includes(pseudId));
+  return creators.length > 0 && creators.length < work.creators.length ? { ...work, creators } : null;
+}

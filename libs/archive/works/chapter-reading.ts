@@ -8,13 +8,17 @@ import { type OpenWork, WorkReading } from './work-reading.js';
 
 export interface ChapterEntry extends Pick<
   Chapter,
-  'id' | 'title' | 'draft' | 'publishedAt' | 'wordCount' | 'textLength' | 'edits'
+  'id' | 'title' | 'draft' | 'publishedAt' | 'postAt' | 'wordCount' | 'textLength' | 'edits'
 > {
   /** Its place among the chapters that this viewer sees, so that a draft leaves no gap. */
   number: number;
 }
 
-export type ReadableChapter = ChapterEntry & Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'>;
+export type ReadableChapter = ChapterEntry &
+  Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'> & {
+    /** Empty if it is by all of the work's creators. */
+    pseudIds: number[];
+  };
 
 /** About five million words. */
 const MAX_CHARACTERS_ON_A_PAGE = 30_000_000;
@@ -31,9 +35,9 @@ export class ChapterReading {
   ) {}
 
   /** The chapters that the work's viewer sees, in order. */
-  async indexOf(work: OpenWork): Promise<ChapterEntry[]> {
+  async indexOf(work: Pick<OpenWork, 'id' | 'viewerSeesAsCreator'>): Promise<ChapterEntry[]> {
     const rows = await sql`
-      SELECT c.id, c.title, c.draft, c.publishedAt, c.wordCount, c.textLength, c.edits FROM chapters c
+      SELECT c.id, c.title, c.draft, c.publishedAt, c.postAt, c.wordCount, c.textLength, c.edits FROM chapters c
       WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position
     `.rows<Omit<ChapterEntry, 'number'>>(this.db.read);
     // The work was deleted a moment ago.
@@ -57,13 +61,15 @@ export class ChapterReading {
 
   async withText(entries: ChapterEntry[]): Promise<ReadableChapter[]> {
     const texts = await sql`
-      SELECT chapterId, content, summary, notes, endNotes FROM chapter_texts WHERE chapterId IN (${entries.map(({ id }) => id)})
-    `.rows<Pick<ChapterText, keyof ChapterText>>(this.db.read);
+      SELECT chapterId, content, summary, notes, endNotes,
+        (SELECT GROUP_CONCAT(pseudId) FROM chapter_creatorships WHERE chapterId = ct.chapterId) AS creators
+      FROM chapter_texts ct WHERE chapterId IN (${entries.map(({ id }) => id)})
+    `.rows<Pick<ChapterText, keyof ChapterText> & { creators: string | null }>(this.db.read);
     const byChapter = new Map(texts.map((text) => [text.chapterId, text]));
     return entries.map((entry) => {
       const text = byChapter.get(entry.id);
       if (!text) throw new NotFound();
-      return { ...entry, ...text };
+      return { ...entry, ...text, pseudIds: text.creators?.split(',').map(Number) ?? [] };
     });
   }
 

@@ -11,6 +11,10 @@ export class Chapter {
   @Column() draft!: boolean;
   /** Null for a draft that is to take the day on which it is posted. */
   @Column('datetime') publishedAt!: Date | null;
+  /** When a scheduled draft is to be posted. */
+  @Column('datetime') postAt!: Date | null;
+  /** It was imported with the wish that nobody be told. */
+  @Column() quiet!: boolean;
   @Column() wordCount!: number;
   @Column() textLength!: number;
   /** Raised by each edit, so that saving over a newer one can be refused. */

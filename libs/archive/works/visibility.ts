@@ -34,6 +34,20 @@ export function listedUnderCreatorFor(viewer: Viewer): Sql {
   return sql`(${listedFor(viewer)} AND w.anonymous = FALSE)`;
 }
 
+/** Counts towards the part numbers of a series. A download is the same for everyone, so it is numbered for any member. */
+export function numberedFor(viewer: Viewer | 'any member'): Sql {
+  return viewer === 'any member' ? LISTED_FOR_MEMBERS : sql`(NOT w.draft AND ${accessFor(viewer)} = 'open')`;
+}
+
+/** On the page of a series or of someone's gifts, where an unrevealed work stands as a mystery. */
+export function listedOrMysteryFor(viewer: Viewer): Sql {
+  return sql`(NOT w.draft AND NOT w.hidden AND NOT w.deleted AND (${viewer !== null} OR NOT w.restricted))`;
+}
+
+export function isMysteryTo(viewer: Viewer): Sql {
+  return sql`(w.unrevealed AND NOT ${isCreator(viewer)})`;
+}
+
 export function canSeeDraftsOf(viewer: Viewer, userId: number): boolean {
   return asAdmin(viewer) !== null || asMember(viewer)?.id === userId;
 }

@@ -1,8 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { type TagRef, type TagType, WORK_TAG_TYPES } from '#archive/tags';
-import type { Viewer } from '#archive/users';
-import { Database, type Sql, sql } from '#platform/database';
-import { canSeeDraftsOf, listedAsDraftFor, listedFor, listedUnderCreatorFor } from './visibility.js';
+import type { Member, Viewer } from '#archive/users';
+import { Database, type Sql, listFrom, sql } from '#platform/database';
+import { seriesPartsFor } from './series-parts.js';
+import {
+  canSeeDraftsOf,
+  isCreator,
+  isMysteryTo,
+  listedAsDraftFor,
+  listedFor,
+  listedUnderCreatorFor,
+} from './visibility.js';
 import { CREATORS_VERSION, HITS, type WorkFacts } from './work-reading.js';
 
 export const PAGE_SIZE = 20;
@@ -20,7 +28,8 @@ export type ListedWork = Pick<
   | 'postedChapters'
   | 'expectedChapters'
   | 'hits'
->;
+  | 'series'
+> & { viewerIsCreator: boolean; isMystery?: boolean };
 
 export interface Listing {
   works: ListedWork[];
@@ -29,6 +38,8 @@ export interface Listing {
   page: number;
   lastPage: number;
 }
+
+export type WorkTitle = Pick<WorkFacts, 'id' | 'title' | 'draft'>;
 
 /** An account, or one of its pseuds. */
 export interface Author {
@@ -41,42 +52,55 @@ export interface FilterCount extends TagRef {
   works: number;
 }
 
-const LISTED = sql`w.id, w.version, w.concealments, w.language, w.wordCount, w.postedChapters, w.expectedChapters,
-  ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits`;
-
 /** The lists of works that never need the search server. */
 @Injectable()
 export class WorkListings {
   constructor(private readonly db: Database) {}
 
   latest(viewer: Viewer, limit: number): Promise<ListedWork[]> {
-    return this.newestFirst(listedFor(viewer), limit);
+    return this.inOrder(viewer, listedFor(viewer), limit);
   }
 
   /** Those of the works that may be listed, in no particular order. */
   among(viewer: Viewer, workIds: number[]): Promise<ListedWork[]> {
-    return sql`SELECT ${LISTED} FROM works w WHERE w.id IN (${workIds}) AND ${listedFor(viewer)}`.rows(this.db.read);
+    return this.listed(viewer, sql`works w WHERE w.id IN (${workIds}) AND ${listedFor(viewer)}`);
   }
 
-  async countsOf(viewer: Viewer, author: Author): Promise<{ works: number; drafts: number }> {
+  /** `more` adds counts from higher areas. */
+  async countsOf<More extends string = never>(
+    viewer: Viewer,
+    author: Author,
+    more?: Sql,
+  ): Promise<Record<'works' | 'drafts' | More, number>> {
     const counts = await sql`
-      SELECT COUNT(IF(${listedUnderCreatorFor(viewer)}, 1, NULL)) AS works,
+      SELECT ${more ? sql`${more},` : sql``} COUNT(IF(${listedUnderCreatorFor(viewer)}, 1, NULL)) AS works,
              COUNT(IF(${canSeeDraftsOf(viewer, author.userId)} AND ${listedAsDraftFor(viewer)}, 1, NULL)) AS drafts
-      FROM works w WHERE ${writtenBy(author)}`.row<{ works: number; drafts: number }>(this.db.read);
-    return { works: Number(counts?.works), drafts: Number(counts?.drafts) };
+      FROM works w WHERE ${writtenBy(author)}`.row<object>(this.db.read);
+    return Object.fromEntries(Object.entries(counts!).map(([name, count]) => [name, Number(count)])) as Record<
+      'works' | 'drafts' | More,
+      number
+    >;
   }
 
   recentBy(viewer: Viewer, author: Author, limit: number): Promise<ListedWork[]> {
-    return this.newestFirst(sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, limit);
+    return this.inOrder(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, limit);
   }
 
   /** `total` is from `countsOf`, which the page needs anyway. */
   by(viewer: Viewer, author: Author, total: number, page: number): Promise<Listing> {
-    return this.pageOf(sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, total, page);
+    return this.pageOf(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, total, page);
   }
 
   draftsOf(viewer: Viewer, author: Author, total: number, page: number): Promise<Listing> {
-    return this.pageOf(sql`${writtenBy(author)} AND ${listedAsDraftFor(viewer)}`, total, page);
+    return this.pageOf(viewer, sql`${writtenBy(author)} AND ${listedAsDraftFor(viewer)}`, total, page);
+  }
+
+  /** All that a member can edit, drafts too, by title. */
+  titlesOf(member: Member, limit: number, offset = 0, among?: number[]): Promise<WorkTitle[]> {
+    return sql`
+      SELECT w.id, w.title, w.draft FROM works w
+      WHERE ${writtenBy({ userId: member.id })} AND NOT w.deleted AND ${among ? sql`w.id IN (${among})` : sql`TRUE`}
+      ORDER BY w.title, w.id LIMIT ${limit} OFFSET ${offset}`.rows(this.db.read);
   }
 
   /** The `limit` most used of each type. */
@@ -96,18 +120,37 @@ export class WorkListings {
     return this.filtersAmong(recent, ['fandom'], limit);
   }
 
-  private async pageOf(condition: Sql, total: number, wanted: number): Promise<Listing> {
+  /** `condition` must hold one of the rules in visibility.ts. */
+  async pageOf(viewer: Viewer, condition: Sql, total: number, wanted: number, order?: Sql): Promise<Listing> {
     const lastPage = Math.max(1, Math.ceil(total / PAGE_SIZE));
     const page = Math.min(wanted, lastPage);
-    return { works: await this.newestFirst(condition, PAGE_SIZE, (page - 1) * PAGE_SIZE), total, page, lastPage };
+    return {
+      works: await this.inOrder(viewer, condition, PAGE_SIZE, (page - 1) * PAGE_SIZE, order),
+      total,
+      page,
+      lastPage,
+    };
   }
 
   /** The inner query picks the page, so that the columns are worked out for its rows alone. */
-  private newestFirst(condition: Sql, limit: number, offset = 0): Promise<ListedWork[]> {
-    const order = sql`ORDER BY w.revisedAt DESC, w.id DESC`;
-    return sql`
-      SELECT ${LISTED} FROM (SELECT w.id FROM works w WHERE ${condition} ${order} LIMIT ${limit} OFFSET ${offset}) page
-      JOIN works w ON w.id = page.id ${order}`.rows(this.db.read);
+  private inOrder(
+    viewer: Viewer,
+    condition: Sql,
+    limit: number,
+    offset = 0,
+    order = sql`w.revisedAt DESC, w.id DESC`,
+  ): Promise<ListedWork[]> {
+    const page = sql`SELECT w.id FROM works w WHERE ${condition} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
+    return this.listed(viewer, sql`(${page}) page JOIN works w ON w.id = page.id ORDER BY ${order}`);
+  }
+
+  private async listed(viewer: Viewer, from: Sql): Promise<ListedWork[]> {
+    const rows = await sql`
+      SELECT w.id, w.version, w.concealments, w.language, w.wordCount, w.postedChapters, w.expectedChapters,
+        ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits, ${seriesPartsFor(viewer)} AS series,
+        ${isCreator(viewer)} AS viewerIsCreator, (NOT w.draft AND ${isMysteryTo(viewer)}) AS isMystery
+      FROM ${from}`.rows<Omit<ListedWork, 'series'> & { series: string | null }>(this.db.read);
+    return rows.map((row) => ({ ...row, series: listFrom(row.series) }));
   }
 
   private filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {

@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import type { TagRef } from '#archive/tags';
-import type { Viewer } from '#archive/users';
-import { Database, sql } from '#platform/database';
+import { type SwitchName, type Viewer, prefers } from '#archive/users';
+import { Database, type Sql, jsonList, listFrom, sql } from '#platform/database';
 import type { Credits } from './byline.js';
+import { type SeriesPart, seriesPartsFor } from './series-parts.js';
 import {
   type Access,
   LISTED_FOR_MEMBERS,
@@ -20,6 +21,7 @@ export interface WorkFacts extends Pick<Work, keyof Work> {
   credits: Credits;
   creatorsVersion: number;
   hits: number;
+  series: SeriesPart[];
 }
 
 /** A work that one viewer has been let into. */
@@ -33,50 +35,77 @@ export const CREATORS_VERSION = sql`(
 
 export const HITS = sql`COALESCE((SELECT hits FROM work_counters WHERE workId = w.id), 0)`;
 
-// CONCAT makes plain text of the JSON, which some versions of the driver would otherwise parse and others not.
-const FACTS = sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits,
-  (SELECT CONCAT('[', GROUP_CONCAT(JSON_OBJECT('id', t.id, 'type', t.type, 'name', t.name) ORDER BY tg.position), ']')
-   FROM taggings tg JOIN tags t ON t.id = tg.tagId WHERE tg.workId = w.id) AS tags,
-  (SELECT CONCAT('[', GROUP_CONCAT(JSON_OBJECT('userId', u.id, 'pseudId', p.id, 'username', u.username, 'pseud', p.name)), ']')
-   FROM creatorships cr JOIN pseuds p ON p.id = cr.pseudId JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id) AS credits`;
+/** A column for `bylineOf`, from a table of creatorships as `cr`. */
+export function creditsFrom(creatorships: Sql, condition: Sql): Sql {
+  const pairs = sql`'userId', u.id, 'pseudId', p.id, 'username', u.username, 'pseud', p.name`;
+  return sql`(SELECT ${jsonList(pairs, sql`p.id`)} FROM ${creatorships} cr
+    JOIN pseuds p ON p.id = cr.pseudId JOIN users u ON u.id = cr.userId WHERE ${condition})`;
+}
 
-type FactsRow = Omit<WorkFacts, 'tags'> & { tags: string | null };
+export const CREDITS = creditsFrom(sql`creatorships`, sql`cr.workId = w.id`);
+
+export function aCreatorPrefers(name: SwitchName): Sql {
+  return sql`EXISTS (SELECT 1 FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id AND ${prefers(name)})`;
+}
+
+const TAGS = sql`(SELECT ${jsonList(sql`'id', t.id, 'type', t.type, 'name', t.name`, sql`tg.position`)}
+  FROM taggings tg JOIN tags t ON t.id = tg.tagId WHERE tg.workId = w.id)`;
+
+function factsColumns(viewer: Viewer | 'any member'): Sql {
+  return sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits, ${TAGS} AS tags, ${CREDITS} AS credits,
+    ${seriesPartsFor(viewer)} AS series`;
+}
+
+type FactsRow = Omit<WorkFacts, 'tags' | 'series'> & Record<'tags' | 'series', string | null>;
 
 @Injectable()
 export class WorkReading {
   constructor(private readonly db: Database) {}
 
-  /** The work, or the refusal that the visibility rule gives this viewer. */
-  async open(viewer: Viewer, workId: number): Promise<OpenWork> {
+  /** The work, or the refusal that the visibility rule gives this viewer. `more` adds columns from higher areas. */
+  async open<More extends object = object>(viewer: Viewer, workId: number, more?: Sql): Promise<OpenWork & More> {
     const row = await sql`
-      SELECT ${FACTS}, ${accessFor(viewer)} AS access, ${isCreator(viewer)} AS isCreator, ${seesAsCreator(viewer)} AS seesAsCreator
+      SELECT ${more ? sql`${more},` : sql``} ${factsColumns(viewer)}, ${accessFor(viewer)} AS access, ${isCreator(viewer)} AS isCreator, ${seesAsCreator(viewer)} AS seesAsCreator
       FROM works w WHERE w.id = ${workId}
     `.row<FactsRow & { access: Access; isCreator: number; seesAsCreator: number }>(this.db.read);
     enforceAccess(viewer, row?.access ?? 'missing');
     return {
-      ...factsFrom(row!),
+      ...(factsFrom(row!) as WorkFacts & More),
       viewerIsCreator: Boolean(row?.isCreator),
       viewerSeesAsCreator: Boolean(row?.seesAsCreator),
     };
   }
 
   /** For a page that belongs to the work but is not its text. */
-  async openForSidePage(viewer: Viewer, workId: number): Promise<OpenWork> {
-    const work = await this.open(viewer, workId);
+  async openForSidePage<More extends object = object>(
+    viewer: Viewer,
+    workId: number,
+    more?: Sql,
+  ): Promise<OpenWork & More> {
+    const work = await this.open<More>(viewer, workId, more);
     enforceSidePageAccess(work);
     return work;
   }
 
   /** Those of the works that the viewer may open. */
   async factsFor(viewer: Viewer, workIds: number[]): Promise<WorkFacts[]> {
-    const query = sql`SELECT ${FACTS} FROM works w WHERE w.id IN (${workIds}) AND ${accessFor(viewer)} = 'open'`;
+    const query = sql`SELECT ${factsColumns(viewer)} FROM works w WHERE w.id IN (${workIds}) AND ${accessFor(viewer)} = 'open'`;
     return (await query.rows<FactsRow>(this.db.read)).map(factsFrom);
+  }
+
+  /** For a copy that is the same whoever gets it. The caller has checked who may. */
+  async forCopy<More extends object>(workId: number, more: Sql): Promise<(WorkFacts & More) | undefined> {
+    const row =
+      await sql`SELECT ${more}, ${factsColumns('any member')} FROM works w WHERE w.id = ${workId}`.row<FactsRow>(
+        this.db.read,
+      );
+    return row && (factsFrom(row) as WorkFacts & More);
   }
 
   /** For the search index: each work's version, and its facts if any member may find it. */
   async searchable(workIds: number[]): Promise<{ id: number; version: number; facts: WorkFacts | null }[]> {
     const rows = await sql`
-      SELECT ${FACTS}, ${LISTED_FOR_MEMBERS} AS listed FROM works w WHERE w.id IN (${workIds})
+      SELECT ${factsColumns('any member')}, ${LISTED_FOR_MEMBERS} AS listed FROM works w WHERE w.id IN (${workIds})
     `.rows<FactsRow & { listed: number }>(this.db.read);
     return rows.map((row) => ({ id: row.id, version: row.version, facts: row.listed ? factsFrom(row) : null }));
   }
@@ -89,5 +118,5 @@ export class WorkReading {
 }
 
 function factsFrom(row: FactsRow): WorkFacts {
-  return { ...row, tags: JSON.parse(row.tags ?? '[]') as TagRef[] };
+  return { ...row, tags: listFrom(row.tags), series: listFrom(row.series) };
 }

@@ -19,6 +19,7 @@ export class Work {
   /** Null is shown as "?". */
   @Column('int') expectedChapters!: number | null;
   @Column() createdAt!: Date;
+  @Column('bigint') skinId!: number | null;
 
   // Derived from the chapters.
   @Column() postedChapters!: number;
@@ -32,6 +33,7 @@ export class Work {
   @Column() hidden!: boolean;
   @Column() anonymous!: boolean;
   @Column() unrevealed!: boolean;
+  /** Also true of an import that has not been confirmed, so that it is nowhere until all of it is there. */
   @Column() deleted!: boolean;
 
   /** Raised by every change. Cache keys and search documents carry it. */

@@ -15,3 +15,11 @@ export function needsAdultConsent(work: { viewerIsCreator: boolean; tags: TagNam
 export function givesHit(work: Record<'viewerIsCreator' | 'draft' | 'hidden' | 'unrevealed', boolean>): boolean {
   return !work.viewerIsCreator && !work.draft && !work.hidden && !work.unrevealed;
 }
+
+/** These hold for every viewer, the work's creators too. */
+export function canDownloadOrShare(work: Record<'draft' | 'hidden' | 'unrevealed', boolean>): Verdict {
+  if (work.draft) return deny(t('A draft cannot be downloaded or shared until it is posted.'));
+  return work.hidden || work.unrevealed
+    ? deny(t('This work cannot be downloaded or shared while readers cannot see it.'))
+    : allow;
+}

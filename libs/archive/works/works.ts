@@ -6,9 +6,10 @@ import { Database, type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { NotFound, enforce } from '#platform/rules';
 import { totalsOf } from './chapter-totals.js';
+import { addCredit } from './credits.js';
 import { type Access, type PassReason, accessFor, enforceAccess, isCreator } from './visibility.js';
 import { Work } from './work.entity.js';
-import { workChanged, workConcealed, worksRefreshed } from './work.events.js';
+import { workAnnounced, workChanged, workConcealed, worksRefreshed } from './work.events.js';
 import { canEditWork } from './work.policy.js';
 
 const CONCEALING_STATES = ['draft', 'restricted', 'hidden', 'anonymous', 'unrevealed', 'deleted'] as const;
@@ -29,16 +30,24 @@ export class Works {
     workId: number,
     edit: (tx: Transaction, work: Work) => Promise<Result>,
   ): Promise<Result> {
-    return this.db.transaction((tx) =>
-      this.change(tx, workId, async (work) => {
-        const viewed = await sql`
+    return this.db.transaction((tx) => this.changeAs(tx, member, workId, (work) => edit(tx, work)));
+  }
+
+  /** A change made by one of the work's creators. */
+  changeAs<Result>(
+    tx: Transaction,
+    member: Member,
+    workId: number,
+    edit: (work: Work) => Promise<Result>,
+  ): Promise<Result> {
+    return this.change(tx, workId, async (work) => {
+      const viewed = await sql`
           SELECT ${accessFor(member)} AS access, ${isCreator(member)} AS isCreator FROM works w WHERE w.id = ${workId}
         `.row<{ access: Access; isCreator: number }>(tx);
-        enforceAccess(member, viewed?.access ?? 'missing');
-        enforce(canEditWork({ viewerIsCreator: Boolean(viewed?.isCreator) }));
-        return edit(tx, work);
-      }),
-    );
+      enforceAccess(member, viewed?.access ?? 'missing');
+      enforce(canEditWork({ viewerIsCreator: Boolean(viewed?.isCreator) }));
+      return edit(work);
+    });
   }
 
   /** Every change to a work or its chapters happens in here: it locks the work, then saves it and records the event. */
@@ -49,16 +58,20 @@ export class Works {
   ): Promise<Result> {
     const work = await tx.findOne(Work, { where: { id: workId }, lock: { mode: 'pessimistic_write' } });
     if (!work) throw new NotFound();
-    const before = CONCEALING_STATES.filter((state) => work[state]);
+    const before = structuredClone(work);
     const result = await edit(work);
 
-    const concealed = CONCEALING_STATES.some((state) => work[state] && !before.includes(state));
+    // An edit that takes a name off the byline raises the counter itself.
+    const concealed =
+      work.concealments > before.concealments || CONCEALING_STATES.some((state) => work[state] && !before[state]);
     Object.assign(work, await totalsOf(tx, work));
     work.version++;
-    if (concealed) work.concealments++;
+    work.concealments = before.concealments + Number(concealed);
     await tx.update(Work, workId, work);
     await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
     if (concealed) await this.pageCache.withdraw(tx, workId);
+    if ((before.draft && !work.draft) || (before.unrevealed && !work.unrevealed))
+      await this.events.record(tx, workAnnounced, { workId });
     return result;
   }
 
@@ -81,11 +94,13 @@ export class Works {
     await sql`INSERT IGNORE INTO work_passes (workId, userId, reason) VALUES (${[workId, userId, reason]})`.run(tx);
   }
 
+  async revokePass(tx: Transaction, workId: number, userId: number, reason: PassReason): Promise<void> {
+    await sql`DELETE FROM work_passes WHERE workId = ${workId} AND userId = ${userId} AND reason = ${reason}`.run(tx);
+  }
+
   /** Call it inside `change`. */
   async credit(tx: Transaction, work: Work, pseuds: Pseud[]): Promise<void> {
-    await sql`INSERT INTO creatorships (workId, pseudId, userId) VALUES ${pseuds.map((pseud) => [work.id, pseud.id, pseud.userId])}`.run(
-      tx,
-    );
+    for (const pseud of pseuds) await addCredit(tx, work, pseud);
   }
 
   /** Call it inside `change`. */

@@ -42,7 +42,8 @@ export class TagComments {
     const lastPage = Math.max(1, Math.ceil(Number(counted?.total) / PAGE_SIZE));
     const page = Math.min(wantedPage, lastPage);
     const comments = await sql`
-      SELECT c.id, c.threadId, u.username AS author, c.content, c.createdAt FROM tag_comments c JOIN users u ON u.id = c.userId
+      SELECT c.id, c.threadId, COALESCE(u.username, ${t('Account Deleted')}) AS author, c.content, c.createdAt
+      FROM tag_comments c LEFT JOIN users u ON u.id = c.userId
       WHERE c.tagId = ${tag.id} ORDER BY COALESCE(c.threadId, c.id) DESC, c.threadId, c.id LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE}
     `.rows<TagComment>(this.db.read);
     return { comments, page, lastPage };

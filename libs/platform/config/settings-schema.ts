@@ -101,5 +101,22 @@ export const settingsSchema = z.strictObject({
     loginFailuresPerAddress: wholeNumber(1, 1_000_000).default(100),
     loginFailureWindow: duration.prefault('15m'),
   }),
+  posting: section({ scheduleInterval: duration.prefault('10s') }),
+  workshop: section({
+    threads: wholeNumber(1, 64).default(2),
+    memory: size.default('1g'),
+    timeout: duration.prefault('80s'),
+  }),
+  downloads: section({
+    cacheSize: size.default('2g'),
+    wait: duration.prefault('25s'),
+    timeout: duration.prefault('10m'),
+    typst: z.string().optional(),
+    calibre: z.string().optional(),
+  }),
+  outbound: section({
+    timeout: duration.prefault('60s'),
+    allow: listOf(z.union([z.cidrv4(), z.cidrv6()], 'expected a range, such as 10.0.0.0/8')).default([]),
+  }),
   diagnostics: section({ costHeader: yesOrNo.default(false) }),
 });

@@ -23,3 +23,8 @@ export const duration = z
     return Math.round(Number(amount) * (MILLISECONDS[units.join('').toLowerCase()] ?? 0));
   })
   .refine((milliseconds) => milliseconds > 0, 'expected a length of time above zero');
+
+/** Of a size such as `512m` or `4g`. */
+export function megabytesIn(size: string): number {
+  return Number.parseInt(size) * (size.endsWith('g') ? 1024 : 1);
+}

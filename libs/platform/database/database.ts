@@ -71,7 +71,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   private async prepareEveryConnection(): Promise<void> {
     const seconds = this.site.settings.database.statementTimeout / 1000;
     // Left to itself, MariaDB turns a long IN list into a join, and may then scan the whole table.
-    const prepare = `SET in_predicate_conversion_threshold = 0, max_statement_time = ${seconds}, time_zone = '+00:00', tx_isolation = 'READ-COMMITTED',
+    const prepare = `SET in_predicate_conversion_threshold = 0, max_statement_time = ${seconds}, time_zone = '+00:00', group_concat_max_len = 8000000, tx_isolation = 'READ-COMMITTED',
       sql_mode = 'STRICT_ALL_TABLES,ERROR_FOR_DIVISION_BY_ZERO,NO_ENGINE_SUBSTITUTION'`;
     // TypeORM has opened one connection by now, and offers no hook for those to come.
     await this.source.query(prepare);

@@ -2,3 +2,4 @@ export { Database, type Reader, type Transaction, isDatabaseAway, isDuplicate } 
 export { migrate } from './migrate.js';
 export { type Sql, sql } from './sql.js';
 export { deleteInBatches, inBatches } from './batches.js';
+export { jsonList, listFrom } from './json.js';

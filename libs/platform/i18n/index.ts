@@ -1,2 +1,3 @@
-export { type Values, currentLanguage, t, useLanguage } from './translate.js';
+export { type Values, currentLanguage, inLanguage, interfaceLanguages, t, useLanguage } from './translate.js';
 export { isRightToLeft, languageCode, languageName, languages } from './languages.js';
+export { TIME_ZONES, clockTime, momentAt, timeZone } from './time-zones.js';

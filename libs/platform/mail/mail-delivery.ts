@@ -30,13 +30,18 @@ export class MailDelivery implements BackgroundWork {
       SELECT id, recipient, subject, html, createdAt FROM mails WHERE mailKey = ${mailKey} AND doneAt IS NULL
     `.row<QueuedMail>(this.db.read);
     if (!mail) return;
+    mail.attachments =
+      await sql`SELECT filename, content FROM mail_attachments WHERE mailKey = ${mailKey} ORDER BY id`.rows(
+        this.db.read,
+      );
 
     const { smtp } = this.site.settings.mail;
     await (smtp ? this.send(mail, smtp) : this.writeToFolder(mail));
     // The key stays for a while to stop a repeat. The address and the links in the text go at once.
-    await this.db.transaction((tx) =>
-      sql`UPDATE mails SET doneAt = NOW(), recipient = '', subject = '', html = '' WHERE id = ${mail.id}`.run(tx),
-    );
+    await this.db.transaction(async (tx) => {
+      await sql`UPDATE mails SET doneAt = NOW(), recipient = '', subject = '', html = '' WHERE id = ${mail.id}`.run(tx);
+      await sql`DELETE FROM mail_attachments WHERE mailKey = ${mailKey}`.run(tx);
+    });
   }
 
   private async send(mail: QueuedMail, smtp: string): Promise<void> {
@@ -58,7 +63,7 @@ export class MailDelivery implements BackgroundWork {
     await rename(`${file}.part`, `${file}.eml`);
   }
 
-  private messageFor({ recipient, subject, html }: QueuedMail): SendMailOptions {
+  private messageFor({ recipient, subject, html, attachments }: QueuedMail): SendMailOptions {
     const { hostname } = new URL(this.site.url);
     const address = this.site.settings.mail.from ?? `no-reply@${isIP(hostname) ? 'localhost' : hostname}`;
     return {
@@ -66,6 +71,7 @@ export class MailDelivery implements BackgroundWork {
       to: { name: '', address: recipient },
       subject,
       html,
+      attachments,
       text: htmlToText(html, {
         wordwrap: 72,
         selectors: [{ selector: 'a', options: { hideLinkHrefIfSameAsText: true } }],

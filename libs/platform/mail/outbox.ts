@@ -6,6 +6,8 @@ export interface Mail {
   recipient: string;
   subject: string;
   html: string;
+  /** Text files, each under 16 MB. */
+  attachments?: { filename: string; content: string }[];
 }
 
 export const mailQueued = defineEvent<{ mailKey: string }>('mail.queued');
@@ -21,7 +23,11 @@ export class Outbox {
    */
   async queue(tx: Transaction, mailKey: string, compose: () => Promise<Mail> | Mail): Promise<void> {
     if (await sql`SELECT 1 FROM mails WHERE mailKey = ${mailKey}`.row(tx)) return;
-    const { recipient, subject, html } = await compose();
+    const { recipient, subject, html, attachments = [] } = await compose();
+    for (const { filename, content } of attachments)
+      await sql`INSERT INTO mail_attachments (mailKey, filename, content) VALUES (${[mailKey, filename, content]})`.run(
+        tx,
+      );
     await sql`INSERT INTO mails (mailKey, recipient, subject, html) VALUES (${[mailKey, recipient, subject, html]})`.run(
       tx,
     );

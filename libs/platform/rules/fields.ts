@@ -43,6 +43,28 @@ export function textLine(max: number): Field<string> {
     });
 }
 
+/** The value of a menu or a box. What no record could have becomes an id that none has. */
+const id = z
+  .union([z.string(), z.number()])
+  .transform((typed) => (/^\d{1,15}$/.test(String(typed).trim()) ? Number(typed) : -1));
+
+export const idList = z.array(id).default([]);
+
+/** Blank is null. */
+export const optionalId = z.union([z.literal('').transform(() => null), id]);
+
+/** An address on the web. People often leave out its `https://`. */
+export const webAddress = z
+  .string()
+  .trim()
+  .transform((typed, context) => {
+    const whole = /^[\p{L}\d-]+(?:\.[\p{L}\d-]+)+(?::\d+)?(?:[/?]|$)/u.test(typed) ? `https://${typed}` : typed;
+    const url = URL.canParse(whole) ? new URL(whole) : null;
+    return url && /^https?:$/.test(url.protocol) && url.href.length <= 2000
+      ? url
+      : refuse(context, t('Give a web address, such as https://example.org/story, of up to 2,000 characters.'));
+  });
+
 /** Pasted text can be mostly styling, which the cleaner drops. Past this multiple, no cleaning would make it fit. */
 const MARKUP_ALLOWANCE = 6;
 const SHORT_FIELD_ALLOWANCE = 200_000;

@@ -1,4 +1,4 @@
 export { Denied, Invalid, LoginRequired, NotFound, TooManyAttempts, Unavailable } from './refusals.js';
 export { type Verdict, allow, deny, enforce } from './verdict.js';
-export { HtmlFields, refuse, textLine, validate } from './fields.js';
+export { HtmlFields, idList, optionalId, refuse, textLine, validate, webAddress } from './fields.js';
 export { EditConflict, refuseIfEditedSince } from './edit-conflict.js';

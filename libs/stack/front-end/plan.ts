@@ -11,6 +11,7 @@ export interface FrontEndFiles {
   securityHeaders: Record<string, string>;
   cookies: Record<'session' | 'flash' | 'wrote' | 'adult', string>;
   maxBodyBytes: number;
+  maxUploadBytes: number;
 }
 
 export type PlannedQueue = Traffic['queues'][string] & { name: string; address: string };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import which from 'which';
 import { SetupProblem, projectPath } from '#platform/config';
 import { type Command, isRoot, runProgram } from '../run-program.js';
@@ -5,13 +6,24 @@ import { type Command, isRoot, runProgram } from '../run-program.js';
 /** MariaDB's `-core` packages hold the programs without the system-wide service. */
 const PACKAGE_OF = {
   chromium: 'chromium',
+  epubcheck: 'epubcheck',
   haproxy: 'haproxy',
   'mariadb-install-db': 'mariadb-server-core',
   mariadbd: 'mariadb-server-core',
   memcached: 'memcached',
   my_print_defaults: 'mariadb-client-core',
   nginx: 'nginx',
+  'Noto CJK fonts': 'fonts-noto-cjk',
+  'Noto emoji': 'fonts-noto-color-emoji',
+  'Noto fonts': 'fonts-noto-core',
+  pdftotext: 'poppler-utils',
   'redis-server': 'redis-server',
+};
+/** What is not a program is known by one of its files. */
+const FILE_OF: Partial<Record<Program, string>> = {
+  'Noto CJK fonts': '/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc',
+  'Noto emoji': '/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf',
+  'Noto fonts': '/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf',
 };
 const WITH_A_SERVICE = new Set(['haproxy', 'memcached', 'nginx', 'redis-server']);
 
@@ -27,7 +39,7 @@ export async function installMissing(
   say: (message: string) => void,
   signal?: AbortSignal,
 ): Promise<void> {
-  const missing = programs.filter((program) => !findProgram(program));
+  const missing = programs.filter((program) => !existsSync(FILE_OF[program] ?? findProgram(program) ?? ''));
   const packages = [...new Set(missing.map((program) => PACKAGE_OF[program]))];
   if (packages.length === 0) return;
 

@@ -1,16 +1,15 @@
 import { createHash } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { homedir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { SetupProblem } from '#platform/config';
-import { isRoot, runProgram } from '../run-program.js';
+import { runProgram } from '../run-program.js';
 import { findProgram } from './debian-packages.js';
+import { download, findInstalled, installFailure, programsFolder, quoted } from './programs.js';
 
 const VERSION = '3.5.0';
 const RELEASES = 'https://artifacts.opensearch.org/releases/core/opensearch';
-const SHARED_PROGRAMS = '/opt/keepsake';
 
 export interface OpenSearchInstall {
   home: string;
@@ -23,7 +22,7 @@ export async function ensureOpenSearch(
   signal: AbortSignal,
 ): Promise<OpenSearchInstall> {
   const folder = programsFolder();
-  const found = installIn(folder) ?? (process.env.KEEPSAKE_PROGRAMS ? undefined : installIn(SHARED_PROGRAMS));
+  const found = findInstalled(installIn);
   if (found) return found;
 
   const micromamba = findProgram('micromamba');
@@ -36,20 +35,11 @@ export async function ensureOpenSearch(
     else await installFromArchive(folder, process.env.KEEPSAKE_OPENSEARCH_RELEASES ?? RELEASES, signal);
   } catch (error) {
     signal.throwIfAborted();
-    const line = micromamba ? condaLine(folder) : archiveLine(folder);
-    const cause = error instanceof Error ? [error.message, (error.cause as Error | undefined)?.message] : [];
-    throw new SetupProblem(
-      `Could not install OpenSearch: ${cause.filter(Boolean).join(': ')}\nRun this, then try again:\n  mkdir -p ${quoted(folder)} && ${line}`,
-    );
+    throw installFailure('OpenSearch', error, micromamba ? condaLine(folder) : archiveLine(folder));
   }
   const installed = installIn(folder);
   if (!installed) throw new SetupProblem(`OpenSearch was installed into ${folder}, but its program is not there.`);
   return installed;
-}
-
-function programsFolder(): string {
-  const own = join(process.env.XDG_DATA_HOME ?? join(homedir(), '.local/share'), 'keepsake');
-  return resolve(process.env.KEEPSAKE_PROGRAMS ?? (isRoot() ? SHARED_PROGRAMS : own));
 }
 
 function installIn(folder: string): OpenSearchInstall | undefined {
@@ -76,10 +66,6 @@ function condaLine(folder: string): string {
 async function installFromConda(folder: string, signal: AbortSignal): Promise<void> {
   const finished = quoted(join(condaEnvironment(folder), 'libexec/opensearch/plugins'));
   await runProgram(['flock', folder, 'sh', '-c', `[ -d ${finished} ] || { ${condaLine(folder)}; }`], { signal });
-}
-
-function quoted(word: string): string {
-  return `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
 function archiveUrl(releases: string): string {
@@ -111,10 +97,4 @@ async function installFromArchive(folder: string, releases: string, signal?: Abo
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }
-}
-
-async function download(url: string, signal?: AbortSignal): Promise<Response> {
-  const response = await fetch(url, { signal });
-  if (!response.ok) throw new SetupProblem(`${url} answered ${response.status}.`);
-  return response;
 }

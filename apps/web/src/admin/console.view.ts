@@ -6,6 +6,7 @@ const PAGES: { path: string; needs: Permission; label(): string }[] = [
   { path: '/admin', needs: 'use the console', label: () => t('Console') },
   { path: '/admin/settings', needs: 'use the console', label: () => t('Settings') },
   { path: '/admin/activities', needs: 'read the activity log', label: () => t('Activity log') },
+  { path: '/admin/skins', needs: 'approve work skins', label: () => t('Skins') },
   { path: '/admin/wranglers', needs: 'appoint wranglers', label: () => t('Wranglers') },
   { path: '/tag_wranglings/queue', needs: 'see wrangling', label: () => t('Wrangling') },
 ];

@@ -1,4 +1,5 @@
-import { currentLanguage } from '#platform/i18n';
+import { type Viewer, preferencesOf } from '#archive/users';
+import { clockTime, currentLanguage } from '#platform/i18n';
 
 const monthFormats = new Map<string, Intl.DateTimeFormat>();
 
@@ -10,6 +11,12 @@ export function isoDate(moment: Date): string {
 /** `2024-03-09 17:05 UTC` */
 export function isoMinute(moment: Date): string {
   return `${isoDate(moment)} ${moment.toISOString().slice(11, 16)} UTC`;
+}
+
+/** `2024-03-09 18:05 (Europe/Paris)`, in the viewer's own zone. */
+export function localMinute(viewer: Viewer, moment: Date): string {
+  const { timeZone } = preferencesOf(viewer);
+  return `${clockTime(moment, timeZone).replace('T', ' ')} (${timeZone.replaceAll('_', ' ')})`;
 }
 
 /** `09 Mar 2024` */

@@ -2,7 +2,7 @@ import type { Site } from '#platform/config';
 import { t } from '#platform/i18n';
 import type { KeptForm } from '../forms/kept-form.js';
 import { type Page, page } from '../http/replies.js';
-import { MAX_BODY_BYTES } from '../http/visit.js';
+import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES } from '../http/request-body.js';
 import { renderInFrame } from './frame.js';
 
 export const RETRY_AFTER_SECONDS = 5;
@@ -14,10 +14,10 @@ const EXPLANATIONS: Record<number, () => string> = {
   411: () => t('A request with a body must state its length.'),
   413: () =>
     t(
-      'That is more than we can take at once: the limit is {size} MB. Go back to find your text, and post it as several chapters.',
-      { size: MAX_BODY_BYTES / 2 ** 20 },
+      'That is more than we can take at once: the limit is {size} MB, or {upload} MB for an import. Go back to find your text, and send it in several parts.',
+      { size: MAX_BODY_BYTES / 2 ** 20, upload: MAX_UPLOAD_BYTES / 1e6 },
     ),
-  415: () => t('Forms must be sent as application/x-www-form-urlencoded.'),
+  415: () => t('Forms must be sent as application/x-www-form-urlencoded or multipart/form-data.'),
 };
 
 export function errorPage(status: number, { message, kept }: { message?: string; kept?: KeptForm | null } = {}): Page {

@@ -1,4 +1,4 @@
-import { type Viewer, asAdmin, asMember } from '#archive/users';
+import { type Viewer, asAdmin, asMember, preferencesOf } from '#archive/users';
 import { canSeeWrangling } from '#archive/wrangling';
 import type { Site } from '#platform/config';
 import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
@@ -37,8 +37,11 @@ export function renderInFrame(
     submissionKey,
     member: asMember(viewer),
     siteName: site.settings.site.name,
+    frameHosts: site.settings.site.frameHosts.join(' '),
+    isAnswerToForm: url === null,
     mailGoesToFolder: !site.settings.mail.smtp,
   };
+  const { siteSkin } = preferencesOf(viewer);
   const frame = {
     title: view.title,
     mainClass: view.mainClass,
@@ -51,6 +54,9 @@ export function renderInFrame(
     dashboardPath: shared.member && paths.user(shared.member),
     wrangles: viewer && canSeeWrangling(viewer).allowed,
     feedPath: view.feedPath,
+    noIndex: view.noIndex,
+    // A skin that has made the site unusable can still be taken off.
+    siteSkinPath: siteSkin && !view.mainClass.startsWith('skins-') && paths.siteSkinSheet(siteSkin),
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',
   };
   return templates.render('frame/frame', frame, shared).toHTML();

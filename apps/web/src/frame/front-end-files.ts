@@ -4,7 +4,7 @@ import { t } from '#platform/i18n';
 import type { FrontEndFiles } from '#stack';
 import { ADULT_COOKIE, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from '../http/cookies.js';
 import { securityHeaders } from '../http/security-headers.js';
-import { MAX_BODY_BYTES } from '../http/visit.js';
+import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES } from '../http/request-body.js';
 import { plainErrorPage } from './error-pages.js';
 
 /** Joined in this order into site.css. */
@@ -13,6 +13,8 @@ const STYLE_SHEETS = [
   'base',
   'frame',
   'forms',
+  'editor',
+  'authoring',
   'listings',
   'filters',
   'tags',
@@ -28,12 +30,14 @@ export function frontEndFiles(site: Site): FrontEndFiles {
   return {
     assets: {
       ...Object.fromEntries(files.map(({ name }) => [name, read(name)])),
+      'editor.js': readFileSync(projectPath('dist/editor.js'), 'utf8'),
       'site.css': STYLE_SHEETS.map((name) => read(`styles/${name}.css`)).join('\n'),
     },
     errorPages: errorPagesOf(site),
     cookies: { session: SESSION_COOKIE, flash: FLASH_COOKIE, wrote: WROTE_COOKIE, adult: ADULT_COOKIE },
     securityHeaders: securityHeaders(site),
     maxBodyBytes: MAX_BODY_BYTES,
+    maxUploadBytes: MAX_UPLOAD_BYTES,
   };
 }
 

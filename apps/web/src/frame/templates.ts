@@ -1,5 +1,5 @@
 import { buildId, projectPath } from '#platform/config';
-import { t } from '#platform/i18n';
+import { TIME_ZONES, t } from '#platform/i18n';
 import { Templates } from '#platform/templates';
 import { datePartNames } from '../forms/fields.js';
 
@@ -16,6 +16,7 @@ export const templates = new Templates(projectPath('apps/web/src'), {
       label: t('{month, date, ::MMMM}', { month }),
       selected: Number(value) === index + 1,
     })),
+  timeZones: () => TIME_ZONES.map((zone) => ({ value: zone, label: zone.replaceAll('_', ' ') })),
   /** A field's value as a person would read it. */
   readable: (value: unknown) => (typeof value === 'boolean' ? (value ? t('Yes') : t('No')) : [value].flat().join(', ')),
 });

@@ -10,9 +10,21 @@ export {
   CurrentVisit,
   Fields,
   Id,
+  OwnAccount,
   PageNumber,
   QueryText,
   idFrom,
 } from './parameters.js';
-export { Content, type PageView, Page, Redirect, type Reply, SwitchedOff, page, redirect } from './replies.js';
+export {
+  Content,
+  FileReply,
+  type PageView,
+  Page,
+  Redirect,
+  type Reply,
+  SwitchedOff,
+  page,
+  redirect,
+  redirectWithError,
+} from './replies.js';
 export type { Visit } from './visit.js';

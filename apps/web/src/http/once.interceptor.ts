@@ -1,4 +1,5 @@
 import { createHmac } from 'node:crypto';
+import { crc32 } from 'node:zlib';
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, SetMetadata } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import { type Observable, lastValueFrom, of } from 'rxjs';
@@ -57,10 +58,11 @@ export class OnceInterceptor implements NestInterceptor {
   }
 
   /** A form that was kept and sent again differs only in its token and its order, and is still the same form. */
-  private fingerprintOf({ viewer, method, url, fields }: Visit): Buffer {
+  private fingerprintOf({ viewer, method, url, fields, files }: Visit): Buffer {
     const typed = new URLSearchParams(
       [...fields].filter(([name]) => name !== 'authenticity_token' && name !== '_method'),
     );
+    for (const { name, bytes } of files) typed.append('file', `${name} ${crc32(bytes)}`);
     typed.sort();
     return createHmac('sha256', this.site.secrets.signing)
       .update(`submission ${asMember(viewer)?.id ?? asAdmin(viewer)?.name} ${method} ${url} `)

@@ -1,6 +1,7 @@
 import { type ExecutionContext, createParamDecorator } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { NotFound } from '#platform/rules';
+import { t } from '#platform/i18n';
+import { Denied, NotFound } from '#platform/rules';
 import { unescapeTagName } from '#text';
 import { type Visit, visitOf } from './visit.js';
 
@@ -35,6 +36,15 @@ export const BeforeId = fromVisit((visit) =>
 export const TagNamed = createParamDecorator((_: unknown, context: ExecutionContext) =>
   unescapeTagName(context.switchToHttp().getRequest<FastifyRequest<{ Params: { tag: string } }>>().params.tag),
 );
+
+/** The member, on a page under `/users/:username` that is theirs alone. For routes with `@Access('member')`. */
+export const OwnAccount = createParamDecorator((_: unknown, context: ExecutionContext) => {
+  const request = context.switchToHttp().getRequest<FastifyRequest<{ Params: { username: string } }>>();
+  const { member } = visitOf(request);
+  if (member?.username.toLowerCase() !== request.params.username.toLowerCase())
+    throw new Denied(t('That page belongs to another account.'));
+  return member;
+});
 
 /** An id from the path. One that no record could have is simply not found. */
 export const Id = createParamDecorator((name: string, context: ExecutionContext) => {

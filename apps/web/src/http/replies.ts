@@ -1,3 +1,6 @@
+import type { Readable } from 'node:stream';
+import contentDisposition from 'content-disposition';
+import type { SafeHtml } from '#platform/templates';
 import type { Cookie } from './cookies.js';
 
 export interface Flash {
@@ -13,6 +16,10 @@ export interface PageView {
   mainClass: string;
   /** Links to the pages that belong with this one. */
   dashboard?: object;
+  /** A work's skin, which the content security policy lets in by its hash. */
+  skin?: SafeHtml | null;
+  /** Asks search engines to leave the page out. */
+  noIndex?: boolean;
   [value: string]: unknown;
 }
 
@@ -77,6 +84,21 @@ export class Content extends Reply {
   }
 }
 
+/** A picture or a download. */
+export class FileReply extends Reply {
+  constructor(
+    readonly type: string,
+    readonly body: Buffer | Readable,
+  ) {
+    super();
+  }
+
+  /** `ascii` is for programs that cannot take the name. */
+  savedAs(name: string, ascii = name): this {
+    return this.withHeader('Content-Disposition', contentDisposition(name, { fallback: ascii }));
+  }
+}
+
 export class Redirect extends Reply {
   constructor(
     readonly location: string,
@@ -97,4 +119,8 @@ export function page(template: string, view: PageView, status = 200): Page {
 /** `notice` is shown once, on the page that the visitor lands on. */
 export function redirect(location: string, notice?: string): Redirect {
   return new Redirect(location, notice ? { kind: 'notice', text: notice } : null);
+}
+
+export function redirectWithError(location: string, text: string): Redirect {
+  return new Redirect(location, { kind: 'error', text });
 }

@@ -9,7 +9,8 @@ import { renderInFrame } from '../frame/frame.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
-import { Content, type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
+import { Content, FileReply, type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
+import { contentPolicy } from './security-headers.js';
 import { isWrite, visitOf } from './visit.js';
 
 const FLASH_SECONDS = 60;
@@ -29,8 +30,17 @@ export class Responder implements NestInterceptor {
     const visit = visitOf(response.request);
     const result: unknown = await this.db.watch.unlessAway(lastValueFrom(next.handle()));
     if (isWrite(visit) && !visit.viewer) this.setCookie(response, this.guestPages.cookieAfterWrite());
-    if (result instanceof Reply)
-      return of(await this.guestPages.offerToCache(response, result, this.prepare(response, result)));
+    if (result instanceof FileReply) {
+      this.prepare(response.type(result.type), result);
+      return of(result.body);
+    }
+    if (result instanceof Reply) {
+      const body = await this.guestPages.offerToCache(response, result, this.prepare(response, result));
+      // The browser would put these in the place of the policy that came with its copy, and so shut out the work's skin.
+      if (response.statusCode === 304)
+        response.removeHeader('Content-Security-Policy').raw.removeHeader('Content-Security-Policy');
+      return of(body);
+    }
 
     this.setCommonHeaders(response);
     return of(result);
@@ -82,6 +92,7 @@ export class Responder implements NestInterceptor {
       submissionKey: visit.viewer ? randomUUID() : null,
       maintenance: visit.viewer ? maintenanceMode(this.site.folder) : 'off',
     });
+    if (page.view.skin) response.header('Content-Security-Policy', contentPolicy(this.site, page.view.skin.toHTML()));
     response.status(page.status).type('text/html; charset=utf-8');
     return html;
   }

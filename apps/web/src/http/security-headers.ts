@@ -1,12 +1,14 @@
+import { createHash } from 'node:crypto';
 import type { Site } from '#platform/config';
 
 /** Scripts and styles are our own files alone. Images, audio, video and listed frames are for authors' use. */
-export function securityHeaders(site: Site): Record<string, string> {
+export function contentPolicy(site: Site, workSkin = ''): string {
+  const skinHash = workSkin && ` 'sha256-${createHash('sha256').update(workSkin).digest('base64')}'`;
   const frames = site.settings.site.frameHosts.map((host) => `https://${host}`);
   const policy = [
     "default-src 'none'",
     "script-src 'self'",
-    "style-src 'self'",
+    `style-src 'self'${skinHash}`,
     "connect-src 'self'",
     "img-src 'self' https: http:",
     'media-src https: http:',
@@ -15,8 +17,12 @@ export function securityHeaders(site: Site): Record<string, string> {
     "base-uri 'none'",
     "frame-ancestors 'none'",
   ];
+  return policy.join('; ');
+}
+
+export function securityHeaders(site: Site): Record<string, string> {
   return {
-    'Content-Security-Policy': policy.join('; '),
+    'Content-Security-Policy': contentPolicy(site),
     'Referrer-Policy': 'same-origin',
     'X-Content-Type-Options': 'nosniff',
     'X-Frame-Options': 'DENY',

@@ -1,11 +1,8 @@
 import type { IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
 import type { Member, Viewer } from '#archive/users';
 import type { Cost } from '#platform/logging';
+import { type BodyProblem, type UploadedFile, readBody } from './request-body.js';
 
-/** Room for a chapter well past its limit, even in a script that takes nine bytes a character to send. */
-export const MAX_BODY_BYTES = 16 * 1024 * 1024;
-const MAX_FIELDS = 20_000;
 const OVERRIDABLE_METHODS = ['PUT', 'PATCH', 'DELETE'];
 
 /** What we know of one request. */
@@ -15,8 +12,8 @@ export interface Visit {
   url: string;
   query: URLSearchParams;
   fields: URLSearchParams;
-  /** The status for a body that could not be read. */
-  bodyProblem: 411 | 413 | 415 | null;
+  files: UploadedFile[];
+  bodyProblem: BodyProblem | null;
   /** As nginx saw it. It is for rate limits, and must never be stored or logged. */
   clientAddress: string;
   cookies: Record<string, string | undefined>;
@@ -48,6 +45,7 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
     // With its own question mark, or a second one would be dropped, and the query read otherwise than nginx read it.
     query: new URLSearchParams(/\?.*/s.exec(url)?.[0]),
     fields: new URLSearchParams(),
+    files: [],
     bodyProblem: null,
     clientAddress: String(request.headers['x-forwarded-for'] ?? ''),
     cookies: {},
@@ -62,19 +60,8 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
 
   const body = await readBody(request);
   if (typeof body === 'number') visit.bodyProblem = body;
-  else visit.fields = new URLSearchParams(body);
+  else Object.assign(visit, body);
 
   const override = visit.fields.get('_method')?.toUpperCase() ?? '';
   if (method === 'POST' && OVERRIDABLE_METHODS.includes(override)) visit.method = request.method = override;
-}
-
-async function readBody(request: IncomingMessage): Promise<string | 411 | 413 | 415> {
-  const { 'content-length': length = '0', 'content-type': type = '', 'transfer-encoding': encoding } = request.headers;
-  // nginx collects the whole body first, so it always states the length.
-  if (encoding) return 411;
-  if (Number(length) > MAX_BODY_BYTES) return 413;
-
-  const body = await text(request);
-  if (body && !/^application\/x-www-form-urlencoded\b/i.test(type)) return 415;
-  return body.split('&', MAX_FIELDS + 1).length > MAX_FIELDS ? 413 : body;
 }

@@ -1,11 +1,11 @@
-import { type TagRef, WARNINGS_WITHHELD, displayName } from '#archive/tags';
+import { type TagRef, type TagType, WARNINGS_WITHHELD, displayName } from '#archive/tags';
 import { type WorkFacts, bylineOf, isComplete } from '#archive/works';
 import { t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
 import { withoutImages } from '#text';
 import { blurbDate } from '../frame/dates.js';
 import { paths } from '../paths.js';
-import { type BylineView, type TagLink, bylineView, tagLinks } from '../works/work-parts.view.js';
+import { type BylineView, type TagLink, bylineView, revealLabel, tagLinks } from '../works/work-parts.view.js';
 
 /** Skins and userscripts style and read the four symbols by these classes. */
 const SYMBOL_CLASSES: Record<string, string> = {
@@ -42,11 +42,13 @@ export interface BlurbView {
   fandoms: TagLink[];
   date: string;
   symbols: BlurbSymbol[];
-  tags: (TagLink & { group: string })[];
+  hidden: boolean;
+  unrevealed: boolean;
+  tagGroups: object[];
   summary: SafeHtml | null;
 }
 
-export function blurbView(work: WorkFacts): BlurbView {
+export function blurbView(work: WorkFacts, concealed: TagType[]): BlurbView {
   const byline = bylineOf(work);
   return {
     id: work.id,
@@ -59,9 +61,21 @@ export function blurbView(work: WorkFacts): BlurbView {
     fandoms: tagLinks(work.tags, 'fandom'),
     date: blurbDate(work.revisedAt),
     symbols: symbolsOf(work),
-    tags: LISTED_TYPES.flatMap((type) => tagLinks(work.tags, type).map((link) => ({ ...link, group: `${type}s` }))),
+    hidden: work.hidden,
+    unrevealed: work.unrevealed,
+    tagGroups: listedTags(work.tags, concealed),
     summary: safe(withoutImages(work.summary)),
   };
+}
+
+/** For listings/tag-items.hbs. */
+export function listedTags(tags: TagRef[], concealed: TagType[]): object[] {
+  const groups = LISTED_TYPES.map((type) => ({
+    group: `${type}s`,
+    tags: tagLinks(tags, type),
+    reveal: revealLabel(type, concealed),
+  }));
+  return groups.filter((group) => group.tags.length > 0);
 }
 
 function symbolsOf(work: WorkFacts): BlurbSymbol[] {

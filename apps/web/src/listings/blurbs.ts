@@ -1,19 +1,24 @@
 import { Injectable } from '@nestjs/common';
+import type { TagType } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { type ListedWork, WorkReading } from '#archive/works';
 import { FragmentCache } from '#platform/cache';
 import { SafeHtml } from '#platform/templates';
 import { templates } from '../frame/templates.js';
-import { type StatsView, statsView } from '../works/work-parts.view.js';
+import { seriesPartView } from '../works/work-links.js';
+import { type StatsView, concealedTypesFor, statsView } from '../works/work-parts.view.js';
 import { blurbView } from './blurb.view.js';
 
+/** One with nothing but its id stands for an unrevealed work. */
 export interface Blurb {
-  /** The cached part: the opening of the list item, up to its figures. */
-  fragment: SafeHtml;
-  stats: StatsView;
+  id: number;
+  /** The cached part: the opening of the list item, up to its series and its figures. */
+  fragment?: SafeHtml;
+  series?: object[];
+  stats?: StatsView;
 }
 
-/** The cards that stand for works in a list. A blurb is the same for everyone who may see it. */
+/** The cards that stand for works in a list. A blurb is the same for all who may see it, but for tags that they keep folded away. */
 @Injectable()
 export class Blurbs {
   constructor(
@@ -23,39 +28,51 @@ export class Blurbs {
 
   /** One round trip to memcached, and one query for all that it did not have. */
   async of(viewer: Viewer, works: ListedWork[]): Promise<Blurb[]> {
-    const cached = await this.cache.getMany(works.map(keyOf));
+    const cached = await this.cache.getMany(works.map((work) => keyOf(work, concealedTypesFor(viewer, work))));
     const rendered = await this.render(
       viewer,
-      works.filter((_, index) => cached[index] === undefined),
+      works.filter((work, index) => cached[index] === undefined && !work.isMystery),
     );
-    return works.flatMap((work, index) => {
+    return works.flatMap((work, index): Blurb[] => {
+      if (work.isMystery) return [{ id: work.id }];
       const html = cached[index] ?? rendered.get(work.id);
-      return html ? [{ fragment: new SafeHtml(html), stats: statsView(work) }] : [];
+      return html
+        ? [
+            {
+              id: work.id,
+              fragment: new SafeHtml(html),
+              series: work.series.map(seriesPartView),
+              stats: statsView(work),
+            },
+          ]
+        : [];
     });
   }
 
   private async render(viewer: Viewer, missing: ListedWork[]): Promise<Map<number, string>> {
     if (missing.length === 0) return new Map();
-    const facts = await this.works.factsFor(
-      viewer,
-      missing.map(({ id }) => id),
-    );
+    const listed = new Map(missing.map((work) => [work.id, work]));
+    const facts = await this.works.factsFor(viewer, [...listed.keys()]);
     // The key comes from the same read as the content, which may be newer than the list.
-    const fragments = facts.map((work) => ({
-      work,
-      key: keyOf(work),
-      html: templates.render('listings/blurb', blurbView(work)).toHTML(),
-    }));
+    const fragments = facts.map((work) => {
+      const concealed = concealedTypesFor(viewer, listed.get(work.id)!);
+      return {
+        work,
+        key: keyOf(work, concealed),
+        html: templates.render('listings/blurb', blurbView(work, concealed)).toHTML(),
+      };
+    });
     this.cache.putMany(fragments);
 
     // A work that has been concealed since the list was read may no longer belong in it.
-    const unconcealed = fragments.filter(({ work }) =>
-      missing.some(({ id, concealments }) => id === work.id && concealments === work.concealments),
-    );
+    const unconcealed = fragments.filter(({ work }) => listed.get(work.id)!.concealments === work.concealments);
     return new Map(unconcealed.map(({ work, html }) => [work.id, html]));
   }
 }
 
-function keyOf({ id, version, creatorsVersion }: ListedWork): string {
-  return `blurb anyone ${id} ${version} ${creatorsVersion}`;
+function keyOf(
+  { id, version, creatorsVersion }: Pick<ListedWork, 'id' | 'version' | 'creatorsVersion'>,
+  concealed: TagType[],
+): string {
+  return `blurb ${concealed.join() || 'anyone'} ${id} ${version} ${creatorsVersion}`;
 }

@@ -11,7 +11,7 @@ export interface Pager {
 }
 
 /** `1 - 20 of 1,234 Works by`, or just `7 Works by` when there is one page. */
-export function listingHeading({ page, lastPage, total }: Listing, whole: string): string {
+export function listingHeading({ page, lastPage, total }: Omit<Listing, 'works'>, whole: string): string {
   if (lastPage === 1) return whole;
   return t('{first, number} - {last, number} of {whole}', {
     first: (page - 1) * PAGE_SIZE + 1,
@@ -35,4 +35,10 @@ export function pagerFor({ page, lastPage }: Pick<Listing, 'page' | 'lastPage'>,
       afterGap: number > (numbers[index - 1] ?? 0) + 1,
     })),
   };
+}
+
+/** For a list that is not counted. */
+export function earlierLater(page: number, hasMore: boolean, url: string): object {
+  const pathTo = (number: number): string => withParameter(url, 'page', String(number));
+  return { any: page > 1 || hasMore, previous: page > 1 && pathTo(page - 1), next: hasMore && pathTo(page + 1) };
 }

@@ -1,5 +1,4 @@
-/** Which of a posting form's buttons was pressed. With none, it saves. */
-export function buttonIn(fields: URLSearchParams): 'post' | 'preview' | 'save' {
-  if (fields.has('preview_button')) return 'preview';
-  return fields.has('post_button') ? 'post' : 'save';
+/** Which of a posting form's buttons was pressed. With none, it saves. `schedule` saves, and then asks when. */
+export function buttonIn(fields: URLSearchParams): 'post' | 'preview' | 'schedule' | 'save' {
+  return (['preview', 'post', 'schedule'] as const).find((name) => fields.has(`${name}_button`)) ?? 'save';
 }

@@ -2,6 +2,7 @@ import { Controller, Get, Post } from '@nestjs/common';
 import { ChapterOrder, canDeleteChapter } from '#archive/posting';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
+import { Positions, orderOf } from '../forms/positions.js';
 import {
   Access,
   CurrentMember,
@@ -9,15 +10,13 @@ import {
   Id,
   Once,
   type Page,
-  Redirect,
   type Reply,
   page,
   redirect,
+  redirectWithError,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 import { type EditableWork, EditableWorks } from './editable-works.js';
-
-const POSITION = /^0*[1-9]\d{0,8}$/;
 
 @Controller('works/:workId/chapters')
 export class ChapterOrderController {
@@ -29,7 +28,7 @@ export class ChapterOrderController {
   @Get('manage')
   @Access('member')
   async manage(@CurrentMember() member: Member, @Id('workId') workId: number): Promise<Page> {
-    return managePage(await this.editable.find(member, workId), new Map());
+    return managePage(await this.editable.find(member, workId), new Positions());
   }
 
   @Post('update_positions')
@@ -41,45 +40,27 @@ export class ChapterOrderController {
     @Fields() fields: URLSearchParams,
   ): Promise<Reply> {
     const found = await this.editable.find(member, workId);
-    if ((fields.get('shown_order') ?? orderOf(found)) !== orderOf(found)) {
+    if ((fields.get('shown_order') ?? orderOf(found.index)) !== orderOf(found.index)) {
       const text = t(
         'The chapters have changed since you opened that page, so nothing was moved. This is their order now.',
       );
-      return new Redirect(paths.manageChapters(found.work), { kind: 'error', text });
+      return redirectWithError(paths.manageChapters(found.work), text);
     }
-    const typed = typedPositions(fields);
-    if (![...typed.values()].every((position) => POSITION.test(position))) return managePage(found, typed);
+    const positions = new Positions(fields);
+    if (!positions.numbers) return managePage(found, positions);
 
-    await this.order.rearrange(member, workId, new Map([...typed].map(([id, position]) => [id, Number(position)])));
+    await this.order.rearrange(member, workId, positions.numbers);
     return redirect(paths.manageChapters(found.work), t('The new order is saved.'));
   }
 }
 
-function orderOf({ index }: EditableWork): string {
-  return index.map((chapter) => chapter.id).join(' ');
-}
-
-/** From fields named `positions[CHAPTER_ID]`. A blank one leaves its chapter where it is. */
-function typedPositions(fields: URLSearchParams): Map<number, string> {
-  return new Map(
-    [...fields].flatMap(([name, value]) => {
-      const id = /^positions\[(\d+)]$/.exec(name)?.[1];
-      return id && value.trim() ? [[Number(id), value.normalize('NFKC').trim()] as const] : [];
-    }),
-  );
-}
-
-function managePage({ work, index }: EditableWork, typed: Map<number, string>): Page {
+function managePage({ work, index }: EditableWork, positions: Positions): Page {
   const posted = index.filter((chapter) => !chapter.draft).length;
   const chapters = index.map((chapter) => {
-    const value = typed.get(chapter.id) ?? String(chapter.number);
     const title = chapter.title || t('Chapter {number}', { number: String(chapter.number) });
     return {
-      id: `position_${chapter.id}`,
-      name: `positions[${chapter.id}]`,
-      label: t('Position of {title}', { title }),
-      value,
-      problem: POSITION.test(value) ? null : t('Give a whole number from 1 up.'),
+      ...positions.fieldFor(chapter.id, chapter.number, title),
+      isScheduled: chapter.postAt !== null,
       title,
       draft: chapter.draft,
       words: chapter.wordCount,
@@ -98,7 +79,7 @@ function managePage({ work, index }: EditableWork, typed: Map<number, string>): 
       workTitle: work.title,
       workPath: paths.work(work),
       action: paths.chapterOrder(work),
-      shownOrder: orderOf({ work, index }),
+      shownOrder: orderOf(index),
       newChapterPath: paths.newChapter(work),
       postAllPath: posted < index.length && paths.postWork(work),
       draftCount: index.length - posted,

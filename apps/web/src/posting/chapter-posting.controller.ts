@@ -11,14 +11,17 @@ import {
   chapterForm,
   chapterFormPage,
   chapterInputFrom,
+  creatorsFrom,
   newChapterValues,
   savedChapterValues,
 } from './chapter.form.js';
 import { EditableWorks } from './editable-works.js';
+import { LinkChoices } from './link-choices.js';
 
 @Controller('works/:workId/chapters')
 export class ChapterPostingController {
   constructor(
+    private readonly choices: LinkChoices,
     private readonly editable: EditableWorks,
     private readonly fields: PostingFields,
     private readonly posting: ChapterPosting,
@@ -28,7 +31,11 @@ export class ChapterPostingController {
   @Access('member')
   async new(@CurrentMember() member: Member, @Id('workId') workId: number): Promise<Page> {
     const found = await this.editable.find(member, workId);
-    return chapterFormPage(found, chapterForm.with(newChapterValues(found)));
+    return chapterFormPage(
+      found,
+      chapterForm.with(newChapterValues(found)),
+      await this.choices.forChapter(member, found.work),
+    );
   }
 
   @Post()
@@ -43,7 +50,12 @@ export class ChapterPostingController {
     const form = chapterForm.read(fields, newChapterValues(found));
     const post = buttonIn(fields) === 'post';
     try {
-      const id = await this.posting.add(member, workId, this.fields.chapter(chapterInputFrom(form)), { post });
+      const id = await this.posting.add(member, workId, this.fields.chapter(chapterInputFrom(form)), {
+        post,
+        creators: creatorsFrom(form, fields),
+      });
+      if (buttonIn(fields) === 'schedule')
+        return redirect(paths.schedule(found.work, { id }), t('Your draft is saved.'));
       return redirect(
         paths.chapter(found.work, { id }),
         post
@@ -51,7 +63,7 @@ export class ChapterPostingController {
           : t('Your draft is saved, and looks like this. To change it, use Edit: going back would start a second one.'),
       );
     } catch (error) {
-      return chapterFormPage(found, form.refusedBy(error));
+      return chapterFormPage(found, form.refusedBy(error), await this.choices.forChapter(member, found.work));
     }
   }
 
@@ -63,7 +75,12 @@ export class ChapterPostingController {
     @Id('chapterId') id: number,
   ): Promise<Page> {
     const { chapter, ...found } = await this.editable.findWithChapter(member, workId, id);
-    return chapterFormPage(found, chapterForm.with(savedChapterValues(found, chapter)), { chapter });
+    return chapterFormPage(
+      found,
+      chapterForm.with(savedChapterValues(found, chapter)),
+      await this.choices.forChapter(member, found.work),
+      { chapter },
+    );
   }
 
   @Put(':chapterId')
@@ -80,19 +97,28 @@ export class ChapterPostingController {
     const button = buttonIn(fields);
     try {
       const details = this.fields.chapter(chapterInputFrom(form));
-      if (button === 'preview') return chapterFormPage(found, form, { chapter, preview: details });
+      if (button === 'preview')
+        return chapterFormPage(found, form, await this.choices.forChapter(member, found.work), {
+          chapter,
+          preview: details,
+        });
 
       await this.posting.update(member, workId, id, details, {
         post: button === 'post',
         basedOn: Number(form.values.edits),
+        creators: creatorsFrom(form, fields),
       });
+      if (button === 'schedule' && chapter.draft)
+        return redirect(paths.schedule(found.work, chapter), t('Your draft is saved.'));
       return redirect(
         paths.chapter(found.work, chapter),
         chapter.draft && button === 'post' ? t('Your chapter is posted.') : t('Your changes are saved.'),
       );
     } catch (error) {
       if (error instanceof EditConflict) return this.conflictPage(member, workId, id, form);
-      return chapterFormPage(found, form.refusedBy(error), { chapter });
+      return chapterFormPage(found, form.refusedBy(error), await this.choices.forChapter(member, found.work), {
+        chapter,
+      });
     }
   }
 
@@ -122,9 +148,14 @@ export class ChapterPostingController {
   private async conflictPage(member: Member, workId: number, id: number, form: ChapterForm): Promise<Page> {
     const { chapter, ...found } = await this.editable.findWithChapter(member, workId, id);
     const saved = chapterForm.with(savedChapterValues(found, chapter));
-    return chapterFormPage(found, form.changing({ edits: saved.values.edits }), {
-      chapter,
-      conflict: form.differencesIn(saved),
-    });
+    return chapterFormPage(
+      found,
+      form.changing({ edits: saved.values.edits }),
+      await this.choices.forChapter(member, found.work),
+      {
+        chapter,
+        conflict: form.differencesIn(saved),
+      },
+    );
   }
 }

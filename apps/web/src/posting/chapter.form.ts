@@ -1,13 +1,16 @@
 import { type ChapterDetails, type ChapterInput, limits } from '#archive/posting';
-import type { ReadableChapter } from '#archive/works';
+import { type OpenWork, type ReadableChapter, bylineOf } from '#archive/works';
 import { t } from '#platform/i18n';
 import { asTyped } from '#text';
-import { date, dateParts, text } from '../forms/fields.js';
+import { type Option, choices, date, dateParts, text } from '../forms/fields.js';
 import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
 import { type Page, page } from '../http/index.js';
 import { paths } from '../paths.js';
+import { coCreatorFields } from './co-creators.form.js';
 import type { EditableWork } from './editable-works.js';
 import { previewOf } from './preview.view.js';
+
+const CREATORS_FIELD = 'chapter[author_attributes][ids][]';
 
 export const chapterForm = new FormDefinition({
   title: text('chapter[title]', () => t('Chapter title')),
@@ -18,6 +21,8 @@ export const chapterForm = new FormDefinition({
   notes: text('chapter[notes]', () => t('Notes at the beginning')),
   endNotes: text('chapter[endnotes]', () => t('Notes at the end')),
   publishedOn: date('chapter[published_at]', () => t('Publication date')),
+  pseudIds: choices(CREATORS_FIELD, () => t('This chapter is by')),
+  coCreators: coCreatorFields('chapter').coCreators,
   edits: text('chapter[lock_version]'),
   /** What the two numbers were when the form was opened, so that one left alone does not undo another's change. */
   shownPosition: text('chapter[shown_position]'),
@@ -32,7 +37,7 @@ export function newChapterValues({ work, index }: EditableWork): Values {
   const position = String(index.length + 1);
   const expectedChapters =
     work.expectedChapters === null ? '?' : String(Math.max(work.expectedChapters, index.length + 1));
-  return { position, shownPosition: position, expectedChapters };
+  return { position, shownPosition: position, expectedChapters, pseudIds: creatorsOf(work) };
 }
 
 export function savedChapterValues({ work }: EditableWork, chapter: ReadableChapter): Values {
@@ -49,8 +54,20 @@ export function savedChapterValues({ work }: EditableWork, chapter: ReadableChap
     expectedChapters,
     shownExpectedChapters: expectedChapters,
     publishedOn: dateParts(chapter.publishedAt),
+    pseudIds: chapter.pseudIds.length > 0 ? chapter.pseudIds.map(String) : creatorsOf(work),
     edits: String(chapter.edits),
   };
+}
+
+function creatorsOf(work: OpenWork): string[] {
+  return bylineOf(work, 'creator').creators.map(({ pseudId }) => String(pseudId));
+}
+
+export function creatorsFrom(
+  { values }: ChapterForm,
+  sent: URLSearchParams,
+): { pseudIds?: string[]; coCreators: string } {
+  return { pseudIds: sent.has(CREATORS_FIELD) ? values.pseudIds : undefined, coCreators: values.coCreators };
 }
 
 export function chapterInputFrom({ values }: ChapterForm): ChapterInput {
@@ -74,6 +91,7 @@ export interface ChapterFormState {
 export function chapterFormPage(
   { work, index }: EditableWork,
   form: ChapterForm,
+  creators: Option[],
   { chapter, preview, conflict }: ChapterFormState = {},
 ): Page {
   const { summary, notes, endNotes } = form.values;
@@ -93,6 +111,9 @@ export function chapterFormPage(
       draftsPath: !chapter && !work.draft && index.some(({ draft }) => draft) && paths.manageChapters(work),
       postsWork: work.draft,
       hasNotes: Boolean(summary || notes || endNotes),
+      creators,
+      hasCoCreators: Boolean(form.values.coCreators),
+      revisionsPath: chapter && paths.revisions(work, chapter),
       limits,
       preview: preview && previewOf(preview, work.language),
       conflict: conflict && { fields: conflict },

@@ -4,7 +4,8 @@ import type { Member } from '#archive/users';
 import { WorkDeletion } from '#archive/works';
 import { t } from '#platform/i18n';
 import { Denied } from '#platform/rules';
-import { Access, CurrentMember, Id, Once, type Page, Redirect, type Reply, page, redirect } from '../http/index.js';
+import { confirmPage } from '../forms/confirmation.js';
+import { Access, CurrentMember, Id, Once, type Page, type Reply, redirect, redirectWithError } from '../http/index.js';
 import { paths } from '../paths.js';
 import { indexLabel } from '../works/chapter.view.js';
 import { EditableWorks } from './editable-works.js';
@@ -21,12 +22,23 @@ export class DeletionsController {
   @Access('member')
   async confirmWork(@CurrentMember() member: Member, @Id('workId') workId: number): Promise<Page> {
     const { work } = await this.editable.find(member, workId);
-    return page('posting/confirm-delete', {
+    return confirmPage({
       title: t('Delete this work?'),
       mainClass: 'works-confirm_delete',
-      name: work.title,
+      names: [work.title],
+      consequence: work.draft
+        ? t('This cannot be undone, and no copy is kept.')
+        : t('This cannot be undone. Each creator is emailed a copy.'),
+      alternative: work.draft
+        ? { label: t('Open it to save a copy first'), path: paths.entireWork(work) }
+        : {
+            label: t('To take your name off and leave it for its readers, orphan it'),
+            path: paths.orphan('work', work),
+          },
       action: paths.work(work),
-      copyPath: paths.entireWork(work),
+      method: 'delete',
+      button: t('Yes, delete it'),
+      cancelPath: paths.work(work),
     });
   }
 
@@ -50,15 +62,19 @@ export class DeletionsController {
       all: index.length,
       posted: index.filter(({ draft }) => !draft).length,
     });
-    if (!verdict.allowed) return new Redirect(paths.chapter(work, chapter), { kind: 'error', text: verdict.reason });
+    if (!verdict.allowed) return redirectWithError(paths.chapter(work, chapter), verdict.reason);
 
     const path = paths.chapter(work, chapter);
-    return page('posting/confirm-delete', {
+    return confirmPage({
       title: t('Delete this chapter?'),
       mainClass: 'chapters-confirm_delete',
-      name: indexLabel(chapter),
+      names: [indexLabel(chapter)],
+      consequence: t('This cannot be undone, and no copy is kept.'),
+      alternative: { label: t('Open it to save a copy first'), path },
       action: path,
-      copyPath: path,
+      method: 'delete',
+      button: t('Yes, delete it'),
+      cancelPath: path,
     });
   }
 
@@ -76,7 +92,7 @@ export class DeletionsController {
       return redirect(paths.manageChapters(work), t('The chapter has been deleted.'));
     } catch (error) {
       if (!(error instanceof Denied)) throw error;
-      return new Redirect(paths.manageChapters(work), { kind: 'error', text: error.message });
+      return redirectWithError(paths.manageChapters(work), error.message);
     }
   }
 }

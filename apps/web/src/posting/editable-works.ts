@@ -1,17 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import type { Member } from '#archive/users';
-import {
-  type ChapterEntry,
-  ChapterReading,
-  type OpenWork,
-  type ReadableChapter,
-  WorkReading,
-  canEditWork,
-} from '#archive/works';
+import { type ChapterEntry, ChapterReading, type ReadableChapter, WorkReading, canEditWork } from '#archive/works';
 import { enforce } from '#platform/rules';
+import { type LinkedWork, type WorkLinks, linkColumnsFor } from '../works/work-links.js';
 
 export interface EditableWork {
-  work: OpenWork;
+  work: LinkedWork;
   index: ChapterEntry[];
 }
 
@@ -24,7 +18,7 @@ export class EditableWorks {
   ) {}
 
   async find(member: Member, workId: number): Promise<EditableWork> {
-    const work = await this.works.open(member, workId);
+    const work = await this.works.open<WorkLinks>(member, workId, linkColumnsFor(member, workId));
     enforce(canEditWork(work));
     return { work, index: await this.chapters.indexOf(work) };
   }

@@ -1,25 +1,24 @@
 import { type WorkDetails, limits } from '#archive/posting';
-import { CATEGORIES, RATINGS, WARNINGS } from '#archive/tags';
-import type { Pseud } from '#archive/users';
-import type { OpenWork } from '#archive/works';
-import { languages, t } from '#platform/i18n';
+import { type OpenWork, bylineOf } from '#archive/works';
+import { t } from '#platform/i18n';
 import type { FieldView } from '../forms/form.js';
 import { type Page, page } from '../http/index.js';
 import { paths } from '../paths.js';
+import type { Choices } from './link-choices.js';
 import { previewOf } from './preview.view.js';
+import { commentingOptions, optionalTagOptions, tagOptions } from './tag-fields.js';
 import type { WorkForm } from './work.form.js';
 
-export function newWorkPage(form: WorkForm, pseuds: Pseud[]): Page {
+export function newWorkPage(form: WorkForm, choices: Choices): Page {
   return page(
     'posting/work-form',
     {
-      ...formView(form),
+      ...formView(form, choices),
       title: t('Post a new work'),
       mainClass: 'works-new',
       action: '/works',
       withText: true,
       isDraft: true,
-      pseuds: pseuds.length > 1 && pseuds.map(({ id, name }) => ({ value: String(id), label: name })),
     },
     form.status,
   );
@@ -33,16 +32,25 @@ export interface EditState {
   conflict?: FieldView[];
 }
 
-export function editWorkPage(work: OpenWork, form: WorkForm, { withText, preview, conflict }: EditState): Page {
+export function editWorkPage(
+  work: OpenWork,
+  form: WorkForm,
+  choices: Choices,
+  { withText, preview, conflict }: EditState,
+): Page {
   return page(
     'posting/work-form',
     {
-      ...formView(form),
+      ...formView(form, choices),
       title: t('Edit work'),
       mainClass: 'works-edit',
       action: paths.work(work),
       cancelPath: paths.work(work),
       method: 'put',
+      leavePath:
+        new Set(bylineOf(work, 'creator').creators.map(({ userId }) => userId)).size > 1 && paths.leaveWork(work),
+      orphanPath: !work.draft && paths.orphan('work', work),
+      deletePath: paths.deleteWork(work),
       withText,
       managePath: paths.manageChapters(work),
       isDraft: work.draft,
@@ -53,23 +61,22 @@ export function editWorkPage(work: OpenWork, form: WorkForm, { withText, preview
   );
 }
 
-function formView(form: WorkForm): object {
-  const named = (names: string[]): object[] => names.map((name) => ({ value: name, label: name }));
-  const { fields } = form.view;
+function formView(form: WorkForm, choices: Choices): object {
+  const { view } = form;
+  const inUse = (...names: (keyof WorkForm['values'])[]): boolean =>
+    names.some((name) => String(form.values[name]) !== '' || view.fields[name]?.problem);
   return {
-    ...form.view,
+    ...view,
+    ...choices,
     limits,
-    hasNotes: [fields.notes, fields.endNotes].some((field) => field?.value),
-    options: {
-      ratings: named(RATINGS),
-      warnings: named(WARNINGS),
-      categories: named(CATEGORIES),
-      languages: languages.map(({ code, name }) => ({ value: code, label: name })),
-      commenting: [
-        { value: 'enable_all', label: t('Members and guests') },
-        { value: 'disable_anon', label: t('Members only') },
-        { value: 'disable_all', label: t('Nobody') },
-      ],
+    hasNotes: inUse('notes', 'endNotes'),
+    shown: {
+      creators: inUse('coCreators') || choices.invited.length > 0,
+      series: inUse('seriesId', 'seriesTitle') || choices.inSeries.length > 0,
+      gift: inUse('recipients'),
+      citation: inUse('citedUrl', 'citedTitle', 'citedAuthor') || choices.cited.length > 0,
     },
+    options: { ...tagOptions(), commenting: commentingOptions() },
+    citedLanguages: optionalTagOptions(t('Not chosen')).languages,
   };
 }

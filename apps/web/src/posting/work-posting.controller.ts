@@ -2,11 +2,23 @@ import { Controller, Get, Patch, Post, Put } from '@nestjs/common';
 import { PostingFields, WorkPosting } from '#archive/posting';
 import { type Member, Profiles } from '#archive/users';
 import { t } from '#platform/i18n';
-import { EditConflict } from '#platform/rules';
-import { Access, CurrentMember, Fields, Id, Once, type Page, type Reply, idFrom, redirect } from '../http/index.js';
+import { EditConflict, idList } from '#platform/rules';
+import {
+  Access,
+  CurrentMember,
+  Fields,
+  Id,
+  Once,
+  type Page,
+  QueryText,
+  type Reply,
+  idFrom,
+  redirect,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { buttonIn } from './buttons.js';
 import { EditableWorks } from './editable-works.js';
+import { LinkChoices } from './link-choices.js';
 import { editWorkPage, newWorkPage } from './work-form.view.js';
 import {
   CHAPTER_ID_FIELD,
@@ -21,6 +33,7 @@ import {
 @Controller('works')
 export class WorkPostingController {
   constructor(
+    private readonly choices: LinkChoices,
     private readonly editable: EditableWorks,
     private readonly fields: PostingFields,
     private readonly posting: WorkPosting,
@@ -29,8 +42,13 @@ export class WorkPostingController {
 
   @Get('new')
   @Access('member')
-  async new(@CurrentMember() member: Member): Promise<Page> {
-    return newWorkPage(workForm.with(newWorkValues()), await this.profiles.pseudsOf(member));
+  async new(@CurrentMember() member: Member, @QueryText('import') isImport: string): Promise<Reply> {
+    if (isImport === 'true') return redirect('/works/import');
+    const { pseud } = await this.profiles.findUser(member.username);
+    return newWorkPage(
+      workForm.with({ ...newWorkValues(), pseudIds: [String(pseud.id)] }),
+      await this.choices.forWork(member),
+    );
   }
 
   /** Previewing a new work saves it as a draft, whose page is the preview. */
@@ -41,8 +59,13 @@ export class WorkPostingController {
     const form = workForm.read(fields, newWorkValues());
     const post = buttonIn(fields) === 'post';
     try {
-      const pseudIds = form.values.pseudIds.map((id) => (Number.isSafeInteger(Number(id)) ? Number(id) : 0));
-      const id = await this.posting.create(member, this.fields.work(workInputFrom(form)), { post, pseudIds });
+      const pseudIds = idList.parse(form.values.pseudIds);
+      const id = await this.posting.create(member, this.fields.work(workInputFrom(form)), {
+        post,
+        pseudIds,
+        links: form.values,
+      });
+      if (buttonIn(fields) === 'schedule') return redirect(paths.schedule({ id }), t('Your draft is saved.'));
       return redirect(
         paths.work({ id }),
         post
@@ -50,7 +73,7 @@ export class WorkPostingController {
           : t('Your draft is saved, and looks like this. To change it, use Edit: going back would start a second one.'),
       );
     } catch (error) {
-      return newWorkPage(form.refusedBy(error), await this.profiles.pseudsOf(member));
+      return newWorkPage(form.refusedBy(error), await this.choices.forWork(member));
     }
   }
 
@@ -58,7 +81,12 @@ export class WorkPostingController {
   @Access('member')
   async edit(@CurrentMember() member: Member, @Id('workId') workId: number): Promise<Page> {
     const { work, index, chapter } = await this.editable.findWithChapter(member, workId);
-    return editWorkPage(work, workForm.with(savedWorkValues(work, chapter)), { withText: index.length === 1 });
+    return editWorkPage(
+      work,
+      workForm.with(savedWorkValues(member, work, chapter)),
+      await this.choices.forWork(member, work),
+      { withText: index.length === 1 },
+    );
   }
 
   @Put(':workId')
@@ -71,22 +99,29 @@ export class WorkPostingController {
   ): Promise<Reply> {
     const chapterId = fields.get(CHAPTER_ID_FIELD) ? idFrom(fields.get(CHAPTER_ID_FIELD)) : undefined;
     const { work, index, chapter } = await this.editable.findWithChapter(member, workId, chapterId);
-    const form = workForm.read(fields, savedWorkValues(work, chapter));
+    const form = workForm.read(fields, savedWorkValues(member, work, chapter));
     const withText = index.length === 1 || fields.has(CONTENT_FIELD);
     const button = buttonIn(fields);
     try {
       const details = this.fields.work(workInputFrom(form, withText));
-      if (button === 'preview') return editWorkPage(work, form, { withText, preview: details });
+      if (button === 'preview')
+        return editWorkPage(work, form, await this.choices.forWork(member, work), { withText, preview: details });
 
       const basedOn = { work: Number(form.values.workEdits), chapter: Number(form.values.chapterEdits) };
-      await this.posting.update(member, workId, details, { post: button === 'post', chapterId: chapter.id, basedOn });
+      await this.posting.update(member, workId, details, {
+        post: button === 'post',
+        chapterId: chapter.id,
+        basedOn,
+        links: form.values,
+      });
+      if (button === 'schedule' && work.draft) return redirect(paths.schedule(work), t('Your draft is saved.'));
       return redirect(
         paths.work(work),
         work.draft && button === 'post' ? t('Your work is posted.') : t('Your changes are saved.'),
       );
     } catch (error) {
       if (error instanceof EditConflict) return this.conflictPage(member, workId, form, withText);
-      return editWorkPage(work, form.refusedBy(error), { withText });
+      return editWorkPage(work, form.refusedBy(error), await this.choices.forWork(member, work), { withText });
     }
   }
 
@@ -119,9 +154,9 @@ export class WorkPostingController {
       workId,
       Number(form.values.chapterId) || undefined,
     );
-    const saved = workForm.with(savedWorkValues(work, chapter));
+    const saved = workForm.with(savedWorkValues(member, work, chapter));
     const { workEdits, chapterEdits } = saved.values;
-    return editWorkPage(work, form.changing({ workEdits, chapterEdits }), {
+    return editWorkPage(work, form.changing({ workEdits, chapterEdits }), await this.choices.forWork(member, work), {
       withText,
       conflict: form.differencesIn(saved),
     });

@@ -1,27 +1,28 @@
+import { type Gift, recipientName } from '#archive/gifts';
 import type { WorkInput } from '#archive/posting';
 import { NOT_RATED, type TagType } from '#archive/tags';
-import type { OpenWork, ReadableChapter } from '#archive/works';
+import type { Member } from '#archive/users';
+import { type ReadableChapter, bylineOf } from '#archive/works';
+import { listFrom } from '#platform/database';
 import { currentLanguage, languageCode, t } from '#platform/i18n';
 import { asTyped } from '#text';
 import { checkbox, choices, date, dateParts, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
+import type { LinkedWork } from '../works/work-links.js';
+import { coCreatorFields } from './co-creators.form.js';
+import { TAG_FIELDS } from './tag-fields.js';
 
 export const CONTENT_FIELD = 'work[chapter_attributes][content]';
 
 export const CHAPTER_ID_FIELD = 'work[chapter_attributes][id]';
 
+const CITED = 'work[parent_work_relationships_attributes][0]';
+
 export const workForm = new FormDefinition({
   title: text('work[title]', () => t('Title')),
   pseudIds: choices('work[author_attributes][ids][]', () => t('Post as')),
   summary: text('work[summary]', () => t('Summary')),
-  language: text('work[language_id]', () => t('Language')),
-  rating: text('work[rating_string]', () => t('Rating')),
-  warnings: choices('work[archive_warning_strings][]', () => t('Archive Warnings')),
-  fandoms: text('work[fandom_string]', () => t('Fandoms')),
-  categories: choices('work[category_strings][]', () => t('Categories')),
-  relationships: text('work[relationship_string]', () => t('Relationships')),
-  characters: text('work[character_string]', () => t('Characters')),
-  freeforms: text('work[freeform_string]', () => t('Additional Tags')),
+  ...TAG_FIELDS,
   expectedChapters: text('work[wip_length]', () => t('Chapters planned')),
   chapterTitle: text('work[chapter_attributes][title]', () => t('Title of the first chapter')),
   content: text(CONTENT_FIELD, () => t('Work text')),
@@ -32,6 +33,18 @@ export const workForm = new FormDefinition({
   commentsModerated: checkbox('work[moderated_commenting_enabled]', () => t('Let me approve each comment first')),
   backdated: checkbox('work[backdate]', () => t('Show an earlier publication date')),
   publishedOn: date('work[chapter_attributes][published_at]', () => t('Publication date')),
+  ...coCreatorFields('work'),
+  seriesId: text('work[series_attributes][id]', () => t('Add it to one of your series')),
+  seriesTitle: text('work[series_attributes][title]', () => t('Start a new series called')),
+  leftSeries: choices('work[series_attributes][removed_ids][]', () => t('Its series')),
+  recipients: text('work[recipients]', () => t('Give this work to')),
+  citedUrl: text(`${CITED}[url]`, () => t('Address of that work')),
+  citedTitle: text(`${CITED}[title]`, () => t('Its title')),
+  citedAuthor: text(`${CITED}[author]`, () => t('Its author')),
+  citedLanguage: text(`${CITED}[language_id]`, () => t('Its language')),
+  isTranslation: checkbox(`${CITED}[translation]`, () => t('Mine is a translation of it')),
+  uncited: choices('work[removed_citation_ids][]', () => t('Works that it cites')),
+  skinId: text('work[work_skin_id]', () => t('Work skin')),
   workEdits: text('work[lock_version]'),
   chapterId: text(CHAPTER_ID_FIELD),
   chapterEdits: text('work[chapter_attributes][lock_version]'),
@@ -49,7 +62,7 @@ export function newWorkValues(): Values {
   };
 }
 
-export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values {
+export function savedWorkValues(member: Member, work: LinkedWork, first: ReadableChapter): Values {
   const names = (type: TagType): string[] => work.tags.filter((tag) => tag.type === type).map((tag) => tag.name);
   const { title, language, restricted, commenting, commentsModerated, backdated } = work;
   return {
@@ -73,6 +86,11 @@ export function savedWorkValues(work: OpenWork, first: ReadableChapter): Values 
     publishedOn: dateParts(backdated ? work.publishedAt : null),
     chapterTitle: first.title,
     content: asTyped(first.content),
+    pseudIds: bylineOf(work, 'creator')
+      .creators.filter(({ userId }) => userId === member.id)
+      .map(({ pseudId }) => String(pseudId)),
+    recipients: listFrom<Gift>(work.gifts).map(recipientName).join(', '),
+    skinId: work.skin === null ? '' : String(work.skinId),
     workEdits: String(work.edits),
     chapterId: String(first.id),
     chapterEdits: String(first.edits),

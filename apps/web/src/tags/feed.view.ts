@@ -4,6 +4,7 @@ import { safe } from '#platform/templates';
 import { escapeText, withoutImages } from '#text';
 import { templates } from '../frame/templates.js';
 import { paths } from '../paths.js';
+import { seriesPartView } from '../works/work-links.js';
 import { bylineView, statsView, tagGroups } from '../works/work-parts.view.js';
 
 const NOT_ALLOWED_IN_XML = /[^\t\n\r -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
@@ -48,6 +49,7 @@ function summaryOf(work: WorkFacts, siteUrl: string): string {
     summary: safe(withoutImages(work.summary)),
     stats: statsView(work),
     tagGroups: tagGroups(work.tags),
+    series: work.series.map(seriesPartView),
   };
   return templates
     .render('tags/feed-entry', view)

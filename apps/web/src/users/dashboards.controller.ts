@@ -1,14 +1,15 @@
 import { Controller, Get, Param } from '@nestjs/common';
-import { type Viewer, canManageAccount } from '#archive/users';
+import { type Viewer, canManageAccount, preferencesOf } from '#archive/users';
 import { WorkListings, canSeeDraftsOf } from '#archive/works';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
+import { safe } from '#platform/templates';
 import { Access, CurrentViewer, CurrentVisit, type Page, PageNumber, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
-import { dashboardLinks } from './dashboard.view.js';
+import { iconView, subjectView } from './dashboard.view.js';
 import { Subjects, noWorks } from './subjects.js';
 
 const RECENT_WORKS = 5;
@@ -40,8 +41,16 @@ export class DashboardsController {
     return page('users/dashboard', {
       title: name,
       mainClass: 'users-show dashboard',
-      dashboard: dashboardLinks(viewer, user, counts, 'home', home),
+      ...subjectView(viewer, subject, 'home'),
       name,
+      icon: iconView(user.pseud),
+      description: pseud === undefined ? null : safe(user.pseud.description),
+      bulkPath: counts.works + counts.drafts > 1 && paths.userPage(user, 'works/show_multiple'),
+      tips: subject.isOwn &&
+        preferencesOf(viewer).helpBanner && {
+          pseudsPath: paths.userPage(user, 'pseuds'),
+          preferencesPath: paths.userPage(user, 'preferences'),
+        },
       blurbs: await this.blurbs.of(viewer, recent),
       fandoms: fandoms.map((fandom) => ({ ...fandom, path: paths.tagWorks(fandom) })),
       allWorksPath: counts.works > RECENT_WORKS && `${home}/works`,
@@ -57,13 +66,14 @@ export class DashboardsController {
     @PageNumber() pageNumber: number,
     @Param('username') username: string,
   ): Promise<Page> {
-    const { user, author, counts } = await this.subjects.find(viewer, username);
+    const subject = await this.subjects.find(viewer, username);
+    const { user, author, counts } = subject;
     if (!canSeeDraftsOf(viewer, user.id)) enforce(canManageAccount(viewer, user));
     const listing = await this.listings.draftsOf(viewer, author, counts.drafts, pageNumber);
     return page('listings/listing', {
       title: t('Drafts'),
       mainClass: 'works-drafts dashboard',
-      dashboard: dashboardLinks(viewer, user, counts, 'drafts'),
+      ...subjectView(viewer, subject, 'drafts'),
       heading: listingHeading(listing, t('{total, plural, one {# Draft} other {# Drafts}}', { total: listing.total })),
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, paths.drafts(user)),

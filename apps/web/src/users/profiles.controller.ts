@@ -1,8 +1,7 @@
 import { Controller, Get, Param, Put } from '@nestjs/common';
 import { MAX_BIO_LENGTH, type Member, Profiles, type Viewer, canManageAccount } from '#archive/users';
-import { WorkListings } from '#archive/works';
 import { t } from '#platform/i18n';
-import { EditConflict, enforce } from '#platform/rules';
+import { EditConflict } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { asTyped } from '#text';
 import { text } from '../forms/fields.js';
@@ -10,17 +9,18 @@ import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
 import { isoDate } from '../frame/dates.js';
 import {
   Access,
-  CurrentMember,
   CurrentViewer,
   Fields,
   Once,
+  OwnAccount,
   type Page,
   type Reply,
   page,
   redirect,
 } from '../http/index.js';
 import { paths } from '../paths.js';
-import { dashboardLinks } from './dashboard.view.js';
+import { iconView, subjectView } from './dashboard.view.js';
+import { Subjects } from './subjects.js';
 
 const profileForm = new FormDefinition({
   title: text('profile[title]', () => t('Headline')),
@@ -31,20 +31,23 @@ const profileForm = new FormDefinition({
 @Controller('users/:username/profile')
 export class ProfilesController {
   constructor(
-    private readonly listings: WorkListings,
     private readonly profiles: Profiles,
+    private readonly subjects: Subjects,
   ) {}
 
   @Get()
   @Access('anyone')
   async show(@CurrentViewer() viewer: Viewer, @Param('username') username: string): Promise<Page> {
-    const user = await this.profiles.findUser(username);
+    const subject = await this.subjects.find(viewer, username);
+    const { user } = subject;
     const { title, bio } = await this.profiles.detailsOf(user);
     const pseuds = await this.profiles.pseudsOf(user);
     return page('users/profile', {
       title: t('{name}’s profile', { name: user.username }),
       mainClass: 'profile-show dashboard',
-      dashboard: dashboardLinks(viewer, user, await this.listings.countsOf(viewer, { userId: user.id }), 'profile'),
+      ...subjectView(viewer, subject, 'profile'),
+      icon: iconView(user.pseud),
+      pseudsPath: paths.userPage(user, 'pseuds'),
       name: user.username,
       userId: user.id,
       joined: isoDate(user.createdAt),
@@ -57,20 +60,14 @@ export class ProfilesController {
 
   @Get('edit')
   @Access('member')
-  async edit(@CurrentMember() member: Member, @Param('username') username: string): Promise<Page> {
-    enforce(canManageAccount(member, await this.profiles.findUser(username)));
+  async edit(@OwnAccount() member: Member): Promise<Page> {
     return editPage(member, await this.savedForm(member));
   }
 
   @Put()
   @Access('member')
   @Once()
-  async update(
-    @CurrentMember() member: Member,
-    @Param('username') username: string,
-    @Fields() fields: URLSearchParams,
-  ): Promise<Reply> {
-    enforce(canManageAccount(member, await this.profiles.findUser(username)));
+  async update(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
     const form = profileForm.read(fields, (await this.savedForm(member)).values);
     try {
       await this.profiles.update(member, form.values, Number(form.values.edits));

@@ -6,7 +6,7 @@ import { t } from '#platform/i18n';
 import { FilteredListings, type Shelf } from '../filters/filtered-listings.js';
 import { Access, CurrentVisit, type Page, PageNumber, type Visit } from '../http/index.js';
 import { hasCriteria } from '../search/criteria.form.js';
-import { dashboardLinks } from './dashboard.view.js';
+import { subjectView } from './dashboard.view.js';
 import { Subjects, noWorks } from './subjects.js';
 
 const MAX_WORKS_COUNTED_WITHOUT_SEARCH = 1000;
@@ -31,14 +31,14 @@ export class UserWorksController {
   ): Promise<Page> {
     const { viewer, query } = visit;
     const subject = await this.subjects.find(viewer, username, pseud);
-    const { user, author, name, home, counts } = subject;
+    const { author, name, home, counts } = subject;
     const shelf: Shelf = {
       path: `${home}/works`,
       counted: (total) => t('{total, plural, one {# Work} other {# Works}} by', { total }),
       view: {
         title: t('Works by {name}', { name }),
         mainClass: 'works-index dashboard filtered',
-        dashboard: dashboardLinks(viewer, user, counts, 'works', home),
+        ...subjectView(viewer, subject, 'works'),
         subject: name,
         empty: noWorks(subject),
       },

@@ -1,7 +1,17 @@
-import { type ChapterEntry, type OpenWork, type ReadableChapter, canEditWork } from '#archive/works';
+import type { Viewer } from '#archive/users';
+import {
+  type ChapterEntry,
+  type OpenWork,
+  type ReadableChapter,
+  bylineOf,
+  canEditWork,
+  chapterBylineOf,
+} from '#archive/works';
 import { isRightToLeft, t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
+import { localMinute } from '../frame/dates.js';
 import { paths } from '../paths.js';
+import { type BylineView, bylineView } from './work-parts.view.js';
 
 export interface ChapterView {
   number: number;
@@ -16,15 +26,25 @@ export interface ChapterView {
   endNotesId: string;
   editPath: string | null;
   postPath: string | null;
+  schedulePath: string;
+  scheduledFor: string | null;
+  revisionsPath: string;
+  /** Null if it is by all of the work's creators. */
+  byline: BylineView | null;
 }
 
-export function chapterView(work: OpenWork, chapter: ReadableChapter): ChapterView {
+export function chapterView(viewer: Viewer, work: OpenWork, chapter: ReadableChapter): ChapterView {
+  const byline = chapterBylineOf(bylineOf(work, work.viewerSeesAsCreator ? 'creator' : 'anyone'), chapter);
   const editable = canEditWork(work).allowed;
   return {
     number: chapter.number,
     path: paths.chapter(work, chapter),
     label: t('Chapter {number}', { number: String(chapter.number) }),
     title: chapter.title,
+    byline: byline && bylineView(byline),
+    schedulePath: paths.schedule(work, chapter),
+    scheduledFor: chapter.postAt && localMinute(viewer, chapter.postAt),
+    revisionsPath: paths.revisions(work, chapter),
     // The page of a draft work says so once, at the top.
     draft: chapter.draft && !work.draft,
     summary: safe(chapter.summary),

@@ -1,4 +1,5 @@
-import { type TagName, type TagType, displayName } from '#archive/tags';
+import { type TagName, type TagType, displayName, groupedTags } from '#archive/tags';
+import { type Viewer, preferencesOf } from '#archive/users';
 import { ANONYMOUS, type Byline, type ListedWork, creatorName } from '#archive/works';
 import { languageName, t } from '#platform/i18n';
 import { paths } from '../paths.js';
@@ -30,15 +31,16 @@ export function tagLink(tag: { name: string }): TagLink {
   return { name: displayName(tag), path: paths.tagWorks(tag) };
 }
 
-const GROUP_LABELS: [TagType, (count: number) => string][] = [
-  ['rating', () => t('Rating:')],
-  ['warning', (count) => t('{count, plural, one {Archive Warning:} other {Archive Warnings:}}', { count })],
-  ['category', (count) => t('{count, plural, one {Category:} other {Categories:}}', { count })],
-  ['fandom', (count) => t('{count, plural, one {Fandom:} other {Fandoms:}}', { count })],
-  ['relationship', (count) => t('{count, plural, one {Relationship:} other {Relationships:}}', { count })],
-  ['character', (count) => t('{count, plural, one {Character:} other {Characters:}}', { count })],
-  ['freeform', () => t('Additional Tags:')],
-];
+/** The types of tag that the viewer keeps folded away, but never on a work of their own. */
+export function concealedTypesFor(viewer: Viewer, { viewerIsCreator }: { viewerIsCreator: boolean }): TagType[] {
+  const { hideWarnings, hideFreeforms } = preferencesOf(viewerIsCreator ? null : viewer);
+  return [...(hideWarnings ? (['warning'] as const) : []), ...(hideFreeforms ? (['freeform'] as const) : [])];
+}
+
+export function revealLabel(type: TagType, concealed: TagType[]): string | null {
+  if (!concealed.includes(type)) return null;
+  return type === 'warning' ? t('Show warnings') : t('Show additional tags');
+}
 
 export interface TagGroup {
   type: TagType;
@@ -46,11 +48,12 @@ export interface TagGroup {
   tags: TagLink[];
 }
 
-export function tagGroups(all: TagName[]): TagGroup[] {
-  return GROUP_LABELS.flatMap(([type, label]) => {
-    const tags = tagLinks(all, type);
-    return tags.length > 0 ? [{ type, label: label(tags.length), tags }] : [];
-  });
+export function tagGroups(all: TagName[], concealed: TagType[] = []): TagGroup[] {
+  return groupedTags(all).map((group) => ({
+    ...group,
+    tags: group.tags.map(tagLink),
+    reveal: revealLabel(group.type, concealed),
+  }));
 }
 
 export interface StatsView {
@@ -61,7 +64,7 @@ export interface StatsView {
   hits: string;
 }
 
-export function statsView(work: ListedWork): StatsView {
+export function statsView(work: Omit<ListedWork, 'viewerIsCreator'>): StatsView {
   return {
     languageCode: work.language,
     languageName: languageName(work.language),

@@ -1,43 +1,68 @@
+import { type Viewer, preferencesOf } from '#archive/users';
 import {
   type ChapterEntry,
   type OpenWork,
   type ReadableChapter,
   bylineOf,
   bylineText,
+  canDownloadOrShare,
   canEditWork,
   givesHit,
   isComplete,
 } from '#archive/works';
 import { t } from '#platform/i18n';
-import { safe } from '#platform/templates';
-import { isoDate } from '../frame/dates.js';
+import { SafeHtml, safe } from '#platform/templates';
+import { isoDate, localMinute } from '../frame/dates.js';
 import { type Page, page } from '../http/index.js';
 import type { Blurb } from '../listings/blurbs.js';
-import { paths } from '../paths.js';
+import { paths, withParameter } from '../paths.js';
 import { chapterView, indexLabel, writingOf } from './chapter.view.js';
-import { type BylineView, bylineView, statsView, tagGroups } from './work-parts.view.js';
+import { type LinkedWork, linksView } from './work-links.js';
+import { type BylineView, bylineView, concealedTypesFor, statsView, tagGroups } from './work-parts.view.js';
+
+/** What a work's page depends on, besides the work. */
+export interface Reader {
+  viewer: Viewer;
+  url: string;
+  wantsSkin: boolean;
+  downloads: object[];
+  formerCreators: object[];
+}
 
 /** `shown` is one chapter for a chapter's own page, and all of them for the whole work. */
 export function workPage(
-  work: OpenWork,
+  work: LinkedWork,
   index: ChapterEntry[],
   shown: ReadableChapter[],
   scope: 'chapter' | 'whole',
+  { viewer, url, wantsSkin, downloads, formerCreators }: Reader,
 ): Page {
-  const chapters = shown.map((chapter) => chapterView(work, chapter));
+  const isPublic = canDownloadOrShare(work).allowed;
+  const chapters = shown.map((chapter) => chapterView(viewer, work, chapter));
   const current = scope === 'chapter' ? shown[0] : undefined;
   const isOneShot = work.expectedChapters === 1;
   const hasStart = shown[0]?.number === 1;
   const hasEnd = shown.at(-1)?.number === index.length;
 
   return page('works/work', {
-    title: browserTitle(work, isOneShot ? undefined : current),
+    ...linksView(work, { hasStart, hasEnd }),
+    title: browserTitle(viewer, work, isOneShot ? undefined : current),
+    noIndex: Boolean(work.noIndex),
+    // The skin has been through the CSS cleaner, which leaves nothing in it that could end the element.
+    skin: work.skin && wantsSkin ? new SafeHtml(work.skin) : null,
+    styleSwitch: work.skin && {
+      path: withParameter(url, 'style', wantsSkin ? 'disable' : 'creator'),
+      label: wantsSkin ? t('Hide Creator’s Style') : t('Show Creator’s Style'),
+    },
+    downloads: isPublic && downloads,
+    sharePath: isPublic && (!work.hideShare || work.viewerIsCreator) && paths.shareWork(work),
+    formerCreators,
     mainClass: scope === 'chapter' ? 'chapters-show' : 'works-show',
     workTitle: work.title,
     byline: ownPageByline(work),
     writing: writingOf(work.language),
     states: { restricted: work.restricted, draft: work.draft, hidden: work.hidden, unrevealed: work.unrevealed },
-    tagGroups: tagGroups(work.tags),
+    tagGroups: tagGroups(work.tags, concealedTypesFor(viewer, work)),
     stats: { ...statsView(work), published: isoDate(work.publishedAt), status: isOneShot ? null : statusOf(work) },
     hasStart,
     summary: hasStart ? safe(work.summary) : null,
@@ -51,14 +76,15 @@ export function workPage(
       chapters.every(({ summary, notes, endNotes }) => !summary && !notes && !endNotes),
     navigation: isOneShot ? null : navigationOf(work, index, current),
     hitBeacon: givesHit(work) ? paths.hitBeacon(work) : null,
-    tools: canEditWork(work).allowed ? toolsOf(work, index) : null,
+    tools: canEditWork(work).allowed ? toolsOf(viewer, work, index) : null,
   });
 }
 
-export function chapterIndexPage(work: OpenWork, index: ChapterEntry[]): Page {
+export function chapterIndexPage(work: OpenWork & { noIndex: number }, index: ChapterEntry[]): Page {
   return page('works/chapter-index', {
     title: t('Chapters of {title}', { title: work.title }),
     mainClass: 'works-navigate',
+    noIndex: Boolean(work.noIndex),
     workTitle: work.title,
     workPath: paths.work(work),
     byline: ownPageByline(work),
@@ -71,23 +97,28 @@ export function chapterIndexPage(work: OpenWork, index: ChapterEntry[]): Page {
   });
 }
 
-export function adultGatePage(work: OpenWork, blurbs: Blurb[], continuePath: string): Page {
-  return page('works/adult-gate', { title: browserTitle(work), mainClass: 'works-show', blurbs, continuePath });
+export function adultGatePage(viewer: Viewer, work: LinkedWork, blurbs: Blurb[], continuePath: string): Page {
+  return page('works/adult-gate', {
+    title: browserTitle(viewer, work),
+    mainClass: 'works-show',
+    noIndex: Boolean(work.noIndex),
+    blurbs,
+    continuePath,
+  });
 }
 
 function ownPageByline(work: OpenWork): BylineView {
   return bylineView(bylineOf(work, work.viewerSeesAsCreator ? 'creator' : 'anyone'));
 }
 
-function browserTitle(work: OpenWork, chapter?: ChapterEntry): string {
+function browserTitle(viewer: Viewer, work: OpenWork, chapter?: ChapterEntry): string {
   const fandoms = work.tags.filter((tag) => tag.type === 'fandom').map((tag) => tag.name);
-  const parts = [
-    work.title,
-    chapter && t('Chapter {number}', { number: String(chapter.number) }),
-    bylineText(bylineOf(work)),
-    fandoms.length > 3 ? t('Multifandom') : fandoms.join(', '),
-  ];
-  return parts.filter(Boolean).join(' - ');
+  const parts: Record<string, string> = {
+    TITLE: chapter ? `${work.title} - ${t('Chapter {number}', { number: String(chapter.number) })}` : work.title,
+    AUTHOR: bylineText(bylineOf(work)),
+    FANDOM: fandoms.length > 3 ? t('Multifandom') : fandoms.join(', '),
+  };
+  return preferencesOf(viewer).titlePattern.replace(/TITLE|AUTHOR|FANDOM/g, (name) => parts[name]!);
 }
 
 function statusOf(work: OpenWork): { label: string; date: string } {
@@ -96,7 +127,7 @@ function statusOf(work: OpenWork): { label: string; date: string } {
 
 function navigationOf(work: OpenWork, index: ChapterEntry[], current: ChapterEntry | undefined): object {
   const indexPath = paths.chapterIndex(work);
-  if (!current) return { indexPath, byChapterPath: paths.work(work) };
+  if (!current) return { indexPath, byChapterPath: paths.chapter(work, index[0]!) };
 
   const [previous, next] = [index[current.number - 2], index[current.number]];
   return {
@@ -115,8 +146,12 @@ function navigationOf(work: OpenWork, index: ChapterEntry[], current: ChapterEnt
   };
 }
 
-function toolsOf(work: OpenWork, index: ChapterEntry[]): object {
+function toolsOf(viewer: Viewer, work: OpenWork, index: ChapterEntry[]): object {
+  const times = index.flatMap(({ postAt }) => postAt?.getTime() ?? []);
   return {
+    schedulePath: paths.schedule(work),
+    scheduledFor: times.length > 0 && localMinute(viewer, new Date(Math.min(...times))),
+    revisionsPath: index.length === 1 && paths.revisions(work, index[0]!),
     editPath: paths.editWork(work),
     newChapterPath: paths.newChapter(work),
     managePath: index.length > 1 && paths.manageChapters(work),

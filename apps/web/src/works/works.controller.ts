@@ -1,7 +1,19 @@
 import { Controller, Get } from '@nestjs/common';
-import { ChapterReading, type OpenWork, WorkReading, fitsOnOnePage, needsAdultConsent } from '#archive/works';
+import { Orphaning } from '#archive/leaving';
+import { asAdmin, preferencesOf } from '#archive/users';
+import {
+  ChapterReading,
+  type OpenWork,
+  WorkReading,
+  aCreatorPrefers,
+  fitsOnOnePage,
+  needsAdultConsent,
+} from '#archive/works';
+import { Site } from '#platform/config';
+import { sql } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
+import { downloadLinks } from '../downloads/download-links.js';
 import { ADULT_COOKIE } from '../http/cookies.js';
 import {
   Access,
@@ -17,7 +29,8 @@ import {
 } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withParameter, withQuery } from '../paths.js';
-import { adultGatePage, chapterIndexPage, workPage } from './work.view.js';
+import { type LinkedWork, type WorkLinks, linkColumnsFor } from './work-links.js';
+import { type Reader, adultGatePage, chapterIndexPage, workPage } from './work.view.js';
 
 @Controller()
 export class WorksController {
@@ -26,22 +39,27 @@ export class WorksController {
     private readonly chapters: ChapterReading,
     private readonly flags: Flags,
     private readonly guestPages: GuestPages,
+    private readonly orphaning: Orphaning,
+    private readonly site: Site,
     private readonly works: WorkReading,
   ) {}
 
   @Get('works/:workId')
   @Access('anyone')
   async work(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
-    const work = await this.works.open(visit.viewer, workId);
-    const isWhole = work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true';
-    if (isWhole && work.postedChapters > 1 && !this.flags.isOn('entire-work', visit)) return new SwitchedOff();
+    const work = await this.open(visit, workId);
+    const isAskedWhole = work.expectedChapters === 1 || visit.query.get('view_full_work') === 'true';
+    const mayBeWhole = work.postedChapters <= 1 || this.flags.isOn('entire-work', visit);
+    if (isAskedWhole && !mayBeWhole) return new SwitchedOff();
+    const prefersWhole = mayBeWhole && preferencesOf(visit.viewer).entireWorks && !visit.query.has('view_full_work');
 
     const show = async (): Promise<Reply> => {
       const index = await this.chapters.indexOf(work);
-      if (!isWhole) return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
+      if (!isAskedWhole && !(prefersWhole && fitsOnOnePage(index)))
+        return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
       if (!fitsOnOnePage(index))
         return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
-      return workPage(work, index, await this.chapters.withText(index), 'whole');
+      return workPage(work, index, await this.chapters.withText(index), 'whole', await this.readerOf(visit, work));
     };
     return this.guestPages.unlessUnchanged(visit, editionOf(work), () => this.behindAdultGate(visit, work, show));
   }
@@ -53,12 +71,12 @@ export class WorksController {
     @Id('workId') workId: number,
     @Id('chapterId') chapterId: number,
   ): Promise<Reply> {
-    const work = await this.works.open(visit.viewer, workId);
+    const work = await this.open(visit, workId);
     return this.guestPages.unlessUnchanged(visit, editionOf(work), async () => {
       const index = await this.chapters.indexOf(work);
       const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
       return this.behindAdultGate(visit, work, async () =>
-        workPage(work, index, await this.chapters.withText([chapter]), 'chapter'),
+        workPage(work, index, await this.chapters.withText([chapter]), 'chapter', await this.readerOf(visit, work)),
       );
     });
   }
@@ -81,19 +99,40 @@ export class WorksController {
   @Get('works/:workId/navigate')
   @Access('anyone')
   async chapterIndex(@CurrentVisit() visit: Visit, @Id('workId') workId: number): Promise<Reply> {
-    const work = await this.works.openForSidePage(visit.viewer, workId);
+    const work = await this.works.openForSidePage<{ noIndex: number }>(
+      visit.viewer,
+      workId,
+      sql`${aCreatorPrefers('noIndex')} AS noIndex`,
+    );
     return this.guestPages.unlessUnchanged(visit, editionOf(work), async () =>
       chapterIndexPage(work, await this.chapters.indexOf(work)),
     );
   }
 
+  private open({ viewer }: Visit, workId: number): Promise<LinkedWork> {
+    return this.works.open<WorkLinks>(viewer, workId, linkColumnsFor(viewer, workId));
+  }
+
+  private async readerOf({ viewer, url, query }: Visit, work: OpenWork): Promise<Reader> {
+    const admin = asAdmin(viewer);
+    const style = query.get('style');
+    return {
+      viewer,
+      url,
+      wantsSkin: style === 'creator' || (style !== 'disable' && !preferencesOf(viewer).hideWorkSkins),
+      downloads: downloadLinks(this.site, work.title, (file) => paths.download(work, file, work.revisedAt)),
+      formerCreators: admin ? await this.orphaning.formerCreatorsOf(admin, work.id) : [],
+    };
+  }
+
   /** Consent is given in the address, and then remembered by a cookie until the browser closes. */
-  private async behindAdultGate(visit: Visit, work: OpenWork, show: () => Promise<Reply>): Promise<Reply> {
+  private async behindAdultGate(visit: Visit, work: LinkedWork, show: () => Promise<Reply>): Promise<Reply> {
     if (visit.cookies[ADULT_COOKIE] === 'true') return show();
     if (visit.query.get('view_adult') === 'true')
       return (await show()).withCookie({ name: ADULT_COOKIE, value: 'true' });
-    if (!needsAdultConsent(work)) return show();
+    if (!needsAdultConsent(work) || asAdmin(visit.viewer) || preferencesOf(visit.viewer).skipAdultGate) return show();
     return adultGatePage(
+      visit.viewer,
       work,
       await this.blurbs.of(visit.viewer, [work]),
       withParameter(visit.url, 'view_adult', 'true'),

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { manyTagsChanged, tagsChanged } from '#archive/tags';
-import { accountActivated } from '#archive/users';
+import { accountActivated, namesChanged, pseudChanged } from '#archive/users';
 import { workChanged, workConcealed, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
@@ -31,6 +31,8 @@ export class Indexer implements BackgroundWork {
     // While this event is pending, searches leave the work out. So it must not finish before they see the change.
     listen(workConcealed, 'search', ({ workId }) => this.indexes.works.update([workId], { untilVisible: true })),
     listen(accountActivated, 'search', ({ userId }) => this.people.updateAccount(userId)),
+    listen(namesChanged, 'search', ({ userId }) => this.people.updateAccount(userId)),
+    listen(pseudChanged, 'search', ({ pseudId }) => this.people.update([pseudId])),
     listen(tagsChanged, 'search', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(manyTagsChanged, 'search-bulk', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(worksRefreshed, 'search-bulk', ({ workIds }) => this.indexes.works.update(workIds)),

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { creatorName } from '#archive/works';
 import { Database, inBatches, sql } from '#platform/database';
 import { SearchServer } from '#platform/search';
-import { folded } from '#text';
+import { type CleanHtml, folded, plainTextOf } from '#text';
 import { FIELD, completionWordsOf } from '../indexes/analysis.js';
 import { type Entry, SearchIndex } from '../indexes/search-index.js';
 
@@ -14,12 +14,20 @@ const PROPERTIES = {
   name: FIELD.words,
   pseud: FIELD.words,
   username: FIELD.words,
+  description: FIELD.words,
   prefixes: FIELD.prefixes,
   names: FIELD.sortKey,
   nameOrder: FIELD.sortKey,
 } as const;
 
-type Row = { id: number; version: number; pseud: string; username: string; activatedAt: Date | null };
+type Row = {
+  id: number;
+  version: number;
+  pseud: string;
+  username: string;
+  description: CleanHtml;
+  activatedAt: Date | null;
+};
 
 /** Pseuds. It knows nothing of their works, so there is nothing here for an anonymous one to leave behind. */
 @Injectable()
@@ -42,7 +50,7 @@ export class PeopleIndex extends SearchIndex {
 
   protected async load(ids: number[]): Promise<Entry[]> {
     const rows = await sql`
-      SELECT p.id, p.version, p.name AS pseud, u.username, u.activatedAt FROM pseuds p JOIN users u ON u.id = p.userId
+      SELECT p.id, p.version, p.name AS pseud, p.description, u.username, u.activatedAt FROM pseuds p JOIN users u ON u.id = p.userId
       WHERE p.id IN (${ids})`.rows<Row>(this.db.read);
     // Activation counts as a version, or a slow write from before it could take the pseud out again.
     return rows.map((row) => ({
@@ -53,7 +61,16 @@ export class PeopleIndex extends SearchIndex {
   }
 }
 
-function documentOf({ id, pseud, username }: Row): Record<keyof typeof PROPERTIES, unknown> {
+function documentOf({ id, pseud, username, description }: Row): Record<keyof typeof PROPERTIES, unknown> {
   const name = creatorName({ pseud, username });
-  return { id, name, pseud, username, prefixes: completionWordsOf(name), names: name, nameOrder: folded(name) };
+  return {
+    id,
+    name,
+    pseud,
+    username,
+    description: plainTextOf(description),
+    prefixes: completionWordsOf(name),
+    names: name,
+    nameOrder: folded(name),
+  };
 }

@@ -19,7 +19,7 @@ import { PeopleIndex } from './people-index.js';
 const MAX_PEOPLE_IN_A_FANDOM = 60_000;
 
 const schema = z.object({
-  query: wordsIn(['name^4', 'pseud^3', 'username^2']),
+  query: wordsIn(['name^4', 'pseud^3', 'username^2', 'description']),
   name: wordsIn(['name']),
   fandoms: fandomList,
 });

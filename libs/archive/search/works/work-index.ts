@@ -113,8 +113,8 @@ function documentOf(
     creatorOrder: folded(
       byline.anonymous ? bylineText(byline) : byline.creators.map(({ pseud }) => pseud).join(', '),
     ).slice(0, 500),
-    // The archive has no series, kudos, comments or bookmarks yet, and a query that names them must still work.
-    seriesTitles: [],
+    seriesTitles: work.series.map(({ title }) => title),
+    // The archive has no kudos, comments or bookmarks yet, and a query that names them must still work.
     kudos: 0,
     comments: 0,
     bookmarks: 0,

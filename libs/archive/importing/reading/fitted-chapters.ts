@@ -7,11 +7,20 @@ const ROOM = 0.8;
 
 export interface FittedWork {
   notes: string;
-  chapters: { title: string; content: string }[];
+  chapters: ManuscriptChapter[];
 }
 
 /** Fits a manuscript into the archive's limits without dropping any of its text. */
-export function fitManuscript({ frontMatter, chapters }: Manuscript): FittedWork {
+export function fitManuscript({ frontMatter, chapters, archived }: Manuscript): FittedWork {
+  // An archive's chapters were divided and named by their author.
+  if (archived)
+    return {
+      notes: '',
+      chapters: chapters.flatMap((chapter) =>
+        chapter.blocks.join('\n').length > limits.MAX_CHAPTER_LENGTH ? divideIfLong(chapter) : chapter,
+      ),
+    };
+
   // In the notes, front matter leaves each chapter with its own number. It is folded, so that the story comes first.
   const folded = `<details><summary>${escapeText(t('Front matter'))}</summary>${frontMatter.join('\n')}</details>`;
   const fitsInNotes = folded.length <= limits.MAX_NOTES_LENGTH * ROOM && !/<(?:audio|video|iframe)\b/.test(folded);
@@ -24,7 +33,7 @@ export function fitManuscript({ frontMatter, chapters }: Manuscript): FittedWork
     notes: frontMatter.length > 0 && fitsInNotes ? folded : '',
     chapters: withoutEmpty(sections)
       .flatMap(divideIfLong)
-      .map(({ title, blocks }, index) => ({ title: withoutOwnNumber(title, index + 1), content: blocks.join('\n') })),
+      .map(({ title, blocks }, index) => ({ title: withoutOwnNumber(title, index + 1), blocks })),
   };
 }
 
@@ -45,8 +54,8 @@ function withoutEmpty(sections: ManuscriptChapter[]): ManuscriptChapter[] {
   return kept;
 }
 
-function divideIfLong({ title, blocks }: ManuscriptChapter): ManuscriptChapter[] {
-  const parts: ManuscriptChapter[] = [{ title, blocks: [] }];
+function divideIfLong({ blocks, endNotes, ...chapter }: ManuscriptChapter): ManuscriptChapter[] {
+  const parts: ManuscriptChapter[] = [{ ...chapter, blocks: [] }];
   let length = 0;
   for (const block of blocks) {
     if (length > 0 && length + block.length > limits.MAX_CHAPTER_LENGTH * ROOM) {
@@ -56,6 +65,7 @@ function divideIfLong({ title, blocks }: ManuscriptChapter): ManuscriptChapter[]
     parts.at(-1)?.blocks.push(block);
     length += block.length + 1;
   }
+  parts.at(-1)!.endNotes = endNotes;
   return parts;
 }
 

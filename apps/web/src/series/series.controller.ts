@@ -1,0 +1,85 @@
+import { Controller, Get, Param } from '@nestjs/common';
+import { SeriesReading } from '#archive/series';
+import type { Viewer } from '#archive/users';
+import { PAGE_SIZE, bylineOf, bylineText } from '#archive/works';
+import { Site } from '#platform/config';
+import { t } from '#platform/i18n';
+import { downloadLinks } from '../downloads/download-links.js';
+import { Access, CurrentViewer, Id, type Page, PageNumber, page } from '../http/index.js';
+import { Blurbs } from '../listings/blurbs.js';
+import { listingHeading, pagerFor } from '../listings/listing.view.js';
+import { paths } from '../paths.js';
+import { subjectView } from '../users/dashboard.view.js';
+import { Subjects } from '../users/subjects.js';
+import { seriesBlurbView, seriesView } from './series.view.js';
+
+@Controller()
+export class SeriesController {
+  constructor(
+    private readonly blurbs: Blurbs,
+    private readonly series: SeriesReading,
+    private readonly site: Site,
+    private readonly subjects: Subjects,
+  ) {}
+
+  @Get('series/:seriesId')
+  @Access('anyone')
+  async show(
+    @CurrentViewer() viewer: Viewer,
+    @Id('seriesId') id: number,
+    @PageNumber() pageNumber: number,
+  ): Promise<Page> {
+    const series = await this.series.open(viewer, id);
+    const listing = await this.series.worksOf(viewer, series, pageNumber);
+    return page('series/series', {
+      ...seriesView(series),
+      title: series.hasMystery ? t('Mystery Series') : `${series.title} - ${bylineText(bylineOf(series))}`,
+      mainClass: 'series-show',
+      noIndex: Boolean(series.noIndex),
+      blurbs: await this.blurbs.of(viewer, listing.works),
+      pager: pagerFor(listing, paths.series(series)),
+      downloads: series.begunAt && downloadLinks(this.site, series.title, (file) => paths.seriesDownload(series, file)),
+    });
+  }
+
+  @Get(['users/:username/series', 'users/:username/pseuds/:pseud/series'])
+  @Access('anyone')
+  async byUser(
+    @CurrentViewer() viewer: Viewer,
+    @PageNumber() wanted: number,
+    @Param('username') username: string,
+    @Param('pseud') pseud?: string,
+  ): Promise<Page> {
+    const subject = await this.subjects.find(viewer, username, pseud);
+    const {
+      name,
+      isOwn,
+      counts: { series: total },
+    } = subject;
+    const lastPage = Math.max(1, Math.ceil(total / PAGE_SIZE));
+    const listing = { total, lastPage, page: Math.min(wanted, lastPage) };
+    const all = await this.series.by(viewer, subject.author, listing.page);
+    const tags = await this.series.tagsOf(
+      viewer,
+      all.map(({ id }) => id),
+    );
+    return page('series/list', {
+      ...subjectView(viewer, subject, 'series'),
+      title: t('Series by {name}', { name }),
+      mainClass: 'series-index dashboard',
+      heading: listingHeading(listing, t('{total, number} Series by {name}', { total, name })),
+      series: all.map((series) =>
+        seriesBlurbView(
+          viewer,
+          series,
+          tags.filter(({ seriesId }) => seriesId === series.id),
+          isOwn,
+        ),
+      ),
+      pager: pagerFor(listing, `${subject.home}/series`),
+      empty: isOwn
+        ? t('To start a series, edit a work and give the series a name there.')
+        : t('There are no series to show here.'),
+    });
+  }
+}

@@ -1,0 +1,77 @@
+import { Controller, Get, Put } from '@nestjs/common';
+import { type Member, Preferences, SWITCHES, type SwitchName, preferencesOf } from '#archive/users';
+import { interfaceLanguages, languageName, t } from '#platform/i18n';
+import { type Field, checkbox, text } from '../forms/fields.js';
+import { FormDefinition, type FormOf } from '../forms/form.js';
+import { Access, Fields, OwnAccount, type Page, type Reply, page, redirect } from '../http/index.js';
+import { paths } from '../paths.js';
+import { settingsLinks } from './settings.view.js';
+
+const GROUPS = {
+  privacy: () => t('Privacy'),
+  others: () => t('Other members'),
+  reading: () => t('Reading'),
+  site: () => t('The site'),
+};
+
+const switches = Object.entries(SWITCHES).map(([name, { label }]) => [
+  name,
+  checkbox(`preference[${name.replace(/[A-Z]/g, (capital) => `_${capital.toLowerCase()}`)}]`, label),
+]);
+
+const preferencesForm = new FormDefinition({
+  ...(Object.fromEntries(switches) as Record<SwitchName, Field<boolean>>),
+  timeZone: text('preference[time_zone]', () => t('Time zone')),
+  language: text('preference[locale]', () => t('Language of the site')),
+  titlePattern: text('preference[work_title_format]', () => t('A work’s title in the browser’s tab')),
+});
+
+@Controller('users/:username/preferences')
+export class PreferencesController {
+  constructor(private readonly preferences: Preferences) {}
+
+  @Get()
+  @Access('member')
+  edit(@OwnAccount() member: Member): Page {
+    return preferencesPage(member, preferencesForm.with(savedValues(member)));
+  }
+
+  @Put()
+  @Access('member')
+  async update(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
+    const form = preferencesForm.read(fields, savedValues(member));
+    try {
+      await this.preferences.update(member, form.values);
+      return redirect(paths.userPage(member, 'preferences'), t('Your preferences have been saved.'));
+    } catch (error) {
+      return preferencesPage(member, form.refusedBy(error));
+    }
+  }
+}
+
+/** The site may have dropped the language that they chose. */
+function savedValues(member: Member): ReturnType<typeof preferencesOf> {
+  const saved = preferencesOf(member);
+  return { ...saved, language: interfaceLanguages().includes(saved.language) ? saved.language : '' };
+}
+
+function preferencesPage(member: Member, form: FormOf<typeof preferencesForm>): Page {
+  const { view } = form;
+  const languages = interfaceLanguages().map((code) => ({ value: code, label: languageName(code) }));
+  return page(
+    'settings/preferences',
+    {
+      ...view,
+      title: t('Preferences'),
+      mainClass: 'preferences-index dashboard',
+      dashboard: settingsLinks(member, 'preferences'),
+      action: paths.userPage(member, 'preferences'),
+      groups: Object.entries(GROUPS).map(([name, label]) => ({
+        label: label(),
+        switches: Object.entries(SWITCHES).flatMap(([key, { group }]) => (group === name ? [view.fields[key]] : [])),
+      })),
+      languages: languages.length > 1 && [{ value: '', label: t('The site’s own') }, ...languages],
+    },
+    form.status,
+  );
+}

@@ -1,0 +1,48 @@
+import { type RelatedColumns, relatedColumnsFor, relatedNotesOf } from '#archive/citations';
+import { GIFTS, type Gift, recipientName } from '#archive/gifts';
+import { SKIN_CSS } from '#archive/skins';
+import type { Viewer } from '#archive/users';
+import { type OpenWork, type SeriesPart, aCreatorPrefers } from '#archive/works';
+import { type Sql, listFrom, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+import { paths } from '../paths.js';
+
+/** What ties a work to other things. It is read in the work's own statement, and so is part of its page's ETag. */
+export interface WorkLinks extends RelatedColumns {
+  gifts: string | null;
+  skin: string | null;
+  noIndex: number;
+  hideShare: number;
+}
+
+export type LinkedWork = OpenWork & WorkLinks;
+
+export function linkColumnsFor(viewer: Viewer, workId: number): Sql {
+  return sql`${relatedColumnsFor(viewer, workId)}, ${GIFTS} AS gifts, ${SKIN_CSS} AS skin,
+    ${aCreatorPrefers('noIndex')} AS noIndex, ${aCreatorPrefers('hideShare')} AS hideShare`;
+}
+
+export function seriesPartView({ id, title, part, previousId, nextId }: SeriesPart): object {
+  return {
+    title,
+    path: paths.series({ id }),
+    position: t('Part {part} of', { part: String(part) }),
+    previousPath: previousId && paths.work({ id: previousId }),
+    nextPath: nextId && paths.work({ id: nextId }),
+  };
+}
+
+export function linksView(work: LinkedWork, { hasStart, hasEnd }: Record<'hasStart' | 'hasEnd', boolean>): object {
+  const recipients = listFrom<Gift>(work.gifts).map((gift) => ({
+    name: recipientName(gift),
+    path: paths.giftsTo(gift),
+  }));
+  const { top, end } = relatedNotesOf(work);
+  const series = work.series.map(seriesPartView);
+  return {
+    series,
+    associations: hasStart && recipients.length + top.length > 0 ? { recipients, related: top } : null,
+    inspired: hasEnd ? end : null,
+    seriesAtEnd: hasEnd ? series : null,
+  };
+}

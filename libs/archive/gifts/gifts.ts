@@ -1,0 +1,74 @@
+import { Injectable } from '@nestjs/common';
+import { type Member, Preferences, Pseuds } from '#archive/users';
+import { type Work, Works, workAnnounced } from '#archive/works';
+import { Database, type Transaction, sql } from '#platform/database';
+import { Events } from '#platform/events';
+import { t } from '#platform/i18n';
+import { Invalid, NotFound } from '#platform/rules';
+import { characterCount } from '#text';
+
+const MAX_NAME_LENGTH = 100;
+
+interface GiftRow {
+  id: number;
+  userId: number | null;
+  name: string;
+  refused: boolean;
+}
+
+@Injectable()
+export class Gifts {
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+    private readonly preferences: Preferences,
+    private readonly pseuds: Pseuds,
+    private readonly works: Works,
+  ) {}
+
+  /** Makes these the work's recipients. A refusal stays on record, so that it cannot be undone. Call it inside `Works.change`. */
+  async giveTo(tx: Transaction, member: Member, work: Work, names: string[], { quiet = false } = {}): Promise<void> {
+    const kept: number[] = [];
+    for (const name of names) kept.push(await this.give(tx, member, work, name, quiet));
+    await sql`DELETE FROM gifts WHERE workId = ${work.id} AND NOT refused AND id NOT IN (${[0, ...kept]})`.run(tx);
+  }
+
+  async setRefused(member: Member, workId: number, refused: boolean): Promise<void> {
+    await this.db.transaction((tx) =>
+      this.works.change(tx, workId, async () => {
+        const found =
+          await sql`UPDATE gifts SET refused = ${refused} WHERE workId = ${workId} AND userId = ${member.id}`.run(tx);
+        if (!found) throw new NotFound();
+      }),
+    );
+  }
+
+  private async give(tx: Transaction, member: Member, work: Work, name: string, quiet: boolean): Promise<number> {
+    const pseud = await this.pseuds.findByByline(tx, name);
+    const earlier = await sql`
+      SELECT id, userId, name, refused FROM gifts
+      WHERE workId = ${work.id} AND (userId = ${pseud?.userId ?? 0} OR (userId IS NULL AND name = ${name}))`.row<GiftRow>(
+      tx,
+    );
+    if (earlier?.refused) throw refusal(t('{name} has refused this gift.', { name }));
+    if (earlier?.userId) await sql`UPDATE gifts SET pseudId = ${pseud!.id} WHERE id = ${earlier.id}`.run(tx);
+    if (earlier) return earlier.id;
+
+    if (pseud && pseud.userId !== member.id && !(await this.preferences.of(pseud.userId, tx)).allowGifts)
+      throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
+    if (characterCount(name) > MAX_NAME_LENGTH || !/[\p{L}\p{N}]/u.test(name))
+      throw refusal(
+        t('A recipient’s name needs a letter or a digit, and can have {max} characters.', { max: MAX_NAME_LENGTH }),
+      );
+
+    const row = [work.id, pseud?.id ?? null, pseud?.userId ?? null, pseud ? '' : name, quiet || !pseud];
+    const [id] =
+      await sql`INSERT INTO gifts (workId, pseudId, userId, name, announced) VALUES (${row}) RETURNING id`.ids(tx);
+    if (pseud && !work.draft) await this.events.record(tx, workAnnounced, { workId: work.id });
+    return id!;
+  }
+}
+
+function refusal(cause: string): Invalid {
+  return new Invalid({ recipients: cause });
+}

@@ -1,0 +1,4 @@
+import { defineEvent } from '#platform/events';
+
+/** It has lost a work or a creator, or has been deleted. */
+export const seriesChanged = defineEvent<{ seriesId: number }>('series.changed');

@@ -1,0 +1,126 @@
+import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
+import { MAX_PASSWORD_LENGTH, Passwords, email } from '#platform/credentials';
+import { Database, isDuplicate, sql } from '#platform/database';
+import { Events } from '#platform/events';
+import { t } from '#platform/i18n';
+import { Invalid, validate } from '#platform/rules';
+import { newPassword, username } from './account-fields.js';
+import { AccountMailRequests } from './account-mail-requests.js';
+import { AccountTokens } from './account-tokens.js';
+import { LoginLimits } from './login-limits.js';
+import type { Member } from './member.js';
+import { Sessions } from './sessions.js';
+import { User } from './user.entity.js';
+import { emailChangeRequested, namesChanged, passwordChanged, usernameChanged } from './user.events.js';
+
+export const DAYS_BETWEEN_RENAMES = 7;
+
+const emailTwice = z
+  .object({ email, emailConfirmation: z.string().trim() })
+  .refine((typed) => typed.email.toLowerCase() === typed.emailConfirmation.toLowerCase(), {
+    path: ['emailConfirmation'],
+    error: () => t('The two addresses are not the same.'),
+  });
+
+/** The member's present password, and where it was typed. */
+export interface Proof {
+  currentPassword: string;
+  clientAddress: string;
+}
+
+/** The changes to an account that need its password. */
+@Injectable()
+export class AccountChanges {
+  constructor(
+    private readonly db: Database,
+    private readonly events: Events,
+    private readonly limits: LoginLimits,
+    private readonly mailRequests: AccountMailRequests,
+    private readonly passwords: Passwords,
+    private readonly sessions: Sessions,
+    private readonly tokens: AccountTokens,
+  ) {}
+
+  /** Wrong guesses count as failed logins, so a browser left logged in is no way to find the password. */
+  async checkPassword(member: Member, { currentPassword, clientAddress }: Proof): Promise<User> {
+    const user = await this.db.read.findOneByOrFail(User, { id: member.id });
+    const attempt = await this.limits.begin(user.username, clientAddress);
+    if (!(await this.passwords.matches(currentPassword.slice(0, MAX_PASSWORD_LENGTH * 4), user.passwordHash)))
+      throw new Invalid({ currentPassword: t('That is not your password.') });
+    await attempt.succeeded();
+    return user;
+  }
+
+  async addressesOf(member: Member): Promise<Pick<User, 'email' | 'newEmail'>> {
+    const { email, newEmail } = await this.db.read.findOneByOrFail(User, { id: member.id });
+    return { email, newEmail };
+  }
+
+  /** Returns the member under the new name. */
+  async rename(member: Member, input: { username: string }, proof: Proof): Promise<Member> {
+    const name = validate(z.object({ username }), input).username;
+    const { username: before } = await this.checkPassword(member, proof);
+    if (name === before) throw new Invalid({ username: t('That is your username already.') });
+    try {
+      await this.db.transaction(async (tx) => {
+        const renamed = await sql`
+          UPDATE users SET username = ${name}, renamedAt = NOW()
+          WHERE id = ${member.id} AND (renamedAt IS NULL OR renamedAt < NOW() - INTERVAL ${DAYS_BETWEEN_RENAMES} DAY)`.run(
+          tx,
+        );
+        if (!renamed)
+          throw new Invalid({
+            username: t('A username can be changed once in {days} days.', { days: DAYS_BETWEEN_RENAMES }),
+          });
+        // If another of their pseuds has the new name already, both stay as they are.
+        await sql`UPDATE IGNORE pseuds SET name = ${name} WHERE userId = ${member.id} AND name = ${before}`.run(tx);
+        await sql`UPDATE pseuds SET version = version + 1 WHERE userId = ${member.id}`.run(tx);
+        await this.events.record(tx, namesChanged, { userId: member.id });
+        await this.events.record(tx, usernameChanged, { userId: member.id });
+      });
+    } catch (error) {
+      throw isDuplicate(error) ? new Invalid({ username: t('That name is taken.') }) : error;
+    }
+    return { id: member.id, username: name };
+  }
+
+  /** It ends alike whether or not the address has an account. */
+  async requestNewEmail(member: Member, input: z.input<typeof emailTwice>, proof: Proof): Promise<void> {
+    const address = validate(emailTwice, input).email;
+    const user = await this.checkPassword(member, proof);
+    if (address === user.email) throw new Invalid({ email: t('That is your address already.') });
+    const isSent = await this.mailRequests.request(member.id, 'email', emailChangeRequested, async (tx) => {
+      await this.tokens.revokeAll(tx, member.id, 'email');
+      await tx.update(User, member.id, { newEmail: address });
+    });
+    if (!isSent) throw new Invalid({ email: t('You have asked for several changes today. Try again tomorrow.') });
+  }
+
+  /** False if the link is wrong, used or expired, or the address has been taken meanwhile. */
+  async confirmNewEmail(token: string): Promise<boolean> {
+    const userId = await this.tokens.ownerOf(token, 'email');
+    if (!userId) return false;
+    return this.db.transaction(async (tx) => {
+      if (!(await this.tokens.redeem(tx, token, userId, 'email'))) return false;
+      await sql`UPDATE IGNORE users SET email = newEmail, newEmail = NULL WHERE id = ${userId} AND newEmail IS NOT NULL`.run(
+        tx,
+      );
+      await this.tokens.revokeAll(tx, userId, 'reset');
+      return (await tx.findOneBy(User, { id: userId }))?.newEmail === null;
+    });
+  }
+
+  async changePassword(member: Member, input: z.input<typeof newPassword>, proof: Proof): Promise<void> {
+    const { password } = validate(newPassword, input);
+    await this.checkPassword(member, proof);
+    const passwordHash = await this.passwords.hash(password);
+    await this.db.transaction(async (tx) => {
+      await tx.update(User, member.id, { passwordHash, newEmail: null });
+      await this.tokens.revokeAll(tx, member.id, 'reset');
+      await this.tokens.revokeAll(tx, member.id, 'email');
+      await this.sessions.endAll(tx, member.id);
+      await this.events.record(tx, passwordChanged, { userId: member.id });
+    });
+  }
+}

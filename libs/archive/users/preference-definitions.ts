@@ -1,0 +1,45 @@
+import { type Sql, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+
+/** The preferences that are on or off. The names are stored. */
+export const SWITCHES = {
+  noIndex: { initial: false, group: 'privacy', label: () => t('Ask search engines to leave out my pages and works') },
+  hideShare: { initial: false, group: 'privacy', label: () => t('Hide the Share link on my works') },
+  allowCoCreation: { initial: false, group: 'others', label: () => t('Let others invite me to be a co-creator') },
+  allowGifts: { initial: false, group: 'others', label: () => t('Let others give me works as gifts') },
+  giftMail: { initial: true, group: 'others', label: () => t('Email me when I am given a work') },
+  skipAdultGate: { initial: false, group: 'reading', label: () => t('Show adult works without asking first') },
+  entireWorks: { initial: false, group: 'reading', label: () => t('Show all of a work’s chapters on one page') },
+  hideWarnings: { initial: false, group: 'reading', label: () => t('Hide warnings until I ask for them') },
+  hideFreeforms: { initial: false, group: 'reading', label: () => t('Hide additional tags until I ask for them') },
+  hideWorkSkins: { initial: false, group: 'reading', label: () => t('Show works without their creators’ styles') },
+  helpBanner: { initial: true, group: 'site', label: () => t('Show tips for newcomers on my dashboard') },
+};
+
+export type SwitchName = keyof typeof SWITCHES;
+
+export type PreferenceValues = Record<SwitchName, boolean> & {
+  timeZone: string;
+  /** Blank is the site's own. */
+  language: string;
+  titlePattern: string;
+  /** With the skin's count of edits, so that a browser can keep its style sheet. */
+  siteSkin: { id: number; edits: number } | null;
+};
+
+export const DEFAULT_PREFERENCES = {
+  ...Object.fromEntries(Object.entries(SWITCHES).map(([name, { initial }]) => [name, initial])),
+  timeZone: 'UTC',
+  language: '',
+  titlePattern: 'TITLE - AUTHOR - FANDOM',
+  siteSkin: null,
+} as PreferenceValues;
+
+export function preferencesFrom(stored: string): PreferenceValues {
+  return { ...DEFAULT_PREFERENCES, ...(JSON.parse(stored) as Partial<PreferenceValues>) };
+}
+
+/** For a query with the users table as `u`. */
+export function prefers(name: SwitchName): Sql {
+  return sql`COALESCE(JSON_CONTAINS(u.preferences, 'true', ${`$.${name}`}), ${SWITCHES[name].initial})`;
+}

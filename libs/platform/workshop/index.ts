@@ -1,0 +1,1 @@
+export { Workshop, WorkshopOverrun } from './workshop.js';
