@@ -15,8 +15,8 @@ const templates = ['apps', 'libs'].flatMap((folder) =>
 it('passes all wording in templates through t', () => {
   const untranslated = templates.flatMap(({ file, source }) => {
     const $ = load(source.replace(/\{\{(?:"[^"]*"|[^}])*\}\}/g, ''));
-    // Query syntax and the keys of a keyboard are the same in every language.
-    $('code, kbd').remove();
+    // Query syntax, the keys of a keyboard and CSS are the same in every language.
+    $('code, kbd, style').remove();
     const attributes = [...$('*')].flatMap(({ attribs }) => [attribs.alt, attribs.placeholder, attribs['aria-label']]);
     return [$.text(), ...attributes]
       .filter((text) => /\p{L}/u.test(text ?? ''))

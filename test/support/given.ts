@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { AdminAccounts } from '#archive/admins';
 import { ChapterPosting, PostingFields, WorkPosting } from '#archive/posting';
-import { Pseud, Registration } from '#archive/users';
+import { Preferences, Pseud, Pseuds, Registration } from '#archive/users';
 import { Works } from '#archive/works';
 import { TagTallies } from '#archive/wrangling';
 import { site } from './site.js';
@@ -23,10 +23,25 @@ async function newFandom() {
 
 /** Records for a test to start from, made through the same verbs as the forms use. */
 export const given = {
-  async user({ roles = [] as never[] } = {}) {
+  async user({ roles = [] as never[], preferences = null } = {}) {
     const username = unique('user');
     const account = { username, email: `${username}@example.com`, password: unique('password') };
-    return { ...account, ...(await site.app.get(Registration).createActivated(account, roles)) };
+    const member = await site.app.get(Registration).createActivated(account, roles);
+    if (preferences) await site.app.get(Preferences).update(member, preferences);
+    return { ...account, ...member, path: `/users/${username}` };
+  },
+
+  async pseud(user, name = unique('Pen ')) {
+    await site.app
+      .get(Pseuds)
+      .save(user, { name, description: '', isDefault: false, iconAlt: '', iconComment: '', removeIcon: false });
+    const { id } = await site.db.read.findOneByOrFail(Pseud, { userId: user.id, name });
+    return {
+      id,
+      name,
+      byline: `${name} (${user.username})`,
+      path: `/users/${user.username}/pseuds/${encodeURIComponent(name)}`,
+    };
   },
 
   async admin(roles = []) {
@@ -44,7 +59,7 @@ export const given = {
   },
 
   /** A posted, one-chapter, general work, unless told otherwise. `chapters` is a number, or a list of their fields. */
-  async work({ creator = null, draft = false, chapters = 1, ...input } = {}) {
+  async work({ creator = null, draft = false, chapters = 1, links = {}, ...input } = {}) {
     const member = creator ?? (await given.user());
     const [first, ...rest] = (Array.isArray(chapters) ? chapters : Array.from({ length: chapters }, () => ({}))).map(
       (chapter) => ({
@@ -65,15 +80,18 @@ export const given = {
     };
 
     const fields = site.app.get(PostingFields);
-    const id = await site.app.get(WorkPosting).create(member, fields.work(details), { post: !draft });
+    const id = await site.app.get(WorkPosting).create(member, fields.work(details), { post: !draft, links });
     for (const chapter of rest)
       await site.app.get(ChapterPosting).add(member, id, fields.chapter(chapter), { post: !draft && !chapter.draft });
     const rows = await site.db.read.query('SELECT id FROM chapters WHERE workId = ? ORDER BY position', [id]);
+    const [part] = await site.db.read.query('SELECT seriesId FROM series_works WHERE workId = ?', [id]);
     const path = `/works/${id}`;
     return {
       ...details,
       id,
       path,
+      seriesId: part?.seriesId,
+      seriesPath: `/series/${part?.seriesId}`,
       creator: member,
       chapters: [first, ...rest].map((chapter, index) => ({
         ...chapter,

@@ -11,7 +11,7 @@ export default async function setUp({ provide }) {
 }
 
 async function startStack() {
-  await installMissing(['chromium', 'epubcheck'], console.error);
+  await installMissing(['chromium', 'epubcheck', 'pdftotext'], console.error);
   const data = newDataFolder({
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
@@ -23,9 +23,9 @@ async function startStack() {
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     posting: { scheduleInterval: '200ms' },
-// The import tests' own server. All other private addresses stay refused.
-outbound: { allow: [MOCK_SITE_HOST] },
-diagnostics: { costHeader: true },
+    // The import tests' own server. All other private addresses stay refused.
+    outbound: { allow: [`${MOCK_SITE_HOST}/32`] },
+    diagnostics: { costHeader: true },
   });
   const site = await startSite(data.path);
   const stop = async () => {

@@ -1,19 +1,24 @@
 import { randomInt } from 'node:crypto';
 import { request } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { load } from 'cheerio';
 import { CookieJar } from 'tough-cookie';
 
 /** A response, parsed. */
 export class Page {
   private parsed;
+  private decoded;
 
   constructor(
     readonly path,
     readonly status,
     readonly headers,
-    readonly html,
+    readonly bytes,
   ) {}
+
+  get html() {
+    return (this.decoded ??= this.bytes.toString());
+  }
 
   get $() {
     return (this.parsed ??= load(this.html));
@@ -35,7 +40,7 @@ export class Page {
 
   /** The ids of the works that the page lists, in order. */
   get listed() {
-    return [...this.$('li.work.blurb')].map((item) => Number(item.attribs.id.replace('work_', '')));
+    return [...this.$('li.work.blurb[id]')].map((item) => Number(item.attribs.id.replace('work_', '')));
   }
 
   textOf(selector) {
@@ -64,7 +69,7 @@ export class Page {
       for (const one of [value].flat()) fields.append(name, String(one));
     }
     if (button.attr('name')) fields.append(button.attr('name'), button.attr('value'));
-    return { method: form.attr('method') ?? 'get', action: form.attr('action'), fields };
+    return { method: form.attr('method') ?? 'get', action: button.attr('formaction') ?? form.attr('action'), fields };
   }
 }
 
@@ -95,6 +100,19 @@ export class Visitor {
     return method === 'get'
       ? this.visit(`${action}?${fields.toString()}`)
       : this.follow(await this.send('POST', action, { body: fields.toString() }));
+  }
+
+  /** The same with files, each `[field, name, content]`. */
+  async upload(buttonText, files, values = {}) {
+    const { action, fields } = this.page.formFor(buttonText, values);
+    const form = new FormData();
+    for (const [name, value] of fields) form.append(name, value);
+    for (const [field, name, content] of files) form.append(field, new Blob([content]), name);
+    const encoded = new Response(form);
+    const headers = { 'content-type': encoded.headers.get('content-type') };
+    return this.follow(
+      await this.send('POST', action, { body: Buffer.from(await encoded.arrayBuffer()) as never, headers }),
+    );
   }
 
   /** Posts fields as a script would, with the visitor's token. Redirects are not followed. */
@@ -129,7 +147,7 @@ export class Visitor {
       request(this.siteUrl, options, resolve).on('error', reject).end(body);
     });
     for (const sent of response.headers['set-cookie'] ?? []) await this.cookies.setCookie(sent, this.siteUrl);
-    return new Page(path, response.statusCode, response.headers, await text(response));
+    return new Page(path, response.statusCode, response.headers, await buffer(response));
   }
 
   private async follow(page): Promise<Page> {

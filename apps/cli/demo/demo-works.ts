@@ -6,6 +6,7 @@ import { projectPath } from '#platform/config';
 export interface DemoWork {
   author: string;
   draft?: boolean;
+  series?: string;
   details: WorkInput;
   chapters: ChapterInput[];
 }

@@ -4,7 +4,7 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { type Admin, AdminAccounts } from '#archive/admins';
 import { CountsModule, WorkCounts } from '#archive/counts';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
-import { type Member, Profiles, Registration, User, UsersModule } from '#archive/users';
+import { type Member, Preferences, Profiles, Registration, User, UsersModule } from '#archive/users';
 import { Work } from '#archive/works';
 import { WranglingModule } from '#archive/wrangling';
 import type { Site } from '#platform/config';
@@ -58,6 +58,7 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
         (await read.findOneBy(User, { username })) ??
         (await app.get(Registration).createActivated(account, username === 'demo_wrangler' ? ['tag_wrangler'] : []));
       await app.get(Profiles).update(member, { title: '', bio: BIO });
+      await app.get(Preferences).update(member, { allowGifts: true, allowCoCreation: true });
       members.set(username, member);
     }
 
@@ -99,7 +100,7 @@ async function demoAdmin(app: INestApplicationContext, password: string): Promis
 async function add(
   app: INestApplicationContext,
   member: Member,
-  { details, chapters, draft }: DemoWork,
+  { details, chapters, draft, series }: DemoWork,
 ): Promise<void> {
   const fields = app.get(PostingFields);
   const [first, ...rest] = chapters;
@@ -110,7 +111,9 @@ async function add(
     backdated: Boolean(first?.publishedOn),
     publishedOn: first?.publishedOn,
   });
-  const id = await app.get(WorkPosting).create(member, work, { post: !draft });
+  const id = await app
+    .get(WorkPosting)
+    .create(member, work, { post: !draft, links: series ? { seriesTitle: series } : undefined });
   for (const chapter of rest) await app.get(ChapterPosting).add(member, id, fields.chapter(chapter), { post: !draft });
   // Made up, and the same in every demo.
   const hits = {

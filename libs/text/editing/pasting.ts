@@ -3,7 +3,16 @@ import { cleanHtml } from '../html/clean-html.js';
 import type { CleanHtml } from '../html/clean-text.js';
 import type { HtmlRules } from '../html/filter.js';
 import { parseDocument } from '../html/parse.js';
-import { type Node, attributeOf, containsBlock, element, findAll, serialize, textOf } from '../html/tree.js';
+import {
+  type Element,
+  type Node,
+  attributeOf,
+  containsBlock,
+  element,
+  findAll,
+  serialize,
+  textOf,
+} from '../html/tree.js';
 import { topLevelBlocks } from '../manuscript/page-blocks.js';
 import { isEmpty, withoutSpacers } from '../manuscript/spacers.js';
 import { withWordLists } from './word-lists.js';
@@ -14,7 +23,7 @@ const TYPED_TAG = /<\/?[a-z][a-z\d]*(?: [^<>]*)?>/i;
 /** What a word processor or a page put on the clipboard, with its emphasis and scene breaks and without its styling. */
 export function cleanPaste(clipboardHtml: string, rules: HtmlRules): CleanHtml {
   const page = parseDocument(clipboardHtml);
-  const body = withWordLists((findAll(page, 'body')[0]?.children ?? []).flatMap(withoutDocsWrapper));
+  const body = withWordLists((findAll(page, 'body')[0]?.children ?? []).flatMap(withoutDocsWrapper).map(tidied));
   const blocks = topLevelBlocks(body, findAll(page, 'style').map(textOf).join('\n'));
   const isBesideRule = (index: number): boolean =>
     [blocks[index - 1], blocks[index + 1]].some((block) => block?.name === 'hr');
@@ -37,4 +46,27 @@ function withoutDocsWrapper(node: Node): Node[] {
   if (typeof node === 'string' || !attributeOf(node, 'id')?.startsWith('docs-internal-guid')) return [node];
   if (!node.children.some(containsBlock)) return node.children;
   return node.children.map((child) => (typeof child !== 'string' && child.name === 'br' ? element('p') : child));
+}
+
+/** Word processors mark every paragraph as left to right, and every run with the language of their spelling checker. */
+function tidied(node: Node): Node {
+  if (typeof node === 'string') return node;
+  const attributes = node.attributes.filter(
+    ({ name, value }) => name !== 'lang' && !(name === 'dir' && value === 'ltr'),
+  );
+  const children = node.children.map(tidied);
+  return element(node.name, isList(node) ? withSublistsInItems(children) : children, attributes);
+}
+
+function isList(node: Node): boolean {
+  return typeof node !== 'string' && /^[ou]l$/.test(node.name);
+}
+
+/** Google Docs puts a list beside the item that it belongs in. */
+function withSublistsInItems(nodes: Node[]): Node[] {
+  let item: Element | undefined;
+  return nodes.filter((node) => {
+    if (typeof node !== 'string' && node.name === 'li') item = node;
+    return !(isList(node) && item?.children.push(node));
+  });
 }

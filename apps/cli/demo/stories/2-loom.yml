@@ -10,6 +10,7 @@ details:
   characters: Penelope, Odysseus
   freeforms: Post-Canon, Character Study, Bittersweet
   summary: He has been home a month, and she still gets up in the dark to undo things.
+series: After the Last Page
 chapters:
   - content: |
       She woke at the usual hour, and her feet had taken her to the loom before she remembered that there was no need.

@@ -11,6 +11,7 @@ details:
   freeforms: Post-Canon, Epistolary, Hurt/Comfort
   restricted: true
   summary: Mina still learns the timetables by heart. Jonathan finds out why.
+series: After the Last Page
 chapters:
   - content: |
       <strong>Mina Harker’s journal.</strong> <em>3 March.</em> The new railway guide has come. I told myself that I would only look at the Exeter pages, and it is now past one, and I could take a party of six to the Black Sea by four different routes.

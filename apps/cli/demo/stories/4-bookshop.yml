@@ -10,6 +10,7 @@ details:
   characters: Mary Bennet, Mr. Bennet
   freeforms: Post-Canon, Character Study, Music
   summary: With three daughters married and Kitty always away, Longbourn is very quiet. Mr. Bennet discovers that he has been listening to something.
+series: After the Last Page
 chapters:
   - content: |
       It was some weeks before Mr. Bennet could determine what was the matter with his library. The fire drew; the door shut; nobody came through it to tell him about lace. He had wished for exactly this for three-and-twenty years, and could not get to the bottom of a page.

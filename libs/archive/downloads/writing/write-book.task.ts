@@ -19,7 +19,7 @@ export default async function writeBook(
     }));
     const selectors = [
       ...asWritten,
-      { selector: 'dl.tags a', format: 'inline' },
+      { selector: 'dd > a', format: 'inline' },
       { selector: 'dt', format: 'block' },
       { selector: 'dd', format: 'block' },
     ];
