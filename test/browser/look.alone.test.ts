@@ -26,6 +26,13 @@ describe.each([
       restricted: true,
       chapters: [chapter, { draft: true }],
       creator: await given.user({ roles: ['tag_wrangler'] }),
+      links: {
+        seriesTitle: long,
+        recipients: long.slice(0, 99),
+        citedUrl: 'example.org',
+        citedTitle: long,
+        citedAuthor: long,
+      },
     });
     // These fill the home page, so that it does not depend on which tests ran before.
     const tags = { fandoms: 'K, 語', characters: 'Q, שלום (y), 😀', freeforms: `i, ${long}, j` };
@@ -84,8 +91,37 @@ describe.each([
       `/tags/${long}/edit`,
       '/tags/K/comments',
     ];
-    for (const path of [...own, ...wrangling, searchPath(long), `${work.chapters[0].path}/edit`, `${work.path}/edit`])
+    const authoring = ['series', 'pseuds', 'related_works', 'preferences', 'confirm_delete'].map(
+      (name) => `${user}/${name}`,
+    );
+    for (const path of [
+      ...own,
+      ...wrangling,
+      ...authoring,
+      work.seriesPath,
+      `${work.seriesPath}/manage`,
+      searchPath(long),
+    ])
       await check(path);
+
+    await page.goto('/works/import');
+    await page
+      .getByLabel('Files', { exact: true })
+      .setInputFiles(
+        [`${long}.txt`, `${long}.pdf`].map((name) => ({
+          name,
+          mimeType: 'text/plain',
+          buffer: Buffer.from('Some words.'),
+        })),
+      );
+    await page.getByRole('button', { name: 'Upload' }).click();
+    await page.getByRole('alert').waitFor();
+    await check();
+
+    await page.goto(`${work.chapters[0].path}/edit`);
+    await page.getByRole('button', { name: 'Rich text' }).click();
+    await check();
+    await check(`${work.path}/edit`);
 
     await page.getByRole('combobox', { name: 'Additional tags' }).fill('unbroken');
     await page.getByRole('option', { name: long }).waitFor();

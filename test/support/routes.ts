@@ -29,7 +29,14 @@ export function pathFor({ pattern }, work) {
     tagId: 21,
     changeId: 0,
     kind: 'tag',
-    code: 'en', file: 'work.epub', seriesId: work.seriesId ?? 0, revisionId: work.revisionId ?? 0, pseudId: 0, skinId: 0, invitationId: 0, citationId: 0,
+    code: 'en',
+    file: 'work.epub',
+    seriesId: work.seriesId ?? 0,
+    revisionId: work.revisionId ?? 0,
+    pseudId: 0,
+    skinId: 0,
+    invitationId: 0,
+    citationId: 0,
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

@@ -30,7 +30,13 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
   let work;
 
   beforeAll(async () => {
-    work = await given.work({ draft: row.is.draft, chapters: 2, summary: unique('summary'), freeforms: unique() });
+    work = await given.work({
+      draft: row.is.draft,
+      chapters: 2,
+      summary: unique('summary'),
+      freeforms: unique(),
+      links: { seriesTitle: 'A series' },
+    });
     visitors.admin = await site.logInAsAdmin(await given.admin());
     Object.assign(visitors, { guest: site.guest(), creator: await site.logInAs(work.creator) });
     for (const viewer of ['member', 'maintainer', 'invited']) {
@@ -75,6 +81,23 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       if (!isShown) expect(page.html, surface).not.toContain(work.summary);
       if (!isShown && surface !== 'tag') expect(page.html, surface).not.toContain(work.fandoms);
       if (isShown && row.is.anonymous) expectNoTraceOfCreator(page.$.html(`#work_${work.id}`), work);
+    }
+  });
+
+  it.each(VIEWERS)('lets the %s download and share it only if they could find it in a list', async (viewer) => {
+    for (const path of [
+      `/downloads/${work.id}/a.html`,
+      `/downloads/series/${work.seriesId}/a.html`,
+      `${work.path}/share`,
+    ]) {
+      const page = await visitors[viewer].visit(path);
+      const isShown = maySee(row.listed, viewer);
+      expect([page.path === path && page.html.includes(work.summary), page.html.includes(work.title)], path).toEqual([
+        isShown,
+        isShown,
+      ]);
+      if (isShown && row.is.anonymous)
+        expectNoTraceOfCreator(page.path.endsWith('share') ? page.$.html('#main') : page.html, work);
     }
   });
 
