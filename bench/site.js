@@ -1,7 +1,15 @@
 // Starts a demo site with default settings twice, and measures the start, the memory, and how soon a work is found.
-import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { logIn, percentile, postAndFind, seconds, timed, withDataFolder, withSite } from './support.js';
+import {
+  logIn,
+  percentile,
+  postAndFind,
+  residentKilobytes,
+  seconds,
+  timed,
+  withDataFolder,
+  withSite,
+} from './support.js';
 
 const IDLE_SECONDS = 30;
 const WORKS_POSTED = 20;
@@ -19,10 +27,3 @@ await withDataFolder(async (data) => {
     );
   });
 });
-
-/** The process and all below it. Shared pages count once for each, so this errs on the high side. */
-function residentKilobytes(pid) {
-  const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
-  const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]);
-  return children.reduce((sum, child) => sum + residentKilobytes(child), own);
-}

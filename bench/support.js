@@ -57,9 +57,28 @@ export async function logIn(data, name) {
   };
   const get = async (page) => (await send(page, 200, { headers })).text();
   const { token } = JSON.parse(await get('/token_dispenser.json'));
-  const post = (action, fields) =>
-    send(action, 302, { method: 'POST', headers, body: new URLSearchParams({ ...fields, authenticity_token: token }) });
-  return { get, post };
+  const post = (action, fields, status = 302) =>
+    send(action, status, {
+      method: 'POST',
+      headers,
+      body: new URLSearchParams({ ...fields, authenticity_token: token }),
+    });
+
+  function upload(action, field, fileName, content) {
+    const body = new FormData();
+    body.append('authenticity_token', token);
+    body.append(field, new Blob([content]), fileName);
+    return send(action, 302, { method: 'POST', headers, body });
+  }
+
+  /** A long book answers 503 until it has been made. */
+  async function download(file) {
+    const response = await fetch(SITE + file, { headers });
+    const text = await response.text();
+    if (response.status === 503 && text.includes('still being made')) return download(file);
+    if (response.status !== 200) throw new Error(`${file} answered ${response.status}.`);
+  }
+  return { get, post, upload, download };
 }
 
 async function send(path, status, options) {
@@ -93,4 +112,16 @@ export function percentile(times, percent) {
 
 export function seconds(milliseconds) {
   return `${(milliseconds / 1000).toFixed(1)} s`;
+}
+
+/** The process and all below it. Shared pages count once for each, so this errs on the high side. */
+export function residentKilobytes(pid) {
+  try {
+    const children = readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean);
+    const own = Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1] ?? 0);
+    return children.reduce((sum, child) => sum + residentKilobytes(child), own);
+  } catch {
+    // It has just ended.
+    return 0;
+  }
 }
