@@ -44,6 +44,24 @@ describe('a gift', () => {
     expect((await visitor.submit('Accept this gift')).listed).toEqual([work.id]);
   });
 
+  it('is announced as the work is when the mail goes out', async () => {
+    const [friend, work] = [await recipient(), await given.work()];
+    await (await site.logInAs(work.creator)).post(work.path, { _method: 'put', 'work[recipients]': friend.username });
+    await site.settle();
+    // As if the mail server had not taken it yet.
+    const mailKey = `about-work-${work.id}-gift-${friend.id}`;
+    await site.db.read.query('UPDATE mails SET doneAt = NULL, html = ? WHERE mailKey = ?', [
+      work.creator.username,
+      mailKey,
+    ]);
+    await given.states(work, { anonymous: true });
+    await site.settle();
+    expect((await site.mailTo(friend)).map(({ html }) => /by (\w+) is a gift/.exec(html)[1])).toEqual([
+      work.creator.username,
+      'Anonymous',
+    ]);
+  });
+
   it('needs the member’s consent', async () => {
     const author = await site.logInAs(await given.user());
     const page = await author.post('/works', {

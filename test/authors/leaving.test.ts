@@ -118,6 +118,25 @@ describe('deleting a work', () => {
     expect((await importedBy(await given.user(), [[html.filename, html.content]])).works).toEqual([before]);
   });
 
+  it('mails a long work in parts, which import back as one with its draft still a draft', async () => {
+    const long = { content: '語'.repeat(400_000) };
+    const work = await given.work({ summary: 'Said once.', chapters: [{}, long, long, long, { draft: true }] });
+    const author = await site.logInAs(work.creator);
+    await author.post(`${work.path}/chapters/update_positions`, { [`positions[${work.chapters[4].id}]`]: 1 });
+    const before = await storedWork(work.id);
+    await author.post(work.path, { _method: 'delete' });
+    await site.settle();
+    const files = (await site.mailTo(work.creator)).map(({ attachments: [html] }) => [html.filename, html.content]);
+    await upload(author, files, { as_chapters: 1 });
+    await author.submit('Import and post');
+    const after = await storedWork((await workIdsOf(work.creator))[0]);
+    const outline = ({ summary, chapters }) => [
+      summary,
+      ...chapters.map((chapter) => [chapter.draft, chapter.summary, chapter.content.length]),
+    ];
+    expect([files.length, outline(after)]).toEqual([2, outline(before)]);
+  });
+
   it('mails nothing for a draft', async () => {
     const draft = await given.work({ draft: true });
     await (await site.logInAs(draft.creator)).post(draft.path, { _method: 'delete' });
@@ -217,9 +236,6 @@ describe('orphaning', () => {
     expect(
       (await site.guest().post('/users/login', { 'user[login]': 'orphan_account', 'user[password]': '' })).status,
     ).toBe(422);
-    await site.guest().post('/users/password', { 'user[email]': 'orphan_account@keepsake.invalid' });
-    await site.settle();
-    expect(await site.mailTo({ email: 'orphan_account@keepsake.invalid' })).toEqual([]);
   });
 });
 

@@ -121,3 +121,37 @@ it('goes with its last work, and leaves its works when it is deleted', async () 
   const page = await other.author.visit(other.works[0].path);
   expect([page.status, page.$('dd.series').length]).toEqual([200, 0]);
 });
+
+it('does not name the creator of an anonymous work that has left it', async () => {
+  const { works, path, author, creator } = await seriesOf({}, {});
+  const hidden = await given.coCreator(works[1]);
+  await site.db.read.query('INSERT INTO series_creatorships SELECT ?, id, userId FROM pseuds WHERE userId = ?', [
+    works[0].seriesId,
+    hidden.id,
+  ]);
+  await given.states(works[1], { anonymous: true });
+  await author.post(works[1].path, { _method: 'delete' });
+  expect((await site.guest().visit(`${path}?at-once`)).html).not.toContain(hidden.username);
+  await site.settle();
+  expect((await site.guest().visit(path)).textOf('dl.series > dd:first-of-type')).toBe(creator.username);
+});
+
+it('is not opened to a chapter’s guest who adds a pseud, nor by an invitation from before it was orphaned', async () => {
+  const {
+    works: [work],
+    path,
+    author,
+  } = await seriesOf({});
+  const guest = await given.user({ preferences: { allowCoCreation: true } });
+  await author.post(work.chapters[0].path, { _method: 'put', 'chapter[author_attributes][byline]': guest.username });
+  const visitor = await site.logInAs(guest);
+  await visitor.click('Invitations (1)');
+  await visitor.submit(`Accept ${work.title}`);
+  await visitor.post(work.path, { _method: 'put', 'work[author_attributes][ids][]': (await given.pseud(guest)).id });
+  expect((await visitor.visit(`${path}/edit`)).path).toBe('/');
+
+  await author.post(path, { _method: 'put', 'series[author_attributes][byline]': guest.username });
+  expect((await visitor.visit(guest.path)).textOf('#dashboard')).toContain('Invitations (1)');
+  await author.post('/orphans', { work_id: work.id });
+  expect((await visitor.visit(guest.path)).textOf('#dashboard')).not.toContain('Invitations');
+});

@@ -80,7 +80,12 @@ it('offers back what a crashed tab held, until it has been saved', async () => {
 
   const page = await crashing.context().newPage();
   await page.goto(`${work.path}/edit`);
+  await page.getByLabel('Summary').fill('Typed before restoring.');
   await page.getByRole('button', { name: 'Restore it' }).click();
+  await page.getByRole('button', { name: 'Restore it' }).click();
+  expect(await page.getByLabel('Summary').inputValue()).toBe('Typed before restoring.');
+  await page.getByRole('button', { name: 'Restore it' }).click();
+  await page.getByRole('button', { name: 'Discard it' }).click();
   await page.getByRole('button', { name: 'Save changes' }).click();
   await page.getByText('Your changes are saved').waitFor();
   expect(await storedWork(work.id)).toMatchObject({

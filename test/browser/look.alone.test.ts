@@ -105,15 +105,13 @@ describe.each([
       await check(path);
 
     await page.goto('/works/import');
-    await page
-      .getByLabel('Files', { exact: true })
-      .setInputFiles(
-        [`${long}.txt`, `${long}.pdf`].map((name) => ({
-          name,
-          mimeType: 'text/plain',
-          buffer: Buffer.from('Some words.'),
-        })),
-      );
+    await page.getByLabel('Files', { exact: true }).setInputFiles(
+      [`${long}.txt`, `${long}.pdf`].map((name) => ({
+        name,
+        mimeType: 'text/plain',
+        buffer: Buffer.from('Some words.'),
+      })),
+    );
     await page.getByRole('button', { name: 'Upload' }).click();
     await page.getByRole('alert').waitFor();
     await check();

@@ -97,7 +97,7 @@ describe('import', () => {
 
     expect(status).toBe(1);
     expect(results.slice(0, -1).map((result) => result.error)).toEqual(
-      ['no such file', 'no text', 'Only HTML', 'UTF-8', 'nested more than 256'].map((cause) =>
+      ['no such file', 'no text', 'damaged', 'UTF-8', 'nested more than 256'].map((cause) =>
         expect.stringContaining(cause),
       ),
     );

@@ -17,7 +17,7 @@ export class Page {
   ) {}
 
   get html() {
-    return (this.decoded ??= this.bytes.toString());
+    return (this.decoded ??= new TextDecoder().decode(this.bytes));
   }
 
   get $() {

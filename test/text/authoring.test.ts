@@ -107,6 +107,8 @@ describe('pasting', () => {
       "<div style='mso-element:para-border-div;border-bottom:solid'><p>a</p></div><p>b</p>",
       '<p>a</p><hr><p>b</p>',
     ],
+    ['lines that are kept by style', '<span style="white-space:pre-wrap">a\nb\n\nc</span>', '<p>a<br>b</p><p>c</p>'],
+    ['a picture that is not on the web', '<p>a<img src="file:///a.png"></p>', '<p>a</p>'],
     ['Google’s lists', '<ul dir="ltr"><li>a</li><ol><li>b</li></ol></ul>', '<ul><li>a<ol><li>b</li></ol></li></ul>'],
     [
       'Word’s lists',
@@ -114,6 +116,11 @@ describe('pasting', () => {
       '<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>',
     ],
   ])('reads %s', (_case, html, clean) => expect(cleanPaste(html, RULES).replaceAll('\n', '')).toBe(clean));
+
+  it('puts a few words into the paragraph that is there', () => {
+    const html = '<b id="docs-internal-guid-1"><span style="font-style:italic">very</span><span> big </span></b>';
+    expect(typedPaste({ html, text: 'very big ' }, RULES)).toBe('<em>very</em> big ');
+  });
 
   it('leaves HTML from a code editor as it is, and keeps tags that were typed into a document', () => {
     const html = '<p><i>a</i> &lt;b&gt;b&lt;/b&gt;</p>';

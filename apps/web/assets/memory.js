@@ -14,3 +14,14 @@ export function remember(name, value) {
     else localStorage.setItem(name, JSON.stringify(value));
   } catch {}
 }
+
+/** Reads what this tab alone has stored, and forgets it. */
+export function takeFromTab(name) {
+  try {
+    const value = sessionStorage.getItem(name);
+    sessionStorage.removeItem(name);
+    return value;
+  } catch {
+    return null;
+  }
+}

@@ -1,17 +1,20 @@
 // Small improvements. Every page works without them.
 
-import { recall, remember } from './memory.js';
+import { recall, remember, takeFromTab } from './memory.js';
 
 if (document.querySelector('[data-suggest]')) void import('./autocomplete.js');
 if (document.querySelector('#wrangle')) void import('./wrangling.js');
 if (document.querySelector('[data-editor]')) void import('./editor.js');
 
 // The editor's copy of a form goes once the archive has said that it is saved.
-if (recall('sent form') && !document.querySelector('#send_again, #new_user, [data-editor]')) {
-  if (document.querySelector(':is(.works-show, .chapters-show, .works-schedule) > .flash.notice'))
-    remember(recall('sent form'), null);
-  remember('sent form', null);
-}
+const sentForm = document.querySelector('#send_again, #new_user, [data-editor]') ? null : takeFromTab('sent form');
+if (sentForm && document.querySelector(':is(.works-show, .chapters-show, .works-schedule) > .flash.notice'))
+  remember(sentForm, null);
+
+// Until a member has chosen a time zone, the browser's is the likeliest.
+const zones = document.querySelector('[data-guess-zone] select');
+const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
 for (const box of document.querySelectorAll('[data-tick-all]')) {
   box.closest('label').hidden = false;

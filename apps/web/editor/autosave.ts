@@ -1,4 +1,4 @@
-import { store, stored, storedNames } from './storage.js';
+import { noteSentForm, sentForm, store, stored, storedNames } from './storage.js';
 
 const DAYS_KEPT = 60;
 const NOT_KEPT = /^(?:authenticity_token|submission_key|_method)$/;
@@ -21,7 +21,8 @@ export class Autosave {
   constructor(
     private readonly form: HTMLFormElement,
     private readonly editor: HTMLElement,
-    private readonly onRestore: () => void,
+    /** Has the editor and the form catch up with each other. */
+    private readonly refresh: () => void,
   ) {
     this.prefix = `unsaved ${editor.dataset.member} ${form.getAttribute('action')} `;
     this.name = `${this.prefix}${Date.now()}`;
@@ -30,7 +31,7 @@ export class Autosave {
     for (const name of storedNames('unsaved '))
       if (Date.now() - (stored<Copy>(name)?.savedAt ?? 0) > DAYS_KEPT * 86_400_000) store(name, null);
     if (!this.opening) {
-      store(stored<string>('sent form') ?? '', null);
+      store(sentForm() ?? '', null);
       this.save();
     }
     for (const name of storedNames(this.prefix).sort()) if (name !== this.name) this.offer(name, stored<Copy>(name)!);
@@ -48,7 +49,7 @@ export class Autosave {
 
   noteSending(): void {
     this.save();
-    this.isSent = store('sent form', this.name);
+    this.isSent = noteSentForm(this.name);
   }
 
   private offer(name: string, copy: Copy): void {
@@ -61,8 +62,15 @@ export class Autosave {
       store(name, null);
       offer.remove();
       if (target.value !== 'restore') return;
+      this.refresh();
+      // What it replaces is offered in its turn.
+      const [replaced, replacedName] = [{ savedAt: Date.now(), fields: this.fields() }, `${this.prefix}${Date.now()}`];
+      if (JSON.stringify(replaced.fields) !== this.opening) {
+        store(replacedName, replaced);
+        this.offer(replacedName, replaced);
+      }
       this.fill(copy.fields);
-      this.onRestore();
+      this.refresh();
       this.save();
     });
     this.form.before(offer);

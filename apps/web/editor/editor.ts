@@ -5,6 +5,7 @@ import {
   asTyped,
   cleanHtml,
   countWords,
+  hasLocalPictures,
   typedPaste,
 } from '#text/editing';
 import { Autosave } from './autosave.js';
@@ -21,7 +22,7 @@ const MAX_UNDOABLE_PASTE = 20_000;
 class Editor {
   private readonly textarea: HTMLTextAreaElement;
   private readonly rules: HtmlRules;
-  private readonly rich: RichView;
+  private rich: RichView | undefined;
   private readonly autosave: Autosave;
   private hasRichEdits = false;
   private timer = 0;
@@ -34,15 +35,8 @@ class Editor {
       classes: true,
       media: { frameHosts: root.dataset.frameHosts!.split(' ') },
     };
-    this.rich = new RichView(this.part('.rich'), this.rules, () => {
-      this.hasRichEdits = true;
-      this.textarea.dispatchEvent(new Event('input', { bubbles: true }));
-    });
     const form = this.textarea.form!;
-    this.autosave = new Autosave(form, root, () => {
-      this.hasRichEdits = false;
-      this.show(root.dataset.view!);
-    });
+    this.autosave = new Autosave(form, root, () => this.show(root.dataset.view!));
 
     form.addEventListener('input', () => this.catchUpSoon());
     form.addEventListener('submit', () => {
@@ -51,6 +45,13 @@ class Editor {
     });
     document.addEventListener('visibilitychange', () => this.waitingSince && this.catchUp());
     this.textarea.addEventListener('paste', (event) => this.paste(event));
+    root.addEventListener(
+      'paste',
+      ({ clipboardData }) => {
+        this.part('.left-out').hidden = !hasLocalPictures(clipboardData?.getData('text/html') ?? '');
+      },
+      { capture: true },
+    );
     this.part('.views').addEventListener('click', ({ target }) => {
       if (!(target instanceof HTMLButtonElement)) return;
       store('editor view', target.value);
@@ -64,13 +65,18 @@ class Editor {
     this.catchUp();
     const html = wanted === 'rich' ? this.cleaned(this.textarea.value) : null;
     const isRich = html !== null;
-    if (isRich) this.rich.show(html);
+    if (isRich) (this.rich ??= new RichView(this.part('.rich'), this.rules, () => this.noteRichEdit())).show(html);
     this.root.dataset.view = isRich ? 'rich' : 'html';
     this.part('.rich').hidden = !isRich;
     this.part('.tangled').hidden = wanted === this.root.dataset.view;
     Object.assign(this.textarea, { hidden: isRich, required: !isRich });
     for (const button of this.root.querySelectorAll<HTMLButtonElement>('.views button'))
       button.setAttribute('aria-pressed', String(button.value === this.root.dataset.view));
+  }
+
+  private noteRichEdit(): void {
+    this.hasRichEdits = true;
+    this.textarea.dispatchEvent(new Event('input', { bubbles: true }));
   }
 
   private catchUpSoon(): void {
@@ -85,7 +91,7 @@ class Editor {
   /** Brings the field, the word count and the kept copy up to date. */
   private catchUp(): void {
     clearTimeout(this.timer);
-    const source = this.hasRichEdits ? this.rich.html : this.textarea.value;
+    const source = this.hasRichEdits ? this.rich!.html : this.textarea.value;
     const html = this.cleaned(source);
     if (this.hasRichEdits) this.textarea.value = html === null ? source : asTyped(html);
     if (this.waitingSince) this.autosave.save();

@@ -26,3 +26,21 @@ export function storedNames(prefix: string): string[] {
     return [];
   }
 }
+
+/** The name of the copy of the form that this tab has just sent. Other tabs do not see it. */
+export function sentForm(): string | null {
+  try {
+    return sessionStorage.getItem('sent form');
+  } catch {
+    return null;
+  }
+}
+
+export function noteSentForm(name: string): boolean {
+  try {
+    sessionStorage.setItem('sent form', name);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -42,7 +42,7 @@ function pairsFor(viewer: Viewer): Sql {
 }
 
 /** Two columns for one work: `cites`, and `citedBy` for those that its creators approve. */
-export function relatedColumnsFor(viewer: Viewer, workId: number): Sql {
+export function relatedColumnsFor(viewer: Viewer, workId: number | Sql): Sql {
   const list = jsonList(pairsFor(viewer), sql`ci.id`);
   return sql`
     (SELECT ${list} FROM citations ci LEFT JOIN works w ON w.id = ci.citedWorkId WHERE ci.workId = ${workId}) AS cites,

@@ -27,8 +27,10 @@ export class WorkCredits {
 
   /** With a chapter, its series stay as they are. */
   async add(tx: Transaction, work: Work, pseud: Credit, chapterId?: number): Promise<void> {
+    // Another pseud of one of its creators gains no more than they have.
+    const alongside = (await creditsOf(tx, work)).find(({ userId }) => userId === pseud.userId)?.userId;
     await addCredit(tx, work, pseud, chapterId);
-    if (!chapterId) await this.series.followWork(tx, work.id, { joined: [pseud] });
+    if (!chapterId) await this.series.followWork(tx, work.id, { joined: [pseud], alongside });
   }
 
   async remove(tx: Transaction, work: Work, pseuds: Credit[]): Promise<void> {
@@ -43,7 +45,7 @@ export class WorkCredits {
 
   async move(tx: Transaction, work: Work, from: Credit, to: Credit): Promise<void> {
     await moveCredit(tx, work, from.id, to);
-    await this.series.followWork(tx, work.id, { joined: [to], left: [from] });
+    await this.series.followWork(tx, work.id, { joined: [to], left: [from], alongside: from.userId });
     await this.skins.followCredits(tx, work);
   }
 

@@ -8,6 +8,7 @@ import {
   ANONYMOUS,
   type Byline,
   ChapterReading,
+  type WorkFacts,
   WorkReading,
   aCreatorPrefers,
   bylineOf,
@@ -26,6 +27,7 @@ import type { Book, BookChapter, BookWork, Link } from './book.js';
 import type writeBook from './writing/write-book.task.js';
 
 const CHAPTERS_PER_QUERY = 50;
+const WORKS_PER_QUERY = 100;
 
 type Columns = RelatedColumns & { gifts: string | null; skin: string | null; noIndex: number };
 
@@ -40,7 +42,8 @@ export class Books {
   ) {}
 
   async ofWork(workId: number): Promise<Book> {
-    const work = await this.describe(workId);
+    const [work] = await this.describeAll([workId]);
+    if (!work) throw new NotFound();
     return {
       title: work.title,
       url: work.url,
@@ -53,7 +56,7 @@ export class Books {
 
   async ofSeries(series: OpenSeries, workIds: number[]): Promise<Book> {
     const works: BookWork[] = [];
-    for (const id of workIds) works.push(await this.describe(id));
+    for (const batch of inBatches(workIds, WORKS_PER_QUERY)) works.push(...(await this.describeAll(batch)));
     const { title, summary, notes, complete } = series;
     const noIndex = Boolean(series.noIndex) || works.some((work) => work.noIndex);
     return {
@@ -84,11 +87,13 @@ export class Books {
     return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
   }
 
-  private async describe(workId: number): Promise<BookWork> {
+  private async describeAll(workIds: number[]): Promise<BookWork[]> {
     // A related work is described as it would be to a guest.
-    const more = sql`${relatedColumnsFor(null, workId)}, ${GIFTS} AS gifts, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
-    const work = await this.works.forCopy<Columns>(workId, more);
-    if (!work) throw new NotFound();
+    const more = sql`${relatedColumnsFor(null, sql`copied.id`)}, ${GIFTS} AS gifts, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
+    return (await this.works.forCopies<Columns>(workIds, more)).map((work) => this.describe(work));
+  }
+
+  private describe(work: WorkFacts & Columns): BookWork {
     const { url } = this.site;
     const { id, version, title, restricted, language, summary, notes, endNotes } = work;
     const absolute = (note: RelatedNote): RelatedNote => ({ ...note, link: note.link && new URL(note.link, url).href });
@@ -134,7 +139,7 @@ export class Books {
   }
 
   private async chaptersOf({ id }: BookWork, drafts: boolean): Promise<BookChapter[]> {
-    const work = await this.works.forCopy(id, sql`1`);
+    const [work] = await this.works.forCopies([id], sql`1`);
     if (!work) throw new NotFound();
     const chapters: BookChapter[] = [];
     for (const batch of inBatches(

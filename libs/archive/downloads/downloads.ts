@@ -15,6 +15,7 @@ import { DownloadCache } from './download-cache.js';
 import { FORMATS, formatsOn } from './formats.js';
 
 const RETRY_SECONDS = 20;
+const MAX_WORKS = 1000;
 
 export interface DownloadFile {
   book: Book;
@@ -45,6 +46,10 @@ export class Downloads {
     const series = await this.series.open(viewer, seriesId);
     const workIds = await this.series.listedWorksOf(viewer, seriesId);
     if (workIds.length === 0) throw new Denied(t('This series has no work that can be downloaded yet.'));
+    if (workIds.length > MAX_WORKS)
+      throw new Denied(
+        t('A series of more than {max, number} works is downloaded one work at a time.', { max: MAX_WORKS }),
+      );
     const book = await this.books.ofSeries(series, workIds);
     const audience = book.works.some((work) => work.restricted) ? 'members' : 'anyone';
     return this.fileOf(book, { folder: `series-${seriesId}`, audience }, format);

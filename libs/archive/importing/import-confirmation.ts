@@ -87,7 +87,9 @@ export class ImportConfirmation {
         const notices = await this.link(tx, member, work, staged, { quiet: !choices.notify });
 
         const posted = staged.chapters.filter(({ draft }) => !draft).map(({ id }) => id);
-        if (choices.post && posted.length > 0) await postChapters(tx, work, posted);
+        // A first chapter that was a draft would otherwise be posted with the work.
+        work.draft = !(choices.post && posted.length > 0);
+        if (!work.draft) await postChapters(tx, work, posted);
         else if (choices.post) notices.push(t('This was a draft, and has stayed one.'));
         return notices;
       });

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { limits } from '#archive/posting';
 import type { Member } from '#archive/users';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
@@ -8,6 +7,7 @@ import { Invalid } from '#platform/rules';
 import { Workshop, WorkshopOverrun } from '#platform/workshop';
 import { ImportConfirmation } from './import-confirmation.js';
 import { ImportSources } from './import-sources.js';
+import { joined } from './joined-works.js';
 import { MAX_FILE_BYTES, MAX_FILES } from './limits.js';
 import type { PreparedWork } from './reading/prepared-work.js';
 import type readSource from './reading/read-source.task.js';
@@ -68,7 +68,14 @@ export class Importer {
 
     const refused: Refused[] = [];
     const parts: PreparedWork[] = [];
+    let characters = 0;
     for await (const read of this.readEach(given, () => deadline - Date.now())) {
+      if ('work' in read && asChapters)
+        characters += read.work.chapters.reduce((sum, { content }) => sum + content.length, 0);
+      if (characters > MAX_FILE_BYTES)
+        throw new Invalid({
+          files: t('Together, the chapters of one import can have {max, number} characters.', { max: MAX_FILE_BYTES }),
+        });
       if ('error' in read) refused.push(read);
       else if (asChapters) parts.push(read.work);
       else
@@ -169,26 +176,4 @@ export class Importer {
 function pendingOf(source: Source): Pending {
   const isTooLarge = source.bytes.length > MAX_FILE_BYTES;
   return { name: source.name, load: () => (isTooLarge ? Promise.reject(tooLarge()) : Promise.resolve(source)) };
-}
-
-/** The first gives the title and tags. What each of the others says of itself goes with its first chapter. */
-function joined(parts: PreparedWork[]): PreparedWork {
-  const chapters = parts.flatMap(({ input, chapters: [first, ...rest] }, index) => {
-    const own = [{ ...first!, title: first!.title || (parts.length > 1 ? input.title : '') }, ...rest];
-    const [opening, closing] = [own[0]!, own.at(-1)!];
-    if (index > 0) {
-      Object.assign(opening, { summary: input.summary + opening.summary, notes: input.notes + opening.notes });
-      Object.assign(closing, { endNotes: closing.endNotes + input.endNotes });
-    }
-    return own;
-  });
-  if (chapters.length > limits.MAX_CHAPTERS)
-    throw new Invalid({ files: t('A work can have at most {max, number} chapters.', { max: limits.MAX_CHAPTERS }) });
-  const [first] = parts;
-  return {
-    ...first!,
-    input: { ...first!.input, expectedChapters: String(chapters.length) },
-    chapters,
-    notices: [...new Set(parts.flatMap(({ notices }) => notices))],
-  };
 }

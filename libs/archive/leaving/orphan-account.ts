@@ -4,7 +4,7 @@ import type { Credit } from '#archive/works';
 import { type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
 
-/** It is made when it is first needed, with no password and an address that can take no mail. */
+/** It is made when it is first needed, with no password and an address that no form would accept. */
 @Injectable()
 export class OrphanAccount {
   constructor(private readonly events: Events) {}
@@ -28,7 +28,7 @@ export class OrphanAccount {
     if (known) return known;
     await sql`
       INSERT IGNORE INTO users (username, email, passwordHash, activatedAt)
-      VALUES (${ORPHAN_ACCOUNT}, ${`${ORPHAN_ACCOUNT}@keepsake.invalid`}, '', NOW())`.run(tx);
+      VALUES (${ORPHAN_ACCOUNT}, ${ORPHAN_ACCOUNT}, '', NOW())`.run(tx);
     const [id] = await sql`${find} LOCK IN SHARE MODE`.ids(tx);
     await sql`INSERT IGNORE INTO user_roles (userId, role) VALUES (${id!}, 'no_resets')`.run(tx);
     await this.pseudCalled(tx);

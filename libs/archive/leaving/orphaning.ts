@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { type Admin, canAdmin } from '#archive/admins';
 import { Invitations, WorkCredits } from '#archive/cocreators';
 import { SeriesCredits, SeriesEditing } from '#archive/series';
-import { type Member, Pseud } from '#archive/users';
+import { type Member, ORPHAN_ACCOUNT, Pseud } from '#archive/users';
 import { type Credit, type Work, type WorkTitle, Works, creditsOf } from '#archive/works';
 import { Database, type Sql, type Transaction, deleteInBatches, sql } from '#platform/database';
 import { type BackgroundWork, Events, listen } from '#platform/events';
@@ -94,6 +94,7 @@ export class Orphaning implements BackgroundWork {
       await this.invitations.withdraw(tx, { workId: work.id });
       await sql`UPDATE chapters SET postAt = NULL WHERE workId = ${work.id} AND postAt IS NOT NULL`.run(tx);
     }
+    await this.closeOrphanedSeries(tx, sql`SELECT seriesId FROM series_works WHERE workId = ${work.id}`);
     await sql`INSERT INTO orphanings (workId, userId, username) VALUES (${[work.id, member.id, member.username]})`.run(
       tx,
     );
@@ -117,6 +118,15 @@ export class Orphaning implements BackgroundWork {
       await this.seriesCredits.add(tx, seriesId, [await this.heirOf(tx, own, manner)]);
       await this.seriesCredits.remove(tx, seriesId, [own.id]);
     }
+    await this.closeOrphanedSeries(tx, sql`${seriesId}`);
+  }
+
+  /** An invitation would be a way back in. */
+  private async closeOrphanedSeries(tx: Transaction, among: Sql): Promise<void> {
+    const orphaned = await sql`
+      SELECT cr.seriesId AS id FROM series_creatorships cr JOIN users u ON u.id = cr.userId
+      WHERE cr.seriesId IN (${among}) GROUP BY cr.seriesId HAVING MIN(u.username = ${ORPHAN_ACCOUNT})`.ids(tx);
+    for (const seriesId of orphaned) await this.invitations.withdraw(tx, { seriesId });
   }
 
   private async heirOf(tx: Transaction, { id }: Credit, { keepPseud }: OrphaningManner): Promise<Credit> {

@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
-import { type WorkFacts, WorkReading, bylineOf, bylineText, workAnnounced } from '#archive/works';
+import { type WorkFacts, WorkReading, bylineOf, bylineText, mailKeyAbout, workAnnounced } from '#archive/works';
 import { Database, type Transaction, sql } from '#platform/database';
 import { type BackgroundWork, listen } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Outbox } from '#platform/mail';
+import { Outbox, mailWithdrawn } from '#platform/mail';
 import { Letters } from './letters.js';
 import { isCreatorOf, recipientsWhere } from './recipients.js';
 
 /** Tells those whom a work is given to, and those whose works it cites, once readers can see it. Each is told once. */
 @Injectable()
 export class AnnouncementMail implements BackgroundWork {
-  readonly listeners = [listen(workAnnounced, 'mail', ({ workId }) => this.announce(workId))];
+  readonly listeners = [
+    listen(workAnnounced, 'mail', ({ workId }) => this.announce(workId)),
+    listen(mailWithdrawn, 'mail', ({ mailKey }) => this.writeAgain(mailKey)),
+  ];
 
   constructor(
     private readonly db: Database,
@@ -25,8 +28,29 @@ export class AnnouncementMail implements BackgroundWork {
     if (!(await sql`SELECT 1 FROM DUAL WHERE ${isDue}`.row(this.db.read))) return;
     const work = (await this.works.searchable([workId]))[0]?.facts;
     if (!work) return;
-    await this.db.transaction((tx) => this.tellRecipients(tx, work));
-    await this.db.transaction((tx) => this.tellCited(tx, work));
+    const isCurrent = await this.db.transaction(async (tx) => {
+      if (
+        !(await sql`SELECT 1 FROM works WHERE id = ${workId} AND concealments = ${work.concealments} LOCK IN SHARE MODE`.row(
+          tx,
+        ))
+      )
+        return false;
+      await this.tellRecipients(tx, work);
+      await this.tellCited(tx, work);
+      return true;
+    });
+    if (!isCurrent) await this.announce(workId);
+  }
+
+  /** As the work is now, if readers can still see it. */
+  private async writeAgain(mailKey: string): Promise<void> {
+    const [, workId, kind, otherId] = /(\d+)-(gift|citation)-(\d+)/.exec(mailKey) ?? [];
+    if (!workId || !otherId) return;
+    const [table, other] = kind === 'gift' ? [sql`gifts`, sql`userId`] : [sql`citations`, sql`citedWorkId`];
+    await this.db.transaction((tx) =>
+      sql`UPDATE ${table} SET announced = FALSE WHERE workId = ${workId} AND ${other} = ${otherId}`.run(tx),
+    );
+    await this.announce(Number(workId));
   }
 
   private async tellRecipients(tx: Transaction, work: WorkFacts): Promise<void> {
@@ -39,7 +63,7 @@ export class AnnouncementMail implements BackgroundWork {
     for (const { id, userId } of gifts) {
       const [recipient] = await recipientsWhere(tx, sql`u.id = ${userId} AND NOT ${isCreatorOf(work.id)}`);
       if (recipient?.preferences.giftMail)
-        await this.outbox.queue(tx, `gift-${work.id}-user-${userId}`, () =>
+        await this.outbox.queue(tx, `${mailKeyAbout(work.id)}gift-${userId}`, () =>
           this.letters.write(letter, recipient, valuesOf(work)),
         );
       await sql`UPDATE gifts SET announced = TRUE WHERE id = ${id}`.run(tx);
@@ -61,7 +85,7 @@ export class AnnouncementMail implements BackgroundWork {
           translation,
           reviewPath: `/users/${creator.username}/related_works`,
         };
-        await this.outbox.queue(tx, `citation-${work.id}-of-${citedId}-user-${creator.id}`, () =>
+        await this.outbox.queue(tx, `${mailKeyAbout(work.id)}citation-${citedId}-user-${creator.id}`, () =>
           this.letters.write({ template: 'citation', subject }, creator, values),
         );
       }

@@ -5,6 +5,7 @@ import { Database } from '#platform/database';
 import { type BackgroundWork, Events, listen } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Outbox } from '#platform/mail';
+import type { CleanHtml } from '#text';
 import { Letters } from './letters.js';
 import { isCreatorOf, recipientsWhere } from './recipients.js';
 
@@ -68,5 +69,13 @@ function inParts(book: Book): Book[] {
     }
     parts.at(-1)!.push(chapter);
   }
-  return parts.map((chapters) => ({ ...book, works: [{ ...work, chapters }] }));
+  if (parts.length === 1) return [book];
+  // Each part says what it holds, so that it can be imported, and the notes stand once among them.
+  const nothing = '' as CleanHtml;
+  return parts.map((chapters, index) => {
+    const chapterCount = `${chapters.filter(({ draft }) => !draft).length}/?`;
+    const opening = index > 0 && { summary: nothing, notes: nothing };
+    const endNotes = index === parts.length - 1 ? work.endNotes : nothing;
+    return { ...book, works: [{ ...work, ...opening, endNotes, chapterCount, chapters }] };
+  });
 }

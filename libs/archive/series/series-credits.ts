@@ -27,26 +27,33 @@ export class SeriesCredits {
     return true;
   }
 
-  /** Its series gain the work's new creators, and lose those who have left it and have no other work there. */
+  /**
+   * Its series gain the work's new creators, and lose those who have left it and have no other work there. With
+   * `alongside`, they join only the series in which that account is credited.
+   */
   async followWork(
     tx: Transaction,
     workId: number,
-    { joined = [], left = [] }: { joined?: Credit[]; left?: Credit[] },
+    { joined = [], left = [], alongside }: { joined?: Credit[]; left?: Credit[]; alongside?: number },
   ): Promise<void> {
     for (const seriesId of await sql`SELECT seriesId AS id FROM series_works WHERE workId = ${workId}`.ids(tx)) {
-      await this.add(tx, seriesId, joined);
-      if (left.length === 0) continue;
-      const writing = await this.writingIn(tx, seriesId);
-      const hasGone = ({ id, userId }: Credit): boolean =>
-        left.some(
-          (pseud) => pseud.id === id || (pseud.userId === userId && !writing.some((other) => other.userId === userId)),
-        ) && !writing.some((other) => other.id === id);
-      const gone = (await this.of(tx, seriesId)).filter(hasGone).map(({ id }) => id);
-      if (gone.length === 0 || (await this.remove(tx, seriesId, gone))) continue;
-      // They were its last creators, so it passes to those whose works are in it.
-      await this.add(tx, seriesId, writing);
-      await this.remove(tx, seriesId, gone);
+      if (!alongside || (await this.of(tx, seriesId)).some(({ userId }) => userId === alongside))
+        await this.add(tx, seriesId, joined);
+      if (left.length > 0) await this.dropUnlessWriting(tx, seriesId, left);
     }
+  }
+
+  async dropUnlessWriting(tx: Transaction, seriesId: number, left: Credit[]): Promise<void> {
+    const writing = await this.writingIn(tx, seriesId);
+    const hasGone = ({ id, userId }: Credit): boolean =>
+      left.some(
+        (pseud) => pseud.id === id || (pseud.userId === userId && !writing.some((other) => other.userId === userId)),
+      ) && !writing.some((other) => other.id === id);
+    const gone = (await this.of(tx, seriesId)).filter(hasGone).map(({ id }) => id);
+    if (gone.length === 0 || (await this.remove(tx, seriesId, gone))) return;
+    // They were its last creators, so it passes to those whose works are in it.
+    await this.add(tx, seriesId, writing);
+    await this.remove(tx, seriesId, gone);
   }
 
   /** The creators of its works. */

@@ -58,13 +58,16 @@ function hasWork(condition: Sql): Sql {
   return sql`EXISTS ${over(sql`1`, condition)}`;
 }
 
+/** A deleted work counts until it has been removed, since its creators are credited until then. */
+const IS_ANONYMOUS = sql`EXISTS (SELECT 1 FROM series_works sw STRAIGHT_JOIN works w ON w.id = sw.workId WHERE sw.seriesId = s.id AND w.anonymous)`;
+
 function createdBy({ userId, pseudId }: Author): Sql {
   return sql`s.id IN (SELECT seriesId FROM series_creatorships WHERE userId = ${userId} ${pseudId ? sql`AND pseudId = ${pseudId}` : sql``})`;
 }
 
 /** A series with an anonymous or unrevealed work is kept off its creators' pages. */
 function listedUnder(viewer: Viewer, author: Author): Sql {
-  return sql`${createdBy(author)} AND ${hasWork(listedFor(viewer))} AND NOT ${hasWork(sql`(w.anonymous OR w.unrevealed)`)}`;
+  return sql`${createdBy(author)} AND ${hasWork(listedFor(viewer))} AND NOT ${IS_ANONYMOUS} AND NOT ${hasWork(sql`w.unrevealed`)}`;
 }
 
 export function seriesCountFor(viewer: Viewer, author: Author): Sql {
@@ -77,7 +80,7 @@ function shownTo(viewer: Viewer): Sql {
 
 function factsFor(viewer: Viewer): Sql {
   return sql`s.*, ${creditsFrom(sql`series_creatorships`, sql`cr.seriesId = s.id`)} AS credits,
-    ${hasWork(sql`w.anonymous`)} AS anonymous,
+    ${IS_ANONYMOUS} AS anonymous,
     NOT ${hasWork(sql`NOT w.restricted AND NOT w.draft`)} AND ${hasWork(sql`w.restricted`)} AS restricted,
     ${over(sql`COUNT(*)`, listedOrMysteryFor(viewer))} AS works,
     ${over(sql`CAST(COALESCE(SUM(w.wordCount), 0) AS SIGNED)`, listedFor(viewer))} AS words,

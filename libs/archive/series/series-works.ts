@@ -72,7 +72,10 @@ export class SeriesWorks {
     await sql`SELECT id FROM series WHERE id = ${seriesId} FOR UPDATE`.row(tx);
     if (!(await sql`DELETE FROM series_works WHERE seriesId = ${seriesId} AND workId = ${workId}`.run(tx))) return;
     await this.events.record(tx, seriesChanged, { seriesId });
-    if ((await this.idsIn(tx, seriesId)).length === 0) await this.dissolve(tx, seriesId);
+    if ((await this.idsIn(tx, seriesId)).length === 0) return this.dissolve(tx, seriesId);
+    // The series may stop being anonymous, and must not then name those who were in it by this work alone.
+    if (await sql`SELECT 1 FROM works WHERE id = ${workId} AND anonymous`.row(tx))
+      await this.credits.dropUnlessWriting(tx, seriesId, await creditsOf(tx, { id: workId }));
   }
 
   /** Deletes the series, and keeps its works. */

@@ -40,6 +40,6 @@ export {
   type WorkTitle,
 } from './work-listings.js';
 export { CREDITS, type OpenWork, type WorkFacts, WorkReading, aCreatorPrefers, creditsFrom } from './work-reading.js';
-export { Works } from './works.js';
+export { Works, mailKeyAbout } from './works.js';
 export { WorksModule } from './works.module.js';
 export { rearranged } from './rearranged.js';

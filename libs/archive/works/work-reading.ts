@@ -93,13 +93,12 @@ export class WorkReading {
     return (await query.rows<FactsRow>(this.db.read)).map(factsFrom);
   }
 
-  /** For a copy that is the same whoever gets it. The caller has checked who may. */
-  async forCopy<More extends object>(workId: number, more: Sql): Promise<(WorkFacts & More) | undefined> {
-    const row =
-      await sql`SELECT ${more}, ${factsColumns('any member')} FROM works w WHERE w.id = ${workId}`.row<FactsRow>(
-        this.db.read,
-      );
-    return row && (factsFrom(row) as WorkFacts & More);
+  /** For copies that are the same whoever gets them. The caller has checked who may. Where `w` is another work, `more` can use `copied`. */
+  async forCopies<More extends object>(workIds: number[], more: Sql): Promise<(WorkFacts & More)[]> {
+    const rows = await sql`
+      SELECT ${more}, ${factsColumns('any member')} FROM works w JOIN works copied ON copied.id = w.id
+      WHERE w.id IN (${workIds}) ORDER BY FIELD(w.id, ${workIds})`.rows<FactsRow>(this.db.read);
+    return rows.map(factsFrom) as (WorkFacts & More)[];
   }
 
   /** For the search index: each work's version, and its facts if any member may find it. */

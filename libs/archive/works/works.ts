@@ -4,6 +4,7 @@ import type { Member, Pseud } from '#archive/users';
 import { PageCache } from '#platform/cache';
 import { Database, type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
+import { Outbox } from '#platform/mail';
 import { NotFound, enforce } from '#platform/rules';
 import { totalsOf } from './chapter-totals.js';
 import { addCredit } from './credits.js';
@@ -14,12 +15,18 @@ import { canEditWork } from './work.policy.js';
 
 const CONCEALING_STATES = ['draft', 'restricted', 'hidden', 'anonymous', 'unrevealed', 'deleted'] as const;
 
+/** The start of the key of a mail that tells others of a work. Concealing the work withdraws any that has not gone yet. */
+export function mailKeyAbout(workId: number): string {
+  return `about-work-${workId}-`;
+}
+
 /** The verbs that change a work. Higher areas call them inside their own transactions. */
 @Injectable()
 export class Works {
   constructor(
     private readonly db: Database,
     private readonly events: Events,
+    private readonly outbox: Outbox,
     private readonly pageCache: PageCache,
     private readonly tags: Tags,
   ) {}
@@ -69,7 +76,10 @@ export class Works {
     work.concealments = before.concealments + Number(concealed);
     await tx.update(Work, workId, work);
     await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
-    if (concealed) await this.pageCache.withdraw(tx, workId);
+    if (concealed) {
+      await this.pageCache.withdraw(tx, workId);
+      await this.outbox.withdraw(tx, mailKeyAbout(workId));
+    }
     if ((before.draft && !work.draft) || (before.unrevealed && !work.unrevealed))
       await this.events.record(tx, workAnnounced, { workId });
     return result;

@@ -1,2 +1,2 @@
 export { MailDelivery } from './mail-delivery.js';
-export { type Mail, Outbox } from './outbox.js';
+export { type Mail, Outbox, mailWithdrawn } from './outbox.js';

@@ -12,6 +12,8 @@ export interface Mail {
 
 export const mailQueued = defineEvent<{ mailKey: string }>('mail.queued');
 
+export const mailWithdrawn = defineEvent<{ mailKey: string }>('mail.withdrawn');
+
 /** A mail is a row here until a mail server has accepted it. */
 @Injectable()
 export class Outbox {
@@ -32,5 +34,14 @@ export class Outbox {
       tx,
     );
     await this.events.record(tx, mailQueued, { mailKey });
+  }
+
+  /** Drops the unsent mails whose keys begin so. Whoever wrote one can listen, and write it again. */
+  async withdraw(tx: Transaction, keyPrefix: string): Promise<void> {
+    const waiting =
+      await sql`DELETE FROM mails WHERE mailKey LIKE ${`${keyPrefix}%`} AND doneAt IS NULL RETURNING mailKey`.rows<{
+        mailKey: string;
+      }>(tx);
+    for (const { mailKey } of waiting) await this.events.record(tx, mailWithdrawn, { mailKey });
   }
 }

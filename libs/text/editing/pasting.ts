@@ -13,6 +13,7 @@ import {
   serialize,
   textOf,
 } from '../html/tree.js';
+import { settleAddresses } from '../manuscript/page-addresses.js';
 import { topLevelBlocks } from '../manuscript/page-blocks.js';
 import { isEmpty, withoutSpacers } from '../manuscript/spacers.js';
 import { withWordLists } from './word-lists.js';
@@ -23,7 +24,12 @@ const TYPED_TAG = /<\/?[a-z][a-z\d]*(?: [^<>]*)?>/i;
 /** What a word processor or a page put on the clipboard, with its emphasis and scene breaks and without its styling. */
 export function cleanPaste(clipboardHtml: string, rules: HtmlRules): CleanHtml {
   const page = parseDocument(clipboardHtml);
-  const body = withWordLists((findAll(page, 'body')[0]?.children ?? []).flatMap(withoutDocsWrapper).map(tidied));
+  settleAddresses(page);
+  const given = findAll(page, 'body')[0]?.children ?? [];
+  const withLines = FROM_A_WORD_PROCESSOR.test(clipboardHtml)
+    ? given
+    : given.flatMap((node) => withKeptLines(node, false));
+  const body = withWordLists(withLines.flatMap(withoutDocsWrapper).map(tidied));
   const blocks = topLevelBlocks(body, findAll(page, 'style').map(textOf).join('\n'));
   const isBesideRule = (index: number): boolean =>
     [blocks[index - 1], blocks[index + 1]].some((block) => block?.name === 'hr');
@@ -35,10 +41,31 @@ export function cleanPaste(clipboardHtml: string, rules: HtmlRules): CleanHtml {
 export function typedPaste(clipboard: { html: string; text: string }, rules: HtmlRules): string | null {
   const hasTags = TYPED_TAG.test(clipboard.text);
   if (!clipboard.html || (hasTags && !FROM_A_WORD_PROCESSOR.test(clipboard.html))) return null;
-  const typed = asTyped(cleanPaste(clipboard.html, rules));
+  const clean = cleanPaste(clipboard.html, rules);
+  // A few words go into the paragraph that is there.
+  const typed = /^<p>((?:(?!<\/p>|<br>).)*)<\/p>$/.exec(clean)?.[1] ?? asTyped(clean);
   if (!typed || !/[<\n]/.test(typed)) return null;
   // Some authors type tags into their documents.
   return hasTags ? typed.replace(/&lt;(\/?[a-z][a-z\d]*(?: [^<>&]*)?)&gt;/gi, '<$1>') : typed;
+}
+
+/** Whether the clipboard has pictures that are not on the web, which a paste leaves out. */
+export function hasLocalPictures(clipboardHtml: string): boolean {
+  return /<(?:img|v:imagedata)\b[^>]*\ssrc=["']?(?!["']?https?:)/i.test(clipboardHtml);
+}
+
+/** Chats and note apps keep their lines by style. */
+function withKeptLines(node: Node, keepsLines: boolean): Node[] {
+  if (typeof node === 'string')
+    return keepsLines
+      ? node.split('\n').flatMap((line, index) => [...(index > 0 ? [element('br')] : []), ...(line ? [line] : [])])
+      : [node];
+  const keeps =
+    node.name !== 'pre' &&
+    (keepsLines || /white-space(?:-collapse)?\s*:\s*(?:pre|break-spaces)/i.test(attributeOf(node, 'style') ?? ''));
+  const children = node.children.flatMap((child) => withKeptLines(child, keeps));
+  // Loose text is divided into paragraphs at its blank lines.
+  return keeps && !keepsLines && textOf(node).includes('\n\n') ? children : [{ ...node, children }];
 }
 
 /** Google Docs wraps all that is copied in a <b> that is not bold, and gives an empty paragraph as a bare <br>. */

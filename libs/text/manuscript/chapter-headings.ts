@@ -21,6 +21,8 @@ const CHAPTER_LINE = new RegExp(
   `^(?:(?:${CHAPTER_WORD}) [\\p{L}\\d-]+|prologue|epilogue)(?:[.:]?$| ?[:.–—-] .{1,80}$)|^第[\\d〇零一二三四五六七八九十百千]{1,6}[章話话回](?:$|[\\s:：].{1,40}$)`,
   'iu',
 );
+const PART_HEADING =
+  /^(?:part|book|volume|act|arc) (?:\d+|[ivxlc]+|one|two|three|four|five|six|seven|eight|nine|ten)\b/i;
 const MAX_HEADING_LENGTH = 255;
 
 const containsImage = containing((node) => node.name === 'img');
@@ -30,8 +32,13 @@ export function splitIntoSections(blocks: Element[]): { title: string; frontMatt
   const opening: Section = { title: '', blocks: [] };
   const chapters: Section[] = [];
   for (const block of blocks) {
-    if (starts.has(block)) chapters.push({ title: lineOf(block), blocks: containsImage(block) ? [block] : [] });
-    else (chapters.at(-1) ?? opening).blocks.push(block);
+    const current = (chapters.at(-1) ?? opening).blocks;
+    if (starts.has(block))
+      chapters.push({
+        title: lineOf(block),
+        blocks: [...takePartHeading(current), ...(containsImage(block) ? [block] : [])],
+      });
+    else current.push(block);
   }
 
   const titleHeading = opening.blocks.find(
@@ -43,6 +50,13 @@ export function splitIntoSections(blocks: Element[]): { title: string; frontMatt
   if (opening.blocks.every(isEmpty)) return { title, frontMatter: [], chapters };
   if (OPENING_HEADING.test(chapters[0]?.title ?? '')) return { title, frontMatter: opening.blocks, chapters };
   return { title, frontMatter: [], chapters: [opening, ...chapters] };
+}
+
+/** "Part Two" belongs with the chapter after it. */
+function takePartHeading(blocks: Element[]): Element[] {
+  const last = blocks.findLastIndex((block) => !isEmpty(block));
+  const heading = blocks[last];
+  return heading && HEADINGS.has(heading.name) && PART_HEADING.test(lineOf(heading)) ? blocks.splice(last) : [];
 }
 
 export function isChapterLine(line: string): boolean {

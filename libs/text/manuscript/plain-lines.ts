@@ -69,7 +69,7 @@ function jointBetween(previous: Line, line: Line, wrapWidth: number, hasBlankLin
     const hasEnded = SENTENCE_END.test(previous.text);
     const fitted = previous.width + 1 + line.text.split(' ', 1)[0]!.length < wrapWidth - 1;
     if (hasEnded && (line.indent > previous.indent || (!hasBlankLines && fitted))) return null;
-    return UNSPACED_END.test(previous.text) ? '' : ' ';
+    return UNSPACED_END.test(previous.text) || /\p{L}(?:--?|—)$/u.test(previous.text) ? '' : ' ';
   }
   if (isChapterLine(previous.text) || isChapterLine(line.text)) return null;
   const isProse = Math.max(previous.width, line.width) > WRAP_WIDTHS.least && SENTENCE_END.test(previous.text);

@@ -4,11 +4,10 @@ import { textFrom } from '../manuscript/decoding.js';
 import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
 import { type Manuscript, UnreadableFile } from '../manuscript/manuscript.js';
 import { type Zip, zipOf } from '../zip/zip.js';
+import { UPRIGHT, afterMammoth, forMammoth } from './docx-markup.js';
 import { type XmlElement, readXml } from './xml.js';
 
-/** A private-use character, which marks a line across the page on its way through mammoth. */
-const RULE = '\uf8f0';
-const RULE_PARAGRAPH = `<w:p><w:r><w:t>${RULE}</w:t></w:r></w:p>`;
+const TEXT_PART = /^word\/(?:document|footnotes|endnotes)/;
 
 const STYLE_MAP = [
   "p[style-name='Title'] => p.title:fresh",
@@ -40,14 +39,12 @@ export async function readDocx(zip: Zip): Promise<Manuscript> {
     parts.set(name, textFrom(await zip.read(name)));
   const styles = readXml(parts.get('word/styles.xml') ?? '');
   const count = (pattern: RegExp): number =>
-    [...parts]
-      .filter(([name]) => /^word\/(?:document|footnotes|endnotes)/.test(name))
-      .flatMap(([, xml]) => xml.match(pattern) ?? []).length;
+    [...parts].filter(([name]) => TEXT_PART.test(name)).flatMap(([, xml]) => xml.match(pattern) ?? []).length;
 
   const buffer = await zipOf(
     [...parts].map(([name, xml]) => ({
       name,
-      content: name.startsWith('word/document') ? withRules(xml) : xml,
+      content: TEXT_PART.test(name) ? forMammoth(xml) : xml,
       compress: false,
     })),
   );
@@ -59,29 +56,25 @@ export async function readDocx(zip: Zip): Promise<Manuscript> {
     transformDocument: (document: Part) => restyled(document, styleById),
     convertImage: mammoth.images.imgElement(() => Promise.resolve({ src: '' })),
   };
-  const { value } = await mammoth
+  const { value, messages } = await mammoth
     .convertToHtml({ buffer }, options)
     .catch(() => Promise.reject(new UnreadableFile('damaged')));
-  const html = value
-    .replaceAll(`<p>${RULE}</p>`, '<hr>')
-    .replace(/<img\b[^>]*>| ?<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '');
+  const ignored = messages.flatMap(
+    ({ message }) => /unrecognised element was ignored: (w:\w+)/.exec(message)?.[1] ?? [],
+  );
+  const html = afterMammoth(value).replace(/<img\b[^>]*>| ?<a href="#(?:foot|end)note-ref-\d+">↑<\/a>/g, '');
   return {
     ...manuscriptOfPage(parseDocument(STYLE_SHEET + html)),
     language: styles('lang')[0]?.attributes['w:val'] ?? '',
-    leftOut: { pictures: count(/<(?:a:blip|v:imagedata|c:chart)\b/g), comments: count(/<w:commentReference\b/g) },
+    leftOut: {
+      pictures: count(/<(?:a:blip|v:imagedata|c:chart)\b/g),
+      comments: count(/<w:commentReference\b/g),
+      passages: [...new Set(ignored)].reduce(
+        (sum, name) => sum + count(new RegExp(`<${name}\\b[^>]*(?<!/)>(?:(?!</${name}>)[^]){0,2000}?<w:t[ >]`, 'g')),
+        0,
+      ),
+    },
   };
-}
-
-/** Word makes `***` into a paragraph's border, and Google Docs draws its line as a shape. mammoth would drop both. */
-function withRules(xml: string): string {
-  const isRuled = (paragraph: string): boolean =>
-    /\bo:hr="t"/.test(paragraph) ||
-    (/<w:pBdr><w:bottom\b(?![^>]*"(?:nil|none)")/.test(paragraph) &&
-      !/<w:pStyle w:val="(?:Title|Heading)/.test(paragraph));
-  return xml
-    .split(/(?<=<\/w:p>)/)
-    .map((piece) => (piece.endsWith('</w:p>') && isRuled(piece) ? piece + RULE_PARAGRAPH : piece))
-    .join('');
 }
 
 /** mammoth reads the formatting on the text itself, and not what a named style gives it. */
@@ -100,7 +93,8 @@ function restyled(part: Part, styles: Map<string | null | undefined, Style>, inh
   const style = styles.get(part.styleId);
   if (part.type === 'run') {
     // Where the paragraph and the run both ask for italics, Word sets the run upright.
-    const isItalic = part.isItalic || Boolean(style?.isItalic) !== Boolean(inherited?.isItalic);
+    const isItalic =
+      part.isItalic || (part.styleId !== UPRIGHT && Boolean(style?.isItalic) !== Boolean(inherited?.isItalic));
     return {
       ...part,
       styleId: null,

@@ -11,6 +11,9 @@ const FIELDS = /^(?:title|lang|language|summary|description)$/;
 
 // In a story, an indented paragraph is not computer code.
 const markdown = new MarkdownIt({ html: true }).disable('code');
+// `[System]: Online` and `[Ann](sighing)` are lines of a story, and not links.
+markdown.validateLink = (address) =>
+  /^(?:(?:https?|ftp|mailto|data):|[/#]|\.\.?\/)|\w\.[a-z]{2,5}(?:$|[/?#])/i.test(address);
 
 export function readMarkdown(text: string): Manuscript {
   const { fields, body } = splitFrontMatter(text);

@@ -117,6 +117,7 @@ function schedulePage(draft: Draft, form: FormOf<typeof scheduleForm>): Page {
     workTitle: work.title,
     backPath: pageOf(draft),
     action: paths.schedule(work, isWork ? undefined : chapter),
+    guessesZone: form.values.time === '' && form.values.timeZone === 'UTC',
     postsWork: work.draft && !isWork,
     hasMoreDrafts: isWork && index.length > 1,
     isScheduled: isWork ? index.some(({ postAt }) => postAt) : chapter.postAt !== null,

@@ -113,7 +113,7 @@ function datePartsOf(day: string | undefined): string[] {
   return day && day <= new Date().toISOString().slice(0, 10) ? day.split('-') : [];
 }
 
-function noticesAbout({ leftOut: { pictures, comments, fields = [] } = {}, archived }: Manuscript): string[] {
+function noticesAbout({ leftOut: { pictures, comments, passages, fields = [] } = {}, archived }: Manuscript): string[] {
   return [
     pictures &&
       t(
@@ -124,6 +124,11 @@ function noticesAbout({ leftOut: { pictures, comments, fields = [] } = {}, archi
       t('{count, plural, one {# comment in the margin was} other {# comments in the margin were}} left out.', {
         count: comments,
       }),
+    passages &&
+      t(
+        '{count, plural, one {# passage is} other {# passages are}} in a form that cannot be read, and left out. Compare the preview with your file.',
+        { count: passages },
+      ),
     fields.length > 0 && t('These fields at the top of the file were left out: {names}.', { names: fields.join(', ') }),
     archived &&
       archived.creators.length > 1 &&
