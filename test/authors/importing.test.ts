@@ -205,7 +205,7 @@ it('names the cause for each file that cannot be read, and goes on with the othe
   const user = await given.user();
   const page = await upload(await site.logInAs(user), [...cases.map((each) => each.slice(0, 2)), ['sound.docx', docx]]);
   expect(page.textsOf('#refused li')).toEqual(
-    cases.map(([name, , cause]) => expect.stringMatching(`^${name}: .*${cause}`)),
+    cases.map(([name, , cause]) => expect.stringMatching(`^${String(name)}: .*${String(cause)}`)),
   );
   expect([page.status, page.textsOf('.staged strong'), await workIdsOf(user)]).toEqual([422, ['sound'], []]);
 });

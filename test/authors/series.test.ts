@@ -59,15 +59,12 @@ it('shows each viewer only the works, numbers, words and tags that they may see'
   await given.states(unrevealed, { unrevealed: true });
 
   for (const [viewer, listed, stats] of [
-    [guest, [open, last], 'Words:8 Works:3'],
-    [member, [open, restricted, last], 'Words:12 Works:4'],
-    [author, [open, restricted, hidden, unrevealed, last], 'Words:12 Works:4'],
+    [guest, [open, last], 'Words:8 Works:3 Complete:No'],
+    [member, [open, restricted, last], 'Words:12 Works:4 Complete:No'],
+    [author, [open, restricted, hidden, unrevealed, last], 'Words:12 Works:4 Complete:No'],
   ]) {
     const page = await viewer.visit(path);
-    expect([page.listed, page.textOf('dl.series dl.stats')]).toEqual([
-      listed.map(({ id }) => id),
-      `${stats} Complete:No`,
-    ]);
+    expect([page.listed, page.textOf('dl.series dl.stats')]).toEqual([listed.map(({ id }) => id), stats]);
     expect([page.textOf('title'), page.$('.mystery').length]).toEqual([
       'Mystery Series | Keepsake',
       viewer === author ? 0 : 1,

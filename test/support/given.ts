@@ -51,7 +51,7 @@ export const given = {
     return account;
   },
 
-  /** They hold for the whole site, so this is for tests that run alone. */
+  /** They hold for the whole site, so a test puts them back when it is done. */
   async settings(values) {
     const fields = Object.entries(values).map(([name, value]) => [`admin_setting[${name}]`, value]);
     const admin = await site.logInAsAdmin(await given.admin(['superadmin']));

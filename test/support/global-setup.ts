@@ -2,17 +2,31 @@ import { installMissing } from '#stack';
 import { MOCK_SITE_HOST } from './mock-site.js';
 import { newDataFolder, startSite } from './commands.js';
 
-/** Both groups of tests call this, and they share one real stack. */
-export default async function setUp({ provide }) {
-  const isFirst = !globalThis.keepsakeTestStack;
-  const stack = await (globalThis.keepsakeTestStack ??= startStack());
-  provide('dataFolder', stack.folder);
-  return isFirst ? stack.stop : undefined;
+/** Starts a real stack for each of vitest's workers. */
+export default async function setUp({ provide, globalConfig }) {
+  const folders = Array.from({ length: globalConfig.maxWorkers }, testDataFolder);
+
+  let installed;
+  const installing = new Promise((resolve) => (installed = resolve));
+  const first = startSite(folders[0].path, { onInstalled: installed });
+  // apt does one thing at a time, so the rest wait until the first has all that it needs.
+  await Promise.race([installing, first]);
+  const [sites] = await Promise.all([
+    Promise.all([first, ...folders.slice(1).map((folder) => startSite(folder.path))]),
+    installMissing(['chromium', 'epubcheck', 'pdftotext'], console.error),
+  ]);
+  provide(
+    'dataFolders',
+    folders.map((folder) => folder.path),
+  );
+  return async () => {
+    await Promise.all(sites.map((site) => site.stop()));
+    for (const folder of folders) folder.remove();
+  };
 }
 
-async function startStack() {
-  await installMissing(['chromium', 'epubcheck', 'pdftotext'], console.error);
-  const data = newDataFolder({
+function testDataFolder() {
+  return newDataFolder({
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
@@ -27,10 +41,4 @@ async function startStack() {
     outbound: { allow: [`${MOCK_SITE_HOST}/32`] },
     diagnostics: { costHeader: true },
   });
-  const site = await startSite(data.path);
-  const stop = async () => {
-    await site.stop();
-    data.remove();
-  };
-  return { folder: data.path, stop };
 }

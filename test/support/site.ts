@@ -18,13 +18,13 @@ import { faultsOf } from './faults.js';
 import { expireGuestPages } from './page-cache.js';
 import { Visitor } from './visitor.js';
 
-const folder = new DataFolder(inject('dataFolder' as never));
+const folder = new DataFolder(inject('dataFolders' as never)[Number(process.env.VITEST_POOL_ID) - 1]);
 const config = runningSite(folder)!;
 const app = await openApplication(config, [UsersModule, CountsModule, PostingModule, WranglingModule, SearchModule]);
 const db = app.get(Database);
 const parsedMail = new Map();
 
-/** The running site that the tests share. */
+/** The running site, which one file of tests at a time has to itself. */
 export const site = {
   config,
   folder,

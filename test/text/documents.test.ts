@@ -51,3 +51,10 @@ it('puts a part’s heading with the chapter after it, and does not take it for 
     '<h1>Part Two</h1><p>b</p>',
   ]);
 });
+
+it.each(['\n', '\r\n', '\r'])('reads Markdown’s front matter with %j at the ends of lines', (end) => {
+  expect(readMarkdown(['---', 'Title: Tides', '---', 'Words.'].join(end))).toMatchObject({
+    title: 'Tides',
+    chapters: [{ blocks: ['<p>Words.</p>'] }],
+  });
+});

@@ -34,8 +34,9 @@ it('puts every route that uses search in a search queue', async () => {
       '?tag_id=Gen',
       '?term=a',
     ];
+    const tried = needs(route.controller, SearchServer) ? queries : [''];
     for (const path of [
-      ...queries.map((query) => pathFor(route, work) + query),
+      ...tried.map((query) => pathFor(route, work) + query),
       pathFor(route, { ...work, fandoms: work.freeforms }),
     ]) {
       const { search, urlClass } = (await member.send('GET', path)).cost;

@@ -6,7 +6,7 @@ import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
 import type { Manuscript } from '../manuscript/manuscript.js';
 import { settleAddresses } from '../manuscript/page-addresses.js';
 
-const FRONT_MATTER = /^\s*---[ \t]*\r?\n(\w+:[^]{0,10000}?)\r?\n---[ \t]*\r?\n/;
+const FRONT_MATTER = /^\s*---[ \t]*\n(\w+:[^]{0,10000}?)\n---[ \t]*\n/;
 const FIELDS = /^(?:title|lang|language|summary|description)$/;
 
 // In a story, an indented paragraph is not computer code.
@@ -16,7 +16,7 @@ markdown.validateLink = (address) =>
   /^(?:(?:https?|ftp|mailto|data):|[/#]|\.\.?\/)|\w\.[a-z]{2,5}(?:$|[/?#])/i.test(address);
 
 export function readMarkdown(text: string): Manuscript {
-  const { fields, body } = splitFrontMatter(text);
+  const { fields, body } = splitFrontMatter(text.replace(/\r\n?/g, '\n'));
   const document = parseDocument(separateTagsFromText(markdown.render(body)));
   const pictures = settleAddresses(document);
   const manuscript = manuscriptOfPage(document);
