@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { Skins } from '#archive/skins';
+import { Zip } from '#text/zip';
 import { given, site } from '../support/index.js';
 import { importedBy, storedWork } from '../support/stored.js';
 
@@ -55,7 +56,11 @@ describe('a series of an awkward work and a one-shot', () => {
       },
       chapters: [
         { content: AWKWARD },
-        { title: 'Chapter 9: <Odd>', content: `${SCRIPTS.join('\n\n')}\n\nمرحبا بالعالم`, ...notes },
+        {
+          title: 'Chapter 9: <Odd>',
+          content: `${SCRIPTS.join('\n\n')}\n\nمرحبا بالعالم\n\n${'A'.repeat(150)}END`,
+          ...notes,
+        },
       ],
     });
     oneShot = await given.work({
@@ -84,8 +89,10 @@ describe('a series of an awkward work and a one-shot', () => {
     ]);
   });
 
-  it('passes epubcheck', async () => {
+  it('passes epubcheck, and sets an Arabic paragraph among English ones right to left', async () => {
     const epub = await download('epub', `/downloads${work.seriesPath}`);
+    const zip = await Zip.open(epub);
+    expect((await Promise.all(zip.names.map((name) => zip.read(name)))).join()).toMatch(/<p dir="rtl"[^>]*>مرحبا/);
     expect(
       await runOn(
         epub,
@@ -104,6 +111,7 @@ describe('a series of an awkward work and a one-shot', () => {
       'مرحبا',
       '#panic("x") $math$ @label \\ *stars* // slashes',
       'Hidden words',
+      'END',
       'Cell',
       'An end note.',
     ])

@@ -83,10 +83,13 @@ it('shows a preview, and makes no work until it is confirmed, and then only once
 
   await visitor.visit(preview.path);
   expect((await visitor.submit('Import as drafts', { 'work[fandom_string]': 'a'.repeat(500) })).status).toBe(422);
-  const { action, fields } = visitor.page.formFor('Import as drafts', { 'work[fandom_string]': 'Ferries' });
+  const { action, fields } = visitor.page.formFor('Import as drafts', {
+    'work[fandom_string]': 'Ferries',
+    [visitor.page.$('.staged [type=text]').attr('name')]: 'High Water',
+  });
   await Promise.all([1, 2].map(() => visitor.send('POST', action, { body: fields.toString() })));
   expect(await Promise.all((await workIdsOf(user)).map(storedWork))).toMatchObject([
-    { draft: true, tags: expect.arrayContaining(['fandom: Ferries']) },
+    { title: 'High Water', draft: true, tags: expect.arrayContaining(['fandom: Ferries']) },
   ]);
 });
 

@@ -68,6 +68,27 @@ it('drops no markup on the way through the rich view, and writes what its button
   expect(problems).toEqual([]);
 });
 
+it('undoes across a change of view, edits a link as a whole, carries italics on, and keeps an indent', async () => {
+  const { page, press, save, text } = await editing(
+    await given.work({ content: 'A <a href="https://example.org/old">linked word</a> here.' }),
+  );
+  await press('Rich text');
+  await text().fill('x');
+  for (const name of ['HTML', 'Rich text', 'Undo']) await press(name);
+  await text().getByText('linked word').click();
+  page.once('dialog', (dialog) => dialog.accept('example.org/new'));
+  await press('Link');
+  await page.keyboard.press('Control+End');
+  await page.keyboard.press('Enter');
+  await press('Italic');
+  await page.keyboard.type('one\n   two');
+  expect((await save()).split('\n')).toEqual([
+    '<p>A <a href="https://example.org/new" rel="nofollow">linked word</a> here.</p>',
+    '<p><em>one</em></p>',
+    '<p><em>&nbsp;&nbsp;&nbsp;two</em></p>',
+  ]);
+});
+
 it('offers back what a crashed tab held, until it has been saved', async () => {
   const work = await given.work();
   const { page: crashing, press, text } = await editing(work);

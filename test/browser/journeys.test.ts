@@ -70,6 +70,7 @@ it('does not let the Back button save over a newer edit', async () => {
   const save = () => page.getByRole('button', { name: 'Save changes' }).click();
 
   await page.goto(`${work.path}/edit`);
+  await page.getByLabel('Additional Tags', { exact: true }).fill('Typed Tag');
   await page.getByLabel('Work text').fill('The older text.');
   await save();
   await page.waitForURL(work.path);
@@ -80,6 +81,7 @@ it('does not let the Back button save over a newer edit', async () => {
   // Opening the form in another tab replaces the copy that the browser keeps for Back.
   await (await page.context().newPage()).goto(`${work.path}/edit`);
   await page.goBack();
+  expect(await page.getByLabel('Additional Tags', { exact: true }).inputValue()).toBe('Typed Tag');
   await page.getByLabel('Title', { exact: true }).fill('Only the title');
   await save();
   expect(await page.getByLabel('Work text, as saved').inputValue()).toBe('The newer text.');

@@ -5,7 +5,7 @@ import { fileNameOf } from '#archive/downloads';
 import { isPublicAddress } from '#platform/outbound';
 import { compareTexts } from '#text/comparing';
 import { BadCss, cleanCss } from '#text/css';
-import { cleanPaste, typedPaste } from '#text/editing';
+import { cleanPaste, cleanPlainPaste, typedPaste } from '#text/editing';
 
 const RULES = { siteUrl: 'https://archive.example' };
 const SEEDED = { seed: 5, numRuns: 400 };
@@ -116,6 +116,12 @@ describe('pasting', () => {
       '<ol><li>a<ul><li>b</li></ul></li><li>c</li></ol>',
     ],
   ])('reads %s', (_case, html, clean) => expect(cleanPaste(html, RULES).replaceAll('\n', '')).toBe(clean));
+
+  it('keeps the lines and gaps of plain text, whose brackets stay text', () => {
+    expect(cleanPlainPaste('a\nb\n\n<i>\n\n\nc', RULES).replaceAll('\n', '')).toBe(
+      '<p>a<br>b</p><p>&lt;i&gt;</p><p>&nbsp;</p><p>c</p>',
+    );
+  });
 
   it('puts a few words into the paragraph that is there', () => {
     const html = '<b id="docs-internal-guid-1"><span style="font-style:italic">very</span><span> big </span></b>';

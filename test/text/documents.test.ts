@@ -29,6 +29,23 @@ it('counts the passages of a Word file that it cannot read', async () => {
   expect((await wordFile(`${run('a')}<w:novelty>${run('b')}</w:novelty><w:harmless/>`)).leftOut.passages).toBe(1);
 });
 
+it('leaves out hidden text, and counts it', async () => {
+  const file = await wordFile(run('Shown', '<w:vanish w:val="0"/>') + run('A private note', '<w:b/><w:vanish/>'));
+  expect([textOf(file), file.leftOut.hidden]).toEqual(['<p>Shown</p>', 1]);
+});
+
+it('keeps the line ends of Markdown that is not hard-wrapped', () => {
+  expect(textOf(readMarkdown('Roses are red\nViolets are blue'))).toMatch(/red<br> ?Violets/);
+});
+
+it('takes each line that starts with a tab for a paragraph, and a title from above its byline', () => {
+  const story = readPlainText('My Story\nby Ann\n\n\t“Wait,” he said.\n\t“No.”\n\n* * *\n\n\tHe waited.');
+  expect([story.title, textOf(story)]).toEqual([
+    'My Story',
+    expect.stringContaining('<p>“Wait,” he said.</p><p>“No.”</p>'),
+  ]);
+});
+
 it('keeps lines of Markdown that only look like links', () => {
   const html = textOf(readMarkdown('[System]: Online\n\n[Ann](sighing) read [this][1].\n\n[1]: https://example.org/a'));
   expect(html).toBe('<p>[System]: Online</p><p>[Ann](sighing) read <a href="https://example.org/a">this</a>.</p>');

@@ -18,13 +18,18 @@ class Combobox {
     const anchor = Object.assign(document.createElement('div'), { className: 'suggestions-anchor' });
     anchor.append(this.list);
     input.after(anchor);
-    Object.assign(input, { role: 'combobox', ariaAutoComplete: 'list', autocomplete: 'off' });
+    Object.assign(input, { role: 'combobox', ariaAutoComplete: 'list' });
     input.setAttribute('aria-controls', this.list.id);
     this.show([]);
 
     input.addEventListener('input', () => this.askSoon());
     input.addEventListener('keydown', (event) => this.press(event));
-    input.addEventListener('blur', () => this.close());
+    // The browser's own suggestions are off only during typing, since on Back it does not refill a field that has them off.
+    input.addEventListener('focus', () => (input.autocomplete = 'off'));
+    input.addEventListener('blur', () => {
+      input.removeAttribute('autocomplete');
+      this.close();
+    });
     // The field keeps the focus, and a phone its keyboard.
     this.list.addEventListener('mousedown', (event) => event.preventDefault());
     this.list.addEventListener('click', ({ target }) => target.role === 'option' && this.choose(target.textContent));

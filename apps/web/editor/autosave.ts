@@ -26,15 +26,18 @@ export class Autosave {
   ) {
     this.prefix = `unsaved ${editor.dataset.member} ${form.getAttribute('action')} `;
     this.name = `${this.prefix}${Date.now()}`;
-    // A form that has come back from the archive, refused or previewed, is not saved there either.
-    this.opening = editor.dataset.unsaved === undefined ? JSON.stringify(this.fields()) : '';
     for (const name of storedNames('unsaved '))
       if (Date.now() - (stored<Copy>(name)?.savedAt ?? 0) > DAYS_KEPT * 86_400_000) store(name, null);
-    if (!this.opening) {
-      store(sentForm() ?? '', null);
-      this.save();
-    }
-    for (const name of storedNames(this.prefix).sort()) if (name !== this.name) this.offer(name, stored<Copy>(name)!);
+
+    // A form that has come back from the archive, refused or previewed, or that Back has filled in, is not saved either.
+    const [shown, isAnswer] = [JSON.stringify(this.fields()), editor.dataset.unsaved !== undefined];
+    const isShown = (name: string): boolean =>
+      JSON.stringify(stored<Copy>(name)?.fields) === shown || (isAnswer && name === sentForm());
+    const superseded = storedNames(this.prefix).filter(isShown);
+    this.opening = isAnswer || superseded.length > 0 ? '' : shown;
+    for (const name of superseded) store(name, null);
+    for (const name of storedNames(this.prefix).sort()) this.offer(name, stored<Copy>(name)!);
+    if (!this.opening) this.save();
     form.addEventListener('input', () => (this.isSent = false));
   }
 
@@ -54,9 +57,12 @@ export class Autosave {
 
   private offer(name: string, copy: Copy): void {
     const offer = this.editor.querySelector('template')!.content.firstElementChild!.cloneNode(true) as HTMLElement;
-    const longest = copy.fields.reduce((best, [, value]) => (value.length > best.length ? value : best), '');
-    offer.querySelector('time')!.textContent = new Date(copy.savedAt).toLocaleString(document.documentElement.lang);
-    offer.querySelector('q')!.textContent = longest.length > 100 ? `…${longest.slice(-100)}` : longest;
+    const text = new URLSearchParams(copy.fields).get(this.editor.querySelector('textarea')!.name) ?? '';
+    offer.querySelector('time')!.textContent = new Date(copy.savedAt).toLocaleString(document.documentElement.lang, {
+      dateStyle: 'medium',
+      timeStyle: 'medium',
+    });
+    offer.querySelector('q')!.textContent = text.length > 100 ? `…${text.slice(-100)}` : text;
     offer.addEventListener('click', ({ target }) => {
       if (!(target instanceof HTMLButtonElement)) return;
       store(name, null);

@@ -1,6 +1,6 @@
 import { lift, setBlockType, toggleMark, wrapIn } from 'prosemirror-commands';
 import { redo, undo } from 'prosemirror-history';
-import type { Mark, MarkType, Node as Part } from 'prosemirror-model';
+import type { Mark, MarkType, Node as Part, ResolvedPos } from 'prosemirror-model';
 import { liftListItem, wrapInList } from 'prosemirror-schema-list';
 import { type Command, type EditorState, Selection } from 'prosemirror-state';
 import { type Attributes, EMPHASES, schema } from './schema.js';
@@ -43,19 +43,32 @@ function align(side: string | null): Command {
 
 /** A blank address takes the link off. */
 function link(button: HTMLElement): Command {
-  return ({ doc, selection: { from, to, empty }, tr }, dispatch) => {
+  return ({ doc, selection, tr }, dispatch) => {
+    const { from, to } = selection.empty ? linkAround(selection.$from) : selection;
     const links: Mark[] = [];
     doc.nodesBetween(from, to, (node) => void links.push(...node.marks.filter(({ attrs }) => attrs.tag === 'a')));
     const typed = prompt(button.dataset.question, (links[0]?.attrs.attributes as Attributes | undefined)?.href)?.trim();
     if (typed === undefined) return false;
     for (const mark of links) tr.removeMark(from, to, mark);
     const href = /^(?:https?:|ftp:|mailto:|[/#])/i.test(typed) ? typed : `https://${typed}`;
-    const mark = schema.marks.element.create({ tag: 'a', attributes: { href } });
-    if (typed && empty) tr.insert(from, schema.text(typed, [mark]));
+    const mark = schema.marks.element.create({ tag: 'a', attributes: { href }, instance: Date.now() });
+    if (typed && from === to) tr.insert(from, schema.text(typed, [mark]));
     else if (typed) tr.addMark(from, to, mark);
     dispatch?.(tr);
     return true;
   };
+}
+
+/** The whole of the link that the caret is in, or else just the caret. */
+function linkAround($caret: ResolvedPos): { from: number; to: number } {
+  const mark = $caret.marks().find(({ attrs }) => attrs.tag === 'a');
+  const range = { from: $caret.pos, to: $caret.pos };
+  $caret.parent.forEach((node, offset) => {
+    if (!mark?.isInSet(node.marks)) return;
+    range.from = Math.min(range.from, $caret.start() + offset);
+    range.to = Math.max(range.to, $caret.start() + offset + node.nodeSize);
+  });
+  return range;
 }
 
 const sceneBreak: Command = ({ tr, selection }, dispatch) => {
@@ -70,6 +83,19 @@ const sceneBreak: Command = ({ tr, selection }, dispatch) => {
 
 export const breakLine: Command = ({ tr }, dispatch) => {
   dispatch?.(tr.replaceSelectionWith(lineBreak.create()).scrollIntoView());
+  return true;
+};
+
+/** As in a word processor, the next paragraph goes on centred or in italics. */
+export const continueParagraph: Command = ({ selection, storedMarks, tr }, dispatch) => {
+  const { $from } = selection;
+  if (!selection.empty || $from.parent.type !== paragraph || $from.parent.content.size === 0) return false;
+  dispatch?.(
+    tr
+      .split($from.pos)
+      .ensureMarks(storedMarks ?? $from.marks())
+      .scrollIntoView(),
+  );
   return true;
 };
 

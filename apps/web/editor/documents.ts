@@ -21,6 +21,14 @@ export function htmlOf(doc: Part): string {
   for (const blank of page.querySelectorAll('body > p:empty')) blank.append('\u00a0');
   for (const bare of page.querySelectorAll('li > [data-bare]:not([align], [data-bare] + *)'))
     bare.replaceWith(...bare.childNodes);
+  // An indent that was typed as spaces shows here, and would not on a page.
+  for (const block of page.querySelectorAll('p')) {
+    const texts = page.createTreeWalker(block, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode())
+      texts.currentNode.nodeValue = texts.currentNode.nodeValue!.replace(/ {3,}/g, (spaces) =>
+        '\u00a0'.repeat(spaces.length),
+      );
+  }
   for (const lineBreak of page.querySelectorAll('p br')) lineBreak.after('\n');
   return [...page.body.children].map((block) => block.outerHTML).join('\n');
 }
@@ -67,7 +75,7 @@ function inlinesOf(nodes: ChildNode[], marks: readonly Mark[]): Part[] {
   return nodes.flatMap((node): Part[] => {
     if (!(node instanceof Element)) {
       const followsBreak = node.previousSibling?.nodeName === 'BR';
-      const text = (node.textContent ?? '').replace(followsBreak ? /^\n/ : /^$/, '').replace(/[ \t]*\n[ \t\n]*/g, ' ');
+      const text = (node.textContent ?? '').replace(followsBreak ? /^\n/ : /^$/, '').replace(/[ \t\n]+/g, ' ');
       return text ? [schema.text(text, marks)] : [];
     }
     if (node.localName === 'br') return [schema.nodes.lineBreak.create(attrsOf(node), null, marks)];

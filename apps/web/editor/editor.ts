@@ -65,7 +65,8 @@ class Editor {
     this.catchUp();
     const html = wanted === 'rich' ? this.cleaned(this.textarea.value) : null;
     const isRich = html !== null;
-    if (isRich) (this.rich ??= new RichView(this.part('.rich'), this.rules, () => this.noteRichEdit())).show(html);
+    if (isRich)
+      (this.rich ??= new RichView(this.part('.rich'), html, this.rules, () => this.noteRichEdit())).show(html);
     this.root.dataset.view = isRich ? 'rich' : 'html';
     this.part('.rich').hidden = !isRich;
     this.part('.tangled').hidden = wanted === this.root.dataset.view;

@@ -1,12 +1,12 @@
-import { baseKeymap, toggleMark } from 'prosemirror-commands';
-import { history, redo, undo } from 'prosemirror-history';
+import { baseKeymap, chainCommands, toggleMark } from 'prosemirror-commands';
+import { closeHistory, history, redo, undo } from 'prosemirror-history';
 import { keymap } from 'prosemirror-keymap';
 import { Slice } from 'prosemirror-model';
 import { splitListItem } from 'prosemirror-schema-list';
 import { EditorState } from 'prosemirror-state';
 import { EditorView } from 'prosemirror-view';
-import { type CleanHtml, type HtmlRules, cleanHtml, cleanPaste } from '#text/editing';
-import { TOOLS, breakLine } from './commands.js';
+import { type CleanHtml, type HtmlRules, cleanHtml, cleanPaste, cleanPlainPaste } from '#text/editing';
+import { TOOLS, breakLine, continueParagraph } from './commands.js';
 import { documentFrom, htmlOf } from './documents.js';
 import { schema } from './schema.js';
 
@@ -18,7 +18,7 @@ const KEYS = {
   'Mod-y': redo,
   'Shift-Mod-z': redo,
   'Shift-Enter': breakLine,
-  Enter: splitListItem(schema.nodes.item),
+  Enter: chainCommands(splitListItem(schema.nodes.item), continueParagraph),
 };
 
 /** The text as it will look, with its toolbar. */
@@ -28,12 +28,13 @@ export class RichView {
 
   constructor(
     place: HTMLElement,
+    html: CleanHtml,
     private readonly rules: HtmlRules,
     onEdit: () => void,
   ) {
     this.buttons = [...place.querySelectorAll<HTMLElement>('[data-tool]')];
     this.view = new EditorView(place, {
-      state: EditorState.create({ schema }),
+      state: EditorState.create({ doc: documentFrom(html), plugins: [history(), keymap(KEYS), keymap(baseKeymap)] }),
       attributes: {
         class: 'userstuff',
         role: 'textbox',
@@ -57,10 +58,13 @@ export class RichView {
     }
   }
 
+  /** What was done in the other view meanwhile is one step that can be undone. */
   show(html: CleanHtml): void {
-    this.view.updateState(
-      EditorState.create({ doc: documentFrom(html), plugins: [history(), keymap(KEYS), keymap(baseKeymap)] }),
-    );
+    const { state } = this.view;
+    const change = closeHistory(state.tr);
+    if (html !== cleanHtml(this.html, this.rules))
+      change.replaceWith(0, state.doc.content.size, documentFrom(html).content);
+    this.view.updateState(state.apply(change));
     this.markButtons();
   }
 
@@ -75,12 +79,12 @@ export class RichView {
     }
   }
 
-  /** Plain text is left to the view, which makes a paragraph of each line. */
+  /** One line of plain text is left to the view. */
   private paste(event: ClipboardEvent): boolean {
-    const html = event.clipboardData?.getData('text/html');
-    if (!html) return false;
-    const isFromHere = html.includes('data-pm-slice');
-    const { content } = documentFrom((isFromHere ? cleanHtml : cleanPaste)(html, this.rules));
+    const [html, text = ''] = ['text/html', 'text/plain'].map((type) => event.clipboardData?.getData(type));
+    if (!html && !/[\r\n]/.test(text)) return false;
+    const clean = html ? (html.includes('data-pm-slice') ? cleanHtml : cleanPaste) : cleanPlainPaste;
+    const { content } = documentFrom(clean(html || text, this.rules));
     event.preventDefault();
     const { tr, selection } = this.view.state;
     const { parent } = selection.$from;

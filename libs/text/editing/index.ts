@@ -6,4 +6,4 @@ export { BLOCKS } from '../html/elements.js';
 export type { HtmlRules } from '../html/filter.js';
 export { TangledMarkup } from '../html/limits.js';
 export { countWords } from '../word-count.js';
-export { cleanPaste, hasLocalPictures, typedPaste } from './pasting.js';
+export { cleanPaste, cleanPlainPaste, hasLocalPictures, typedPaste } from './pasting.js';

@@ -9,12 +9,14 @@ import {
   attributeOf,
   containsBlock,
   element,
+  escapeText,
   findAll,
   serialize,
   textOf,
 } from '../html/tree.js';
 import { settleAddresses } from '../manuscript/page-addresses.js';
 import { topLevelBlocks } from '../manuscript/page-blocks.js';
+import { isHardWrapped, paragraphsOfText } from '../manuscript/plain-lines.js';
 import { isEmpty, withoutSpacers } from '../manuscript/spacers.js';
 import { withWordLists } from './word-lists.js';
 
@@ -37,7 +39,12 @@ export function cleanPaste(clipboardHtml: string, rules: HtmlRules): CleanHtml {
   return cleanHtml(kept.map((block) => serialize([block])).join('\n'), rules);
 }
 
-/** The same for the HTML view, or null where the plain text is what was meant, as with HTML from a code editor. */
+/** Plain text for the rich view, with its lines and gaps as the form would read them, unless it is hard-wrapped. */
+export function cleanPlainPaste(text: string, rules: HtmlRules): CleanHtml {
+  return cleanHtml(isHardWrapped(text) ? serialize(paragraphsOfText(text)) : escapeText(text), rules);
+}
+
+/** `cleanPaste` for the HTML view, or null where the plain text is what was meant, as with HTML from a code editor. */
 export function typedPaste(clipboard: { html: string; text: string }, rules: HtmlRules): string | null {
   const hasTags = TYPED_TAG.test(clipboard.text);
   if (!clipboard.html || (hasTags && !FROM_A_WORD_PROCESSOR.test(clipboard.html))) return null;

@@ -8,7 +8,7 @@ export interface Manuscript {
   summary?: string;
   series?: ManuscriptSeries[];
   /** What the file holds that a work cannot. */
-  leftOut?: { pictures?: number; comments?: number; passages?: number; fields?: string[] };
+  leftOut?: { pictures?: number; comments?: number; hidden?: number; passages?: number; fields?: string[] };
   /** Only an archive's download has these. */
   archived?: ArchivedDetails;
 }

@@ -11,12 +11,25 @@ const SCENE_BREAK = /^(?:[-*_=~#•·] ?){3,}$/;
 interface Line {
   text: string;
   indent: number;
+  isTabbed: boolean;
   width: number;
 }
 
 /** Plain text as paragraphs, whether each is one long line or is hard-wrapped, and is set off by a blank line or an indent. */
 export function paragraphsOfText(text: string): Element[] {
-  const groups = text
+  const groups = groupsOf(text);
+  const wrapWidth = wrapWidthOf(groups);
+  const hasBlankLines = groups.length * 15 > groups.reduce((sum, lines) => sum + lines.length, 0) && groups.length > 1;
+  return groups.flatMap((lines) => paragraphsOf(lines, wrapWidth, hasBlankLines));
+}
+
+export function isHardWrapped(text: string): boolean {
+  return wrapWidthOf(groupsOf(text)) !== Infinity;
+}
+
+/** The lines between blank lines. */
+function groupsOf(text: string): Line[][] {
+  return text
     .replace(/\r\r?\n|[\r\v\f\u0085\u2028\u2029]/g, '\n')
     .split('\n')
     .map((line) => line.trimEnd())
@@ -24,14 +37,16 @@ export function paragraphsOfText(text: string): Element[] {
     .split(/\n{2,}/)
     .map((group) => group.split('\n').filter(Boolean).map(lineOf))
     .filter((lines) => lines.length > 0);
-  const wrapWidth = wrapWidthOf(groups);
-  const hasBlankLines = groups.length * 15 > groups.reduce((sum, lines) => sum + lines.length, 0) && groups.length > 1;
-  return groups.flatMap((lines) => paragraphsOf(lines, wrapWidth, hasBlankLines));
 }
 
 function lineOf(typed: string): Line {
   const text = typed.trimStart();
-  return { text, indent: typed.length - text.length, width: typed.replace(WIDE, '..').length };
+  return {
+    text,
+    isTabbed: /^[\t\u3000]/.test(typed),
+    indent: typed.length - text.length,
+    width: typed.replace(WIDE, '..').length,
+  };
 }
 
 /** Infinity if the text is not wrapped. It is if many lines run up to one margin, and break off in mid-sentence. */
@@ -71,6 +86,7 @@ function jointBetween(previous: Line, line: Line, wrapWidth: number, hasBlankLin
     if (hasEnded && (line.indent > previous.indent || (!hasBlankLines && fitted))) return null;
     return UNSPACED_END.test(previous.text) || /\p{L}(?:--?|—)$/u.test(previous.text) ? '' : ' ';
   }
+  if (line.isTabbed && SENTENCE_END.test(previous.text)) return null;
   if (isChapterLine(previous.text) || isChapterLine(line.text)) return null;
   const isProse = Math.max(previous.width, line.width) > WRAP_WIDTHS.least && SENTENCE_END.test(previous.text);
   if (isProse || (!hasBlankLines && SENTENCE_END.test(previous.text))) return null;

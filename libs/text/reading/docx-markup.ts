@@ -5,11 +5,16 @@ const [RULE, RUBY, READING, RUBY_END] = ['\uf8f0', '\uf8f1', '\uf8f2', '\uf8f3']
 /** The style of a run whose italics are switched off. */
 export const UPRIGHT = 'keepsake-upright';
 
+/** Text that Word does not show, such as notes to oneself. */
+export const HIDDEN_RUN =
+  /<w:r(?: [^>]*)?><w:rPr>(?:(?!<\/w:rPr>)[^]){0,2000}?<w:vanish(?: w:val="(?:1|true|on)")?\s*\/>[^]*?(?:<\/w:r>|$)/g;
+
 export function forMammoth(xml: string): string {
   const rewritten = xml
     // Moved text stands twice in the file: where it was, and where it is.
     .replace(/<w:moveFrom\b[^>]*(?<!\/)>[^]*?(?:<\/w:moveFrom>|$)/g, '')
     .replace(/<\/?w:(?:fldSimple|dir|bdo|moveTo|customXml)\b[^>]*>/g, '')
+    .replace(HIDDEN_RUN, '')
     .replace(/<w:cr\s*\/>/g, '<w:br/>')
     .replace(/<w:i w:val="(?:0|false|off)"\s*\/>/g, `<w:rStyle w:val="${UPRIGHT}"/>`)
     .replace(/<w:ruby>[^]*?(?:<\/w:ruby>|$)/g, (ruby) => {

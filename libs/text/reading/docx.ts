@@ -4,7 +4,7 @@ import { textFrom } from '../manuscript/decoding.js';
 import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
 import { type Manuscript, UnreadableFile } from '../manuscript/manuscript.js';
 import { type Zip, zipOf } from '../zip/zip.js';
-import { UPRIGHT, afterMammoth, forMammoth } from './docx-markup.js';
+import { HIDDEN_RUN, UPRIGHT, afterMammoth, forMammoth } from './docx-markup.js';
 import { type XmlElement, readXml } from './xml.js';
 
 const TEXT_PART = /^word\/(?:document|footnotes|endnotes)/;
@@ -68,6 +68,7 @@ export async function readDocx(zip: Zip): Promise<Manuscript> {
     language: styles('lang')[0]?.attributes['w:val'] ?? '',
     leftOut: {
       pictures: count(/<(?:a:blip|v:imagedata|c:chart)\b/g),
+      hidden: count(HIDDEN_RUN),
       comments: count(/<w:commentReference\b/g),
       passages: [...new Set(ignored)].reduce(
         (sum, name) => sum + count(new RegExp(`<${name}\\b[^>]*(?<!/)>(?:(?!</${name}>)[^]){0,2000}?<w:t[ >]`, 'g')),

@@ -5,6 +5,7 @@ import { separateTagsFromText } from '../html/tags-and-text.js';
 import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
 import type { Manuscript } from '../manuscript/manuscript.js';
 import { settleAddresses } from '../manuscript/page-addresses.js';
+import { isHardWrapped } from '../manuscript/plain-lines.js';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(\w+:[^]{0,10000}?)\n---[ \t]*\n/;
 const FIELDS = /^(?:title|lang|language|summary|description)$/;
@@ -17,6 +18,8 @@ markdown.validateLink = (address) =>
 
 export function readMarkdown(text: string): Manuscript {
   const { fields, body } = splitFrontMatter(text.replace(/\r\n?/g, '\n'));
+  // Authors mean a line that they end to end there, unless an editor has wrapped the whole file.
+  markdown.set({ breaks: !isHardWrapped(body) });
   const document = parseDocument(separateTagsFromText(markdown.render(body)));
   const pictures = settleAddresses(document);
   const manuscript = manuscriptOfPage(document);

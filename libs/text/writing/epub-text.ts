@@ -1,5 +1,6 @@
 import { HEADINGS, names } from '../html/elements.js';
 import { type Element, type Node, attributeOf, element, findAll, isBlank, mapRuns } from '../html/tree.js';
+import { isRightToLeft } from './direction.js';
 import { type Anchors, epubAttributes, validLink } from './epub-attributes.js';
 
 export interface EpubRules {
@@ -69,10 +70,14 @@ export function forEpub(nodes: Node[], rules: EpubRules): Node[] {
       takesParts: name in STRUCTURES,
       isInLink: place.isInLink || name === 'a',
     };
+    const attributes = epubAttributes(node, name, anchors, rules.siteUrl);
+    // An EPUB may not set directions by style, as the work's page does.
+    if (name === 'p' && attributeOf(node, 'dir') === undefined && isRightToLeft(node))
+      attributes.push({ name: 'dir', value: 'rtl' });
     return element(
       name,
       children.map((child) => convert(child, inner)),
-      epubAttributes(node, name, anchors, rules.siteUrl),
+      attributes,
     );
   }
 

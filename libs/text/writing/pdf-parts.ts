@@ -2,10 +2,12 @@ import { BLOCKS, HEADINGS } from '../html/elements.js';
 import { GrowthBudget } from '../html/limits.js';
 import { parseFragment } from '../html/parse.js';
 import { type Element, type Node, attributeOf, classesOf, isBlank, mapRuns, element, textOf } from '../html/tree.js';
+import { isRightToLeft } from './direction.js';
 
 /** Typst stops at 80 nested calls, and a page has room for few indents. */
 const MAX_DEPTH = 10;
-const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u;
+/** In wide letters, this fills a line. Typst would run a longer word off the page. */
+const LONGEST_WORD = 30;
 const KIND_OF: Record<string, string> = {
   i: 'em',
   cite: 'em',
@@ -26,12 +28,17 @@ export type PdfPart = string | { kind: string; parts: PdfPart[]; [detail: string
 
 /** Valid XHTML as plain data, so that nobody's text is ever read as typst's own markup. */
 export function pdfPartsOf(xhtml: string): PdfPart[] {
-  return blocksOf(parseFragment(xhtml, new GrowthBudget(xhtml, Infinity)), { depth: 0, align: '' });
+  return blocksOf(parseFragment(xhtml, new GrowthBudget(xhtml, Infinity)), {
+    depth: 0,
+    align: '',
+    longestWord: LONGEST_WORD,
+  });
 }
 
 interface Context {
   depth: number;
   align: string;
+  longestWord: number;
 }
 
 function blocksOf(nodes: Node[], context: Context): PdfPart[] {
@@ -48,12 +55,12 @@ function blockOf(node: Element, outer: Context): PdfPart[] {
   const classes = classesOf(node);
   const align = classes.find((name) => /^align-(?:center|right|left)$/.test(name))?.slice(6) ?? outer.align;
   const isTooDeep = outer.depth >= MAX_DEPTH;
-  const inner = { depth: outer.depth + 1, align };
+  const inner = { ...outer, depth: outer.depth + 1, align };
   const children = node.children.filter((child): child is Element => typeof child !== 'string');
 
   if (node.name === 'hr') return [{ kind: 'hr', parts: [] }];
-  if (node.name === 'pre') return [{ kind: 'pre', parts: [textOf(node)] }];
-  if (HEADINGS.has(node.name) || /^(?:p|dt|th|caption)$/.test(node.name)) return [lineOf(node, align, outer.depth)];
+  if (node.name === 'pre') return [{ kind: 'pre', parts: [breakable(textOf(node), outer)] }];
+  if (HEADINGS.has(node.name) || /^(?:p|dt|th|caption)$/.test(node.name)) return [lineOf(node, { ...outer, align })];
   const rtl = isRightToLeft(node);
   if (/^[uo]l$/.test(node.name) && !isTooDeep) {
     const items = children.map((item) => ({ kind: 'item', parts: blocksOf(item.children, inner) }));
@@ -65,9 +72,9 @@ function blockOf(node: Element, outer: Context): PdfPart[] {
   return blocksOf(node.children, { ...outer, align });
 }
 
-function lineOf(node: Element, align: string, depth: number): PdfPart {
+function lineOf(node: Element, context: Context): PdfPart {
   const kind = attributeOf(node, 'data-outline') ? 'outlined' : HEADINGS.has(node.name) ? 'heading' : 'p';
-  const inlines = node.children.flatMap((child) => inlineOf(child, depth));
+  const inlines = node.children.flatMap((child) => inlineOf(child, context));
   const last = inlines.length - 1;
   const parts = inlines.map((part, index) =>
     typeof part === 'string'
@@ -77,20 +84,21 @@ function lineOf(node: Element, align: string, depth: number): PdfPart {
   const isLabel = KIND_OF[node.name] === 'strong' || attributeOf(node, 'data-field');
   return {
     kind,
-    align,
+    align: context.align,
     rtl: isRightToLeft(node),
     level: Number(attributeOf(node, 'data-outline') ?? 0),
     parts: isLabel && kind === 'p' ? [{ kind: 'strong', parts }] : parts,
   };
 }
 
-function inlineOf(node: Node, depth: number): PdfPart[] {
-  if (typeof node === 'string') return [node.replace(/[ \t\n]+/g, ' ')];
+function inlineOf(node: Node, context: Context): PdfPart[] {
+  const { depth } = context;
+  if (typeof node === 'string') return [breakable(node.replace(/[ \t\n]+/g, ' '), context)];
   if (node.name === 'rp') return [];
   const kind = KIND_OF[node.name] ?? node.name;
   const href = attributeOf(node, 'href') ?? '';
   const isStyled = /^(?:em|strong|s|u|code|sub|sup|small|q|br)$/.test(kind) || /^(?:https?|ftp|mailto):/.test(href);
-  const parts = node.children.flatMap((child) => inlineOf(child, depth + Number(isStyled)));
+  const parts = node.children.flatMap((child) => inlineOf(child, { ...context, depth: depth + Number(isStyled) }));
   if (classesOf(node).includes('as-block')) return [...parts, { kind: 'br', parts: [] }];
   return isStyled && (depth < MAX_DEPTH * 1.5 || kind === 'br') ? [{ kind, href, parts }] : parts;
 }
@@ -110,13 +118,18 @@ function tableOf(children: Element[], context: Context): PdfPart[] {
   const cells = rows.flatMap((row) =>
     Array.from({ length: Math.ceil(row.length / columns) * columns }, (_, index) => ({
       kind: 'item',
-      parts: row[index] ? blockOf(row[index], context) : [],
+      parts: row[index]
+        ? blockOf(row[index], { ...context, longestWord: Math.ceil((context.longestWord * 1.4) / columns) })
+        : [],
     })),
   );
   return [...captions.flatMap((caption) => blockOf(caption, context)), { kind: 'table', columns, parts: cells }];
 }
 
-function isRightToLeft(node: Element): boolean {
-  const dir = attributeOf(node, 'dir');
-  return dir === 'rtl' || (dir !== 'ltr' && RIGHT_TO_LEFT.test(textOf(node)));
+/** Puts zero-width spaces into words that are too long. Scripts with no spaces have their own rules for breaking. */
+function breakable(text: string, { longestWord }: Context): string {
+  const piece = (): RegExp => new RegExp(`(?:\\P{M}\\p{M}*){${Math.min(10, longestWord)}}(?=\\P{M})`, 'gu');
+  return text.replace(/[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Arabic}\p{sc=Hebrew}\p{M}!-~]+/gu, (word) =>
+    word.length > longestWord ? word.replace(piece(), '$&\u200b') : word,
+  );
 }

@@ -46,7 +46,7 @@ export function previewPage(staged: StagedWork[], form: ConfirmationForm, pseuds
   return page('importing/preview', { ...view, ...form.view }, refused.length > 0 ? 422 : form.status);
 }
 
-function stagedView({ id, fileName, input, chapters, series, notices }: StagedWork): object {
+function stagedView({ id, fileName, input, chapters, series, notices, source }: StagedWork): object {
   const words = chapters.reduce((sum, chapter) => sum + chapter.words, 0);
   const size = t(
     '{chapters, plural, one {# chapter} other {# chapters}}, {words, plural, one {# word} other {# words}}',
@@ -57,6 +57,8 @@ function stagedView({ id, fileName, input, chapters, series, notices }: StagedWo
   return {
     id,
     title: input.title,
+    // An archive's download names its work.
+    asksForTitle: !source || source.isFetched,
     facts: [size, ...parts, fileName].join(' · '),
     tags: [fandoms, rating, warnings, categories, relationships, characters, freeforms]
       .flat()

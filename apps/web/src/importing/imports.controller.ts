@@ -5,6 +5,7 @@ import {
   ImportSources,
   Importer,
   type Refused,
+  type StagedWork,
   StagedWorks,
 } from '#archive/importing';
 import type { Member, Viewer } from '#archive/users';
@@ -98,13 +99,13 @@ export class ImportsController {
     const { workIds, pseudIds, restricted, notify, override, ...tags } = form.values;
     const post = fields.has('post_button');
     const choices: Confirmation = { pseudIds: idList.parse(pseudIds), restricted, notify, override, tags, post };
-    const waiting = await this.staged.of(member);
+    const waiting = retitled(await this.staged.of(member), fields);
     const works = waiting.filter(({ id }) => workIds.includes(String(id)));
     try {
       if (works.length === 0) throw new Invalid({ workIds: t('Tick at least one work that is waiting.') });
       this.confirmation.detailsOf({ input: { title: '-' } }, choices);
     } catch (error) {
-      return this.previewWith(member, { form: form.refusedBy(error) });
+      return this.previewWith(member, { form: form.refusedBy(error), fields });
     }
 
     const outcomes: Outcome[] = [];
@@ -141,9 +142,9 @@ export class ImportsController {
 
   private async previewWith(
     member: Member,
-    { form, refused = [] }: { form?: ConfirmationForm; refused?: Refused[] },
+    { form, fields, refused = [] }: { form?: ConfirmationForm; fields?: URLSearchParams; refused?: Refused[] },
   ): Promise<Page> {
-    const staged = await this.staged.of(member);
+    const staged = retitled(await this.staged.of(member), fields);
     const workIds = staged.filter(({ isRepeat }) => !isRepeat).map(({ id }) => String(id));
     return previewPage(
       staged,
@@ -152,4 +153,12 @@ export class ImportsController {
       refused,
     );
   }
+}
+
+/** With the titles that were typed into the preview. */
+function retitled(works: StagedWork[], fields?: URLSearchParams): StagedWork[] {
+  return works.map((work) => ({
+    ...work,
+    input: { ...work.input, title: fields?.get(`titles[${work.id}]`)?.trim() || work.input.title },
+  }));
 }

@@ -55,7 +55,8 @@
   } else if kind == "blockquote" {
     pad(x: 1.2em, [#show-parts(part.parts)])
   } else if kind == "table" {
-    table(columns: part.columns, ..items())
+    set text(size: if part.columns > 4 { 0.75em } else { 1em })
+    table(columns: part.columns, inset: if part.columns > 4 { 2pt } else { 5pt }, ..items())
   } else {
     set text(dir: direction)
     if kind == "ol" { enum(start: part.start, ..items()) } else { list(..items()) }

@@ -32,6 +32,7 @@ export function prepare(manuscript: Manuscript, { name, web }: Source, fields: P
   const { archived } = manuscript;
   const notices = noticesAbout(manuscript);
   const { notes, chapters } = fitManuscript(manuscript);
+  if (notes) notices.push(t('What stands before the first chapter is folded into the work’s notes, as Front matter.'));
   if (chapters.length === 0) throw new UnreadableFile('empty');
   if (chapters.length > limits.MAX_CHAPTERS)
     throw fileProblem(t('A work can have at most {max, number} chapters.', { max: limits.MAX_CHAPTERS }));
@@ -113,7 +114,10 @@ function datePartsOf(day: string | undefined): string[] {
   return day && day <= new Date().toISOString().slice(0, 10) ? day.split('-') : [];
 }
 
-function noticesAbout({ leftOut: { pictures, comments, passages, fields = [] } = {}, archived }: Manuscript): string[] {
+function noticesAbout({
+  leftOut: { pictures, comments, hidden, passages, fields = [] } = {},
+  archived,
+}: Manuscript): string[] {
   return [
     pictures &&
       t(
@@ -124,6 +128,7 @@ function noticesAbout({ leftOut: { pictures, comments, passages, fields = [] } =
       t('{count, plural, one {# comment in the margin was} other {# comments in the margin were}} left out.', {
         count: comments,
       }),
+    hidden && t('Text that is formatted as hidden was left out.'),
     passages &&
       t(
         '{count, plural, one {# passage is} other {# passages are}} in a form that cannot be read, and left out. Compare the preview with your file.',
