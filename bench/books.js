@@ -1,8 +1,7 @@
 // Imports a novel in each format, and downloads it in each, at two lengths, while a member goes on reading.
 import { setTimeout } from 'node:timers/promises';
-import { formatsOn } from '#archive/downloads';
 import { DataFolder } from '#platform/config';
-import { runningSite, statusOf } from '#stack';
+import { statusOf } from '#stack';
 import { manuscriptsOf } from './manuscripts.js';
 import { logIn, percentile, residentKilobytes, seconds, timed, withDataFolder, withSite } from './support.js';
 
@@ -44,7 +43,10 @@ await withDataFolder((data) =>
           `Import ${words} words of ${extension}`,
           async () => (workId = await importWork(author, extension, content)),
         );
-      for (const format of formatsOn(runningSite(folder)))
+      const links = (await author.get(`/works/${workId}?view_full_work=true`)).matchAll(
+        /"\/downloads\/[^"]+\.(\w+)\?/g,
+      );
+      for (const [, format] of links)
         await measure(`Download ${words} words as ${format}`, () =>
           author.download(`/downloads/${workId}/novel.${format}`),
         );

@@ -30,7 +30,11 @@ export class Converters {
       killSignal: 'SIGKILL',
       maxBuffer: Infinity,
     } as const;
-    const turn = Promise.allSettled([this.turns.get(program)]).then(() => promisify(execFile)(program, args, options));
+    // If memory runs out, the kernel ends this and not the database.
+    const command = ['--adjust', '1000', '--', program, ...args];
+    const turn = Promise.allSettled([this.turns.get(program)]).then(() =>
+      promisify(execFile)('choom', command, options),
+    );
     this.turns.set(program, turn);
     await turn;
   }
