@@ -24,6 +24,11 @@ classes:
     match: ['GET /users/*/export.zip']
     queue: downloads
     limits: { address: 10/1h, member: 10/1h }
+  spreadsheets:
+    match: ['GET /users/*/readings.csv', 'GET /users/*/stats.csv', 'GET /users/*/stats/daily.csv']
+    queue: downloads
+    limits: { address: 30/5m, member: 30/5m }
+
   api:
     match: ['* /api/**']
     queue: api
@@ -41,7 +46,13 @@ classes:
     queue: search
     limits: { address: 300/5m, member: 600/5m }
   work-search:
-    match: ['GET /works/search', 'GET /**/works?*work_search*']
+    match:
+      [
+        'GET /works/search',
+        'GET /**/works?*work_search*',
+        'GET /users/*/readings?*work_search*',
+        'GET /users/*/updates/*',
+      ]
     queue: search
     limits: { address: 150/5m, member: 300/5m }
   people-search:
@@ -74,10 +85,28 @@ classes:
       - 'GET /users/activate/*'
       - 'GET /signup/**'
       - 'GET /token_dispenser.json'
+      - 'GET /unsubscribe'
       - 'GET /tos'
       - 'GET /health'
     queue: reading
     limits: { address: 1500/5m }
+  commenting:
+    match: ['POST /**/comments']
+    queue: writes
+    limits: { address: 20/5m, member: 120/5m }
+
+  # A reader's place, which never reaches the database during the request.
+  reading-place:
+    match: ['POST /works/*/place']
+    queue: reading
+    limits: { address: 150/5m, member: 600/5m }
+
+  # A mailbox provider sends these for all of its users from a few addresses.
+  unsubscribing:
+    match: ['POST /unsubscribe']
+    queue: writes
+    limits: { address: 3000/5m }
+
   writes:
     match: ['POST /**']
     queue: writes
@@ -93,6 +122,13 @@ classes:
       - 'GET /users/*/works/**'
       - 'GET /users/*/pseuds/**'
       - 'GET /users/*/series'
+      - 'GET /users/*/readings'
+      - 'GET /users/*/updates'
+      - 'GET /users/*/stats'
+      - 'GET /users/*/inbox'
+      - 'GET /**/bookmarks'
+      - 'GET /**/comments'
+      - 'GET /**/kudos'
       - 'GET /**/gifts'
       - 'GET /series/*'
       - 'GET /media/**'
@@ -190,7 +226,9 @@ robots:
     - /*?*tag_id=
     - /*?*view_full_work=
     - /*?*view_adult=
+    - /*?*show_comments=
     - /*?*show=random
+    - /comments/
     - /autocomplete/
     - /downloads/
     - /users/login

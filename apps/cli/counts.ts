@@ -16,7 +16,7 @@ export function addCounts(program: Command): void {
   siteCommand(
     counts,
     'recount',
-    'make each work’s totals again from its daily figures, and count the site’s totals',
+    'make each work’s totals again from its daily figures and its feedback, and count the site’s totals',
   ).action(recount);
 }
 

@@ -10,6 +10,7 @@ const SUBCOMMANDS: Record<string, () => Promise<(program: Command) => void>> = {
   flags: async () => (await import('./flags.js')).addFlags,
   maintenance: async () => (await import('./maintenance.js')).addMaintenance,
   counts: async () => (await import('./counts.js')).addCounts,
+  mail: async () => (await import('./mail.js')).addMail,
   migrate: async () => (await import('./migrate.js')).addMigrate,
   users: async () => (await import('./users.js')).addUsers,
   admins: async () => (await import('./admins.js')).addAdmins,

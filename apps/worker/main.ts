@@ -1,19 +1,28 @@
 import { AdminTokens } from '#archive/admins';
-import { CountIntake, CountsModule, SiteTotals, WorkCounts } from '#archive/counts';
+import { ExternalWorks } from '#archive/bookmarks';
+import { CommentRemoval } from '#archive/comments';
+import { CountIntake, CountsModule, FigureChanges, SiteTotals, WorkCounts } from '#archive/counts';
 import { DownloadCache } from '#archive/downloads';
+import { HistoryModule, PendingVisits } from '#archive/history';
 import { StagedWorks } from '#archive/importing';
+import { Kudos } from '#archive/kudos';
 import { AccountDeletion, LeavingModule, Orphaning, WorkPurge } from '#archive/leaving';
 import { Scheduling } from '#archive/posting';
+import { Subscriptions } from '#archive/subscriptions';
 import { AccountExpiry, UsersModule } from '#archive/users';
 import {
   AccountMail,
   AnnouncementMail,
   CoCreatorMail,
+  CommentMail,
   DeletionCopies,
+  KudosMail,
   NotificationsModule,
+  SavedSearchMail,
+  SubscriptionMail,
   VolunteerMail,
 } from '#archive/notifications';
-import { Indexer, SearchModule } from '#archive/search';
+import { BookmarkIndexer, Indexer, SavedSearchRuns, SearchModule } from '#archive/search';
 import { RenamedCreators, WorksModule } from '#archive/works';
 import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
@@ -21,7 +30,7 @@ import { PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
 import { type BackgroundWork, Events } from '#platform/events';
 import { Flags } from '#platform/flags';
-import { MailDelivery } from '#platform/mail';
+import { MAIL_LANES, MailQueue, MailSender, type MailWriter } from '#platform/mail';
 import { RedisConnections } from '#platform/redis';
 import { Submissions } from '#platform/submissions';
 import { startHeartbeat } from './heartbeat.js';
@@ -34,13 +43,14 @@ const app = await openApplication(site, [
   UsersModule,
   WorksModule,
   CountsModule,
+  HistoryModule,
   WranglingModule,
   LeavingModule,
   SearchModule,
   NotificationsModule,
 ]);
 
-/** Every class with listeners or schedules is listed here. */
+/** Every class with listeners, schedules or mail writers is listed here. */
 const work = [
   AccountDeletion,
   AccountExpiry,
@@ -48,25 +58,36 @@ const work = [
   AdminTokens,
   AnnouncementMail,
   CoCreatorMail,
+  BookmarkIndexer,
+  CommentMail,
+  CommentRemoval,
   CountIntake,
   DeletionCopies,
   DownloadCache,
+  ExternalWorks,
+  FigureChanges,
   Indexer,
-  MailDelivery,
+  Kudos,
+  KudosMail,
   Orphaning,
   PageCache,
+  PendingVisits,
   Refiltering,
   RenamedCreators,
+  SavedSearchMail,
+  SavedSearchRuns,
   Scheduling,
   SiteTotals,
   StagedWorks,
   Submissions,
+  SubscriptionMail,
+  Subscriptions,
   TagCleanup,
   TagTallies,
   VolunteerMail,
   WorkCounts,
   WorkPurge,
-].map((type) => app.get<BackgroundWork>(type));
+].map((type) => app.get<BackgroundWork & { writers?: MailWriter[] }>(type));
 
 const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];
 startHeartbeat(redis);
@@ -80,15 +101,28 @@ const relay = new Relay(
   pauses,
   work.flatMap(({ listeners = [] }) => listeners),
 );
+const mail = app.get(MailQueue);
+const writers = work.flatMap((part) => part.writers ?? []);
+const senders = MAIL_LANES.map(
+  (lane) =>
+    new MailSender(
+      lane,
+      mail,
+      site,
+      writers,
+      () => pauses.holdsUp('mail') || (lane === 'bulk' && pauses.holdsUp('mail-bulk')),
+    ),
+);
 const repeater = new Repeater(pauses, [
   { name: 'relay events', everyMilliseconds: site.settings.events.pollInterval, run: () => relay.relayDue() },
-  ...work.flatMap(({ schedules = [] }) => schedules),
+  { name: 'forget old mail', everyMilliseconds: 3_600_000, run: () => mail.forgetOld() },
+  ...[...work, ...senders].flatMap(({ schedules = [] }) => schedules),
 ]);
 repeater.start();
 
 process.once('SIGTERM', () => {
   repeater.stop();
   pauses.stop();
-  void relay.close().finally(() => process.exit());
+  void Promise.all([relay, ...senders].map((part) => part.close())).finally(() => process.exit());
 });
 process.send?.('ready');

@@ -15,8 +15,12 @@ export class Pauses {
     private readonly flags: Flags,
   ) {}
 
+  holdsUp(queue?: JobQueue): boolean {
+    return maintenanceMode(this.site.folder) === 'on' || (queue !== undefined && !this.flags.isOn(jobQueueFlag(queue)));
+  }
+
   async waitOut(queue?: JobQueue): Promise<void> {
-    while (maintenanceMode(this.site.folder) === 'on' || (queue && !this.flags.isOn(jobQueueFlag(queue)))) {
+    while (this.holdsUp(queue)) {
       await setTimeout(CHECK_INTERVAL);
       this.stopping.signal.throwIfAborted();
     }

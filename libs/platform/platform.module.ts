@@ -3,13 +3,13 @@ import { type DynamicModule, type INestApplicationContext, Module, type Type } f
 import { NestFactory } from '@nestjs/core';
 import { FragmentCache, PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
-import { Passwords } from '#platform/credentials';
+import { Passwords, Signatures } from '#platform/credentials';
 import { Database } from '#platform/database';
-import { Events } from '#platform/events';
+import { Events, Rounds } from '#platform/events';
 import { Flags } from '#platform/flags';
 import { useLanguage } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
-import { MailDelivery, Outbox } from '#platform/mail';
+import { MailQueue, Outbox } from '#platform/mail';
 import { Outbound } from '#platform/outbound';
 import { RedisConnections } from '#platform/redis';
 import { HtmlFields } from '#platform/rules';
@@ -23,14 +23,16 @@ const services = [
   Flags,
   FragmentCache,
   HtmlFields,
-  MailDelivery,
+  MailQueue,
   Outbound,
   Outbox,
   PageCache,
   Passwords,
   RedisConnections,
   RequestLimits,
+  Rounds,
   SearchServer,
+  Signatures,
   Submissions,
   Workshop,
 ];

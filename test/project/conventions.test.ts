@@ -36,7 +36,7 @@ it.each([
   ['libs/archive/posting/a.ts', "import { WorkSearch } from '#archive/search';", 'posting may not import search'],
   ['libs/archive/works/a.ts', "import { User } from '../users/user.entity.js';", 'reaches into'],
   ['libs/platform/mail/a.ts', "export * from '#archive/users';", 'platform may not import'],
-  ['libs/archive/kudos/a.ts', '', 'not listed'],
+  ['libs/archive/unheard-of/a.ts', '', 'not listed'],
 ])('checks the order of imports: %s with %j', (file, source, problem) => {
   const root = mkdtempSync(join(tmpdir(), 'keepsake-imports-'));
   for (const folder of ['apps', 'migrations', dirname(file)]) mkdirSync(join(root, folder), { recursive: true });

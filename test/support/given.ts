@@ -1,5 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { AdminAccounts } from '#archive/admins';
+import { Comments } from '#archive/comments';
 import { ChapterPosting, PostingFields, WorkPosting } from '#archive/posting';
 import { Preferences, Pseud, Pseuds, Registration } from '#archive/users';
 import { Works } from '#archive/works';
@@ -121,6 +122,32 @@ export const given = {
       await site.app.get(TagTallies).update(tx, ids);
       await site.app.get(Works).refresh(tx, ids);
     });
+  },
+
+  /** By a member, or with null by a guest. `on` is a work, a chapter or another comment. */
+  async comment(writer, on, content = unique('Words ')) {
+    const [, workId, chapterId] = /^\/works\/(\d+)(?:\/chapters\/(\d+))?/.exec(on.path)?.map(Number) ?? [];
+    const guest = { guestName: unique('Guest'), guestEmail: `${unique()}@example.com` };
+    const { id } = await site.app
+      .get(Comments)
+      .post(writer, workId ? { workId, chapterId } : { parentId: on.id }, { content, ...guest });
+    return { id, content, path: `/comments/${id}`, selector: `#comment_${id}`, email: guest.guestEmail };
+  },
+
+  /** The ids of many bare accounts, with no pseuds. */
+  async accounts(count) {
+    const rows = await site.db.read.query(
+      `INSERT INTO users (username, email, passwordHash, activatedAt)
+      SELECT CONCAT(name, seq), CONCAT(name, seq, '@example.com'), '', NOW() FROM (SELECT ? AS name) given, seq_1_to_${count} RETURNING id`,
+      [unique('many')],
+    );
+    return rows.map(({ id }) => id);
+  },
+
+  /** A new member, logged in, with their account as `account`. */
+  async reader(options = {}) {
+    const account = await given.user(options);
+    return Object.assign(await site.logInAs(account), { account });
   },
 
   /** Hidden, anonymous or unrevealed. */

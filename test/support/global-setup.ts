@@ -36,6 +36,7 @@ function testDataFolder() {
     events: { pollInterval: '30ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    history: { interval: '100ms' },
     posting: { scheduleInterval: '200ms' },
     // The import tests' own server. All other private addresses stay refused.
     outbound: { allow: [`${MOCK_SITE_HOST}/32`] },

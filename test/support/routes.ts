@@ -37,6 +37,12 @@ export function pathFor({ pattern }, work) {
     skinId: 0,
     invitationId: 0,
     citationId: 0,
+    commentId: work.commentId ?? 0,
+    bookmarkId: work.bookmarkId ?? 0,
+    externalId: 0,
+    searchId: 0,
+    subscriptionId: 0,
+    userId: 0,
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { simpleParser } from 'mailparser';
 import { expect, inject, vi } from 'vitest';
 import { stringify } from 'yaml';
+import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
@@ -12,6 +13,7 @@ import { WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
 import { DataFolder } from '#platform/config';
 import { Database } from '#platform/database';
+import { Rounds } from '#platform/events';
 import { askSite, runningSite } from '#stack';
 import { keepsake } from './commands.js';
 import { faultsOf } from './faults.js';
@@ -20,7 +22,14 @@ import { Visitor } from './visitor.js';
 
 const folder = new DataFolder(inject('dataFolders' as never)[Number(process.env.VITEST_POOL_ID) - 1]);
 const config = runningSite(folder)!;
-const app = await openApplication(config, [UsersModule, CountsModule, PostingModule, WranglingModule, SearchModule]);
+const app = await openApplication(config, [
+  UsersModule,
+  CountsModule,
+  CommentsModule,
+  PostingModule,
+  WranglingModule,
+  SearchModule,
+]);
 const db = app.get(Database);
 const parsedMail = new Map();
 
@@ -52,14 +61,32 @@ export const site = {
   async settle() {
     const refresh = () => site.searchServer('POST', '/_refresh');
     const drained = async () => {
-      const pending = await db.read.query('SELECT DISTINCT name FROM events');
+      const pending = await db.read.query(`
+        SELECT name FROM events UNION SELECT CONCAT('mail ', lane) FROM mails WHERE doneAt IS NULL`);
       // Indexing a concealment waits for a refresh, which would otherwise come only once a second.
-      if (pending.some(({ name }) => name === 'work.concealed')) await refresh();
+      if (pending.some(({ name }) => name === 'work.concealed' || name === 'series.changed')) await refresh();
       expect(pending).toEqual([]);
     };
     await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
     await refresh();
     site.expireGuestPages();
+  },
+
+  /** Begins the hourly or daily round of `subscriptions`, `kudos` or `savedSearches` now, and waits for its mail. */
+  async round(name) {
+    await site.settle();
+    await site.beginRound(name);
+    await site.settle();
+  },
+
+  beginRound: (name) => app.get(Rounds).begin({ name: `${name}.roundBegun` }),
+
+  /** Holds up the sending of mail, which then all goes out. */
+  async whileMailWaits(work) {
+    await site.settle();
+    await site.command('flags', 'set', 'jobs-mail', 'off');
+    await work().finally(() => site.command('flags', 'set', 'jobs-mail', 'on'));
+    await site.settle();
   },
 
   expireGuestPages: () => expireGuestPages(folder),
@@ -75,7 +102,11 @@ export const site = {
       .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
       .map((file) => parsedMail.get(file))
       .filter((mail) => mail.to.text === email)
-      .map((mail) => ({ ...mail, link: /http:\/\/[^/]+(\S+)/.exec(mail.text)?.[1] }));
+      .map((mail) => ({
+        ...mail,
+        link: /http:\/\/[^/]+(\S+)/.exec(mail.text)?.[1],
+        unsubscribePath: mail.headers.get('list')?.unsubscribe?.url.replace(config.url, ''),
+      }));
   },
 
   async searchServer(method, path, body?) {

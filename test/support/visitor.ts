@@ -56,8 +56,10 @@ export class Page {
   }
 
   /** What a browser would send on pressing a button of this page, after typing `values`. */
-  formFor(buttonText, values = {}) {
-    const button = this.$('#main button:not([disabled])').filter((_, node) => this.textOf(node) === buttonText);
+  formFor(buttonText, values = {}, within = '#main') {
+    const button = this.$(within)
+      .find('button:not([disabled]), input[type=submit]')
+      .filter((_, node) => (this.textOf(node) || node.attribs.value) === buttonText);
     if (button.length !== 1)
       throw new Error(`${button.length} buttons read "${buttonText}" on ${this.path}: ${this.text.slice(0, 300)}`);
     const form = button.closest('form');
@@ -68,7 +70,7 @@ export class Page {
       fields.delete(name);
       for (const one of [value].flat()) fields.append(name, String(one));
     }
-    if (button.attr('name')) fields.append(button.attr('name'), button.attr('value'));
+    if (button.attr('name')) fields.set(button.attr('name'), button.attr('value'));
     return { method: form.attr('method') ?? 'get', action: button.attr('formaction') ?? form.attr('action'), fields };
   }
 }
@@ -88,15 +90,18 @@ export class Visitor {
     return this.follow(await this.send('GET', path));
   }
 
-  async click(linkText) {
-    const link = this.page.$('a').filter((_, node) => this.page.textOf(node) === linkText);
+  async click(linkText, within = 'body') {
+    const link = this.page
+      .$(within)
+      .find('a')
+      .filter((_, node) => this.page.textOf(node) === linkText);
     if (link.length === 0) throw new Error(`No link reads "${linkText}" on ${this.page.path}`);
-    return this.visit(link.attr('href'));
+    return this.visit(link.attr('href').split('#')[0] || this.page.path);
   }
 
   /** Fills in a form of the current page, and presses its button. */
-  async submit(buttonText, values = {}) {
-    const { method, action, fields } = this.page.formFor(buttonText, values);
+  async submit(buttonText, values = {}, within = '#main') {
+    const { method, action, fields } = this.page.formFor(buttonText, values, within);
     return method === 'get'
       ? this.visit(`${action}?${fields.toString()}`)
       : this.follow(await this.send('POST', action, { body: fields.toString() }));
@@ -152,6 +157,6 @@ export class Visitor {
 
   private async follow(page): Promise<Page> {
     this.page = page;
-    return page.headers.location ? this.follow(await this.send('GET', page.headers.location)) : page;
+    return page.headers.location ? this.follow(await this.send('GET', page.headers.location.split('#')[0])) : page;
   }
 }

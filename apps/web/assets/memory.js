@@ -15,6 +15,20 @@ export function remember(name, value) {
   } catch {}
 }
 
+export function rememberInTab(name, value) {
+  try {
+    sessionStorage.setItem(name, value);
+  } catch {}
+}
+
+/** Forgets those of one kind that were saved more than so many days ago. */
+export function forgetOld(prefix, days) {
+  try {
+    for (const name of Object.keys(localStorage))
+      if (name.startsWith(prefix) && Date.now() - recall(name).savedAt > days * 86_400_000) remember(name, null);
+  } catch {}
+}
+
 /** Reads what this tab alone has stored, and forgets it. */
 export function takeFromTab(name) {
   try {

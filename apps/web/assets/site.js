@@ -1,10 +1,38 @@
 // Small improvements. Every page works without them.
 
-import { recall, remember, takeFromTab } from './memory.js';
+import { forgetOld, recall, remember, takeFromTab } from './memory.js';
 
 if (document.querySelector('[data-suggest]')) void import('./autocomplete.js');
 if (document.querySelector('#wrangle')) void import('./wrangling.js');
 if (document.querySelector('[data-editor]')) void import('./editor.js');
+
+if (document.querySelector('.work-page')) void import('./work.js');
+if (document.querySelector('#shelf')) void import('./shelf.js');
+if (document.querySelector('[data-reading-settings]')) void import('./reading-settings.js');
+
+// The copy of a comment goes once the archive has said that it has it.
+const sentComment = document.querySelector('#send_again, #new_user, #error') ? null : takeFromTab('sent comment');
+if (sentComment && document.querySelector('.flash.notice')) remember(sentComment, null);
+forgetOld('comment ', 30);
+if (document.querySelector('.comment-form, [data-reply]')) void import('./comments.js');
+
+for (const button of document.querySelectorAll('[data-unfold]')) {
+  button.addEventListener('click', () => {
+    const list = button.previousElementSibling;
+    delete list.dataset.long;
+    list.children[20].querySelector('a, summary').focus();
+  });
+}
+
+// Other sites' media become links for a reader who has turned them off.
+for (const media of document.querySelectorAll('.userstuff :is(img, video, audio, iframe)')) {
+  const href = media.src || media.querySelector('source')?.src;
+  if (document.documentElement.dataset.noMedia && href)
+    media.replaceWith(
+      Object.assign(document.createElement('a'), { href, textContent: `[${media.alt || new URL(href).host}]` }),
+    );
+  else if (media.dataset.poster) media.poster = media.dataset.poster;
+}
 
 // The editor's copy of a form goes once the archive has said that it is saved.
 const sentForm = document.querySelector('#send_again, #new_user, [data-editor]') ? null : takeFromTab('sent form');
@@ -19,7 +47,7 @@ if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.va
 for (const box of document.querySelectorAll('[data-tick-all]')) {
   box.closest('label').hidden = false;
   box.addEventListener('change', () => {
-    for (const other of box.form.querySelectorAll(`[name="${box.dataset.tickAll}"]`)) other.checked = box.checked;
+    for (const other of box.form.elements) if (other.name === box.dataset.tickAll) other.checked = box.checked;
   });
 }
 

@@ -1,3 +1,4 @@
+import type { Item } from '#archive/bookmarks';
 import { escapeTagName } from '#text';
 
 type WithId = { id: number };
@@ -21,6 +22,16 @@ export const paths = {
   orphan: (kind: 'work' | 'series' | 'pseud' | 'user', { id }: WithId) => `/orphans/new?${kind}_id=${id}`,
   download: (work: WithId, file: string, version: Date) =>
     `/downloads/${work.id}/${encodeURIComponent(file)}?updated_at=${Math.floor(version.getTime() / 1000)}`,
+
+  comments: (work: WithId, page = '') => `/works/${work.id}/comments${page && `/${page}`}`,
+  comment: (comment: WithId, page = '') => `/comments/${comment.id}${page && `/${page}`}`,
+  kudos: (work: WithId) => `/works/${work.id}/kudos`,
+  reading: (work: WithId, action: 'mark_for_later' | 'mark_as_read' | 'reading_status' | 'place') =>
+    `/works/${work.id}/${action}`,
+  bookmark: (bookmark: WithId, page = '') => `/bookmarks/${bookmark.id}${page && `/${page}`}`,
+  bookmarksOf: ({ type, id }: Item) =>
+    `/${{ Work: 'works', Series: 'series', ExternalWork: 'external_works' }[type]}/${id}/bookmarks`,
+  savedSearch: (user: Named, search: WithId) => `/users/${user.username}/updates/${search.id}`,
 
   series: (series: WithId, page = '') => `/series/${series.id}${page && `/${page}`}`,
   seriesDownload: (series: WithId, file: string) => `/downloads/series/${series.id}/${encodeURIComponent(file)}`,
@@ -55,6 +66,7 @@ export const paths = {
   // Names are found in any case, which keeps the tags `new` and `search` apart from the pages of those names.
   tag: ({ name }: Tag) => `/tags/${/^(?:new|search)$/.test(name) ? name.toUpperCase() : tagSegment(name)}`,
   tagWorks: (tag: Tag) => `/tags/${tagSegment(tag.name)}/works`,
+  tagBookmarks: (tag: Tag) => `/tags/${tagSegment(tag.name)}/bookmarks`,
   tagFeed: (tag: WithId) => `/tags/${tag.id}/feed.atom`,
   favourite: (tag: Tag) => `/tags/${tagSegment(tag.name)}/favourite`,
   medium: (tag: Tag) => `/media/${tagSegment(tag.name)}/fandoms`,
@@ -87,6 +99,14 @@ export function withParameter(url: string, name: string, value: string): string 
   const parameters = new URLSearchParams(query);
   parameters.set(name, value);
   return `${path}?${parameters.toString()}`;
+}
+
+export function withoutParameters(url: string, ...names: string[]): string {
+  const [path, query] = url.split(/\?(.*)/s);
+  return withQuery(
+    path!,
+    new URLSearchParams([...new URLSearchParams(query)].filter(([name]) => !names.includes(name))),
+  );
 }
 
 export function withQuery(path: string, query: URLSearchParams): string {

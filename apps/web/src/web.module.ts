@@ -1,18 +1,25 @@
 import { Module } from '@nestjs/common';
 import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AdminsModule } from '#archive/admins';
+import { BlocklistsModule } from '#archive/blocklists';
+import { BookmarksModule } from '#archive/bookmarks';
 import { CitationsModule } from '#archive/citations';
 import { CoCreatorsModule } from '#archive/cocreators';
+import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
 import { DownloadsModule } from '#archive/downloads';
 import { GiftsModule } from '#archive/gifts';
+import { HistoryModule } from '#archive/history';
 import { ImportingModule } from '#archive/importing';
+import { KudosModule } from '#archive/kudos';
 import { LeavingModule } from '#archive/leaving';
+import { NotificationsModule } from '#archive/notifications';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
 import { SeriesModule } from '#archive/series';
 import { SettingsModule } from '#archive/settings';
 import { SkinsModule } from '#archive/skins';
+import { SubscriptionsModule } from '#archive/subscriptions';
 import { TagsModule } from '#archive/tags';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
@@ -27,12 +34,24 @@ import { ConsoleController } from './admin/console.controller.js';
 import { SettingsController } from './admin/settings.controller.js';
 import { SkinReviewsController } from './admin/skin-reviews.controller.js';
 import { WranglersController } from './admin/wranglers.controller.js';
+import { BookmarkBlurbs } from './bookmarks/bookmark-blurbs.js';
+import { BookmarkListsController } from './bookmarks/bookmark-lists.controller.js';
+import { BookmarksController } from './bookmarks/bookmarks.controller.js';
 import { BulkController } from './bulk/bulk.controller.js';
+import { CommentModerationController } from './comments/comment-moderation.controller.js';
+import { CommentPages } from './comments/comment-pages.js';
+import { CommentsController } from './comments/comments.controller.js';
+import { InboxController } from './comments/inbox.controller.js';
 import { DownloadsController } from './downloads/downloads.controller.js';
 import { FilteredListings } from './filters/filtered-listings.js';
 import { LanguagesController } from './filters/languages.controller.js';
 import { WorkIndexController } from './filters/work-index.controller.js';
+import { SubscriptionsController } from './following/subscriptions.controller.js';
+import { UnsubscribeController } from './following/unsubscribe.controller.js';
+import { UpdatesController } from './following/updates.controller.js';
 import { HealthController } from './health/health.controller.js';
+import { HistoryController } from './history/history.controller.js';
+import { MarksController } from './history/marks.controller.js';
 import { HomeController } from './home/home.controller.js';
 import { AccessGuard } from './http/access.guard.js';
 import { Admission } from './http/admission.js';
@@ -42,6 +61,7 @@ import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
 import { ImportsController } from './importing/imports.controller.js';
+import { KudosController } from './kudos/kudos.controller.js';
 import { DeparturesController } from './leaving/departures.controller.js';
 import { OrphansController } from './leaving/orphans.controller.js';
 import { Blurbs } from './listings/blurbs.js';
@@ -52,6 +72,7 @@ import { EditableWorks } from './posting/editable-works.js';
 import { LinkChoices } from './posting/link-choices.js';
 import { SchedulesController } from './posting/schedules.controller.js';
 import { WorkPostingController } from './posting/work-posting.controller.js';
+import { ReadingController } from './reading/reading.controller.js';
 import { RevisionsController } from './revisions/revisions.controller.js';
 import { AutocompleteController } from './search/autocomplete.controller.js';
 import { PeopleSearchController } from './search/people-search.controller.js';
@@ -65,10 +86,14 @@ import { CreatorshipsController } from './sharing/creatorships.controller.js';
 import { GiftsController } from './sharing/gifts.controller.js';
 import { RelatedWorksController } from './sharing/related-works.controller.js';
 import { ShareController } from './sharing/share.controller.js';
+import { AvoidancesController } from './sifting/avoidances.controller.js';
+import { BlocklistController } from './sifting/blocklist.controller.js';
 import { SkinsController } from './skins/skins.controller.js';
+import { StatisticsController } from './statistics/statistics.controller.js';
 import { BrowsingController } from './tags/browsing.controller.js';
 import { FavouritesController } from './tags/favourites.controller.js';
 import { FeedsController } from './tags/feeds.controller.js';
+import { TagTies } from './tags/tag-buttons.js';
 import { TagsController } from './tags/tags.controller.js';
 import { DashboardsController } from './users/dashboards.controller.js';
 import { ProfilesController } from './users/profiles.controller.js';
@@ -104,6 +129,13 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     WranglingModule,
     LeavingModule,
     SearchModule,
+    BlocklistsModule,
+    CommentsModule,
+    KudosModule,
+    HistoryModule,
+    BookmarksModule,
+    SubscriptionsModule,
+    NotificationsModule,
   ],
   controllers: [
     AccountChangesController,
@@ -111,11 +143,17 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     AdminSessionsController,
     AssignmentsController,
     AutocompleteController,
+    AvoidancesController,
     BinsController,
+    BlocklistController,
+    BookmarkListsController,
+    BookmarksController,
     BrowsingController,
     BulkController,
     ChapterOrderController,
     ChapterPostingController,
+    CommentModerationController,
+    CommentsController,
     ConsoleController,
     CreatorshipsController,
     DashboardsController,
@@ -126,17 +164,22 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     FeedsController,
     GiftsController,
     HealthController,
+    HistoryController,
     HomeController,
     ImportsController,
+    InboxController,
+    KudosController,
     LanguagesController,
     ListActionsController,
     LogController,
+    MarksController,
     OrphansController,
     PasswordsController,
     PeopleSearchController,
     PreferencesController,
     ProfilesController,
     PseudsController,
+    ReadingController,
     RelatedWorksController,
     RevisionsController,
     SchedulesController,
@@ -148,10 +191,14 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     SignUpsController,
     SkinReviewsController,
     SkinsController,
+    StatisticsController,
+    SubscriptionsController,
     TagCommentsController,
     TagEditsController,
     TagSearchController,
     TagsController,
+    UnsubscribeController,
+    UpdatesController,
     UserWorksController,
     WorkIndexController,
     WorkPostingController,
@@ -162,15 +209,18 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
   providers: [
     Admission,
     Blurbs,
+    BookmarkBlurbs,
     BrowserLogins,
+    CommentPages,
     Desk,
-    FilteredListings,
     EditableWorks,
+    FilteredListings,
     FormTokens,
     GuestPages,
     LinkChoices,
     Responder,
     Subjects,
+    TagTies,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useExisting: Responder },
     { provide: APP_INTERCEPTOR, useClass: OnceInterceptor },

@@ -8,6 +8,7 @@ import { ActivityLog } from './activity-log.js';
 import { type Admin, canAdmin } from './permissions.js';
 
 export function canChangeSetting(admin: Admin, name: SettingName): Verdict {
+  if (name.startsWith('newAccount')) return canAdmin(admin, 'limit new accounts');
   return canAdmin(admin, name === 'wranglingOff' ? 'switch wrangling off' : 'change site settings');
 }
 
@@ -42,6 +43,7 @@ function valueFor(name: SettingName, sent: boolean | string): boolean | number {
   const definition = SETTINGS[name];
   if (!('max' in definition)) return sent === true;
   const value = wholeNumberFrom(String(sent));
-  if (value && value <= definition.max) return value;
-  throw new Invalid({ [name]: t('Give a whole number from 1 to {max, number}.', { max: definition.max }) });
+  const limits = { min: 'min' in definition ? definition.min : 1, max: definition.max };
+  if (value !== null && value >= limits.min && value <= limits.max) return value;
+  throw new Invalid({ [name]: t('Give a whole number from {min} to {max, number}.', limits) });
 }

@@ -3,6 +3,7 @@ import { LISTED_FOR_MEMBERS, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database, type Transaction, sql } from '#platform/database';
 import { type BackgroundWork, Events } from '#platform/events';
+import { recountFeedback } from './figure-changes.js';
 
 export const COUNT_KINDS = ['hits', 'downloads'] as const;
 export type CountKind = (typeof COUNT_KINDS)[number];
@@ -52,7 +53,7 @@ export class WorkCounts implements BackgroundWork {
     if (kind === 'hits') await noteStale(tx, [...counted]);
   }
 
-  /** Makes every work's totals the sums of its days. It is safe while the site runs. */
+  /** Makes every work's hits the sum of its days, and counts its feedback again. It is safe while the site runs. */
   async recount(onProgress: (works: number) => void): Promise<{ works: number; corrected: number }> {
     const done = { works: 0, corrected: 0 };
     for (let afterId = 0; ;) {
@@ -81,11 +82,9 @@ export class WorkCounts implements BackgroundWork {
       await sql`UPDATE work_counters SET hits = ${rightHits}, downloads = ${rightDownloads} WHERE workId = ${workId}`.run(
         tx,
       );
-    await noteStale(
-      tx,
-      wrong.map(({ workId }) => workId),
-    );
-    return wrong.length;
+    const corrected = [...new Set([...wrong.map(({ workId }) => workId), ...(await recountFeedback(tx, ids))])];
+    await noteStale(tx, corrected);
+    return corrected.length;
   }
 
   /** Search sorts by hits. It hears of them now and then, or a popular work would be indexed at every batch. */

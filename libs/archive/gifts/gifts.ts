@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Member, Preferences, Pseuds } from '#archive/users';
+import { type Member, Pseuds, avoids, prefers } from '#archive/users';
 import { type Work, Works, workAnnounced } from '#archive/works';
 import { Database, type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -21,7 +21,6 @@ export class Gifts {
   constructor(
     private readonly db: Database,
     private readonly events: Events,
-    private readonly preferences: Preferences,
     private readonly pseuds: Pseuds,
     private readonly works: Works,
   ) {}
@@ -54,7 +53,7 @@ export class Gifts {
     if (earlier?.userId) await sql`UPDATE gifts SET pseudId = ${pseud!.id} WHERE id = ${earlier.id}`.run(tx);
     if (earlier) return earlier.id;
 
-    if (pseud && pseud.userId !== member.id && !(await this.preferences.of(pseud.userId, tx)).allowGifts)
+    if (pseud && pseud.userId !== member.id && !(await takesGifts(tx, pseud.userId, work)))
       throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
     if (characterCount(name) > MAX_NAME_LENGTH || !/[\p{L}\p{N}]/u.test(name))
       throw refusal(
@@ -67,6 +66,16 @@ export class Gifts {
     if (pseud && !work.draft) await this.events.record(tx, workAnnounced, { workId: work.id });
     return id!;
   }
+}
+
+/** A block gets the same answer as the preference, so that it is not given away. */
+async function takesGifts(tx: Transaction, userId: number, work: Work): Promise<boolean> {
+  const blocksACreator = sql`EXISTS (SELECT 1 FROM creatorships cr WHERE cr.workId = ${work.id} AND ${avoids('block', userId, sql`cr.userId`)})`;
+  return Boolean(
+    await sql`SELECT 1 FROM users u WHERE u.id = ${userId} AND ${prefers('allowGifts')} AND NOT ${blocksACreator}`.row(
+      tx,
+    ),
+  );
 }
 
 function refusal(cause: string): Invalid {

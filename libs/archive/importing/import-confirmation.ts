@@ -87,9 +87,7 @@ export class ImportConfirmation {
         const notices = await this.link(tx, member, work, staged, { quiet: !choices.notify });
 
         const posted = staged.chapters.filter(({ draft }) => !draft).map(({ id }) => id);
-        // A first chapter that was a draft would otherwise be posted with the work.
-        work.draft = !(choices.post && posted.length > 0);
-        if (!work.draft) await postChapters(tx, work, posted);
+        if (choices.post && posted.length > 0) await postChapters(tx, work, posted, { withFirst: false });
         else if (choices.post) notices.push(t('This was a draft, and has stayed one.'));
         return notices;
       });

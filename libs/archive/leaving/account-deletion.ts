@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Bookmarks } from '#archive/bookmarks';
 import { WorkCredits } from '#archive/cocreators';
 import { StagedWorks } from '#archive/importing';
+import { Kudos } from '#archive/kudos';
 import { SeriesCredits, SeriesWorks } from '#archive/series';
+import { Subscriptions } from '#archive/subscriptions';
 import { AccountChanges, type Member, type Proof, Sessions, pseudChanged } from '#archive/users';
 import { type Work, Works, creditsOf, workDeleted } from '#archive/works';
 import { Database, type Transaction, sql } from '#platform/database';
@@ -36,15 +39,18 @@ export class AccountDeletion implements BackgroundWork {
 
   constructor(
     private readonly accounts: AccountChanges,
+    private readonly bookmarks: Bookmarks,
     private readonly credits: WorkCredits,
     private readonly db: Database,
     private readonly events: Events,
+    private readonly kudos: Kudos,
     private readonly orphaning: Orphaning,
     private readonly orphans: OrphanAccount,
     private readonly series: SeriesWorks,
     private readonly seriesCredits: SeriesCredits,
     private readonly sessions: Sessions,
     private readonly staged: StagedWorks,
+    private readonly subscriptions: Subscriptions,
     private readonly works: Works,
   ) {}
 
@@ -87,6 +93,9 @@ export class AccountDeletion implements BackgroundWork {
     if (!leaver) return;
     while (await this.settleWorks(leaver, JSON.parse(leaver.departure) as Departure, WORKS_AT_ONCE));
     await this.staged.discard(leaver);
+    await this.bookmarks.release({ userId });
+    await this.kudos.disown(userId);
+    await this.subscriptions.unsubscribe(userId, 'all');
     // The purge of each deleted work brings us back here.
     if (await sql`SELECT 1 FROM creatorships WHERE userId = ${userId} LIMIT 1`.row(this.db.read)) return;
 

@@ -1,5 +1,6 @@
 import { type Database, type Sql, deleteInBatches } from '#platform/database';
-import { TABLE_RULES, type TableRule } from './table-rules.js';
+import type { TableRule } from './table-rule.js';
+import { TABLE_RULES } from './table-rules.js';
 
 /** Runs one kind of rule over every table. */
 export async function followRules<Ids extends number[]>(

@@ -1,8 +1,11 @@
 import { Module } from '@nestjs/common';
+import { BookmarksModule } from '#archive/bookmarks';
 import { CoCreatorsModule } from '#archive/cocreators';
 import { DownloadsModule } from '#archive/downloads';
 import { ImportingModule } from '#archive/importing';
+import { KudosModule } from '#archive/kudos';
 import { SeriesModule } from '#archive/series';
+import { SubscriptionsModule } from '#archive/subscriptions';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
 import { AccountDeletion } from './account-deletion.js';
@@ -15,7 +18,17 @@ import { WorkPurge } from './work-purge.js';
 const offered = [AccountDeletion, AccountExport, Orphaning, PseudDeletion, WorkPurge];
 
 @Module({
-  imports: [UsersModule, WorksModule, SeriesModule, CoCreatorsModule, ImportingModule, DownloadsModule],
+  imports: [
+    UsersModule,
+    WorksModule,
+    SeriesModule,
+    KudosModule,
+    BookmarksModule,
+    SubscriptionsModule,
+    CoCreatorsModule,
+    ImportingModule,
+    DownloadsModule,
+  ],
   providers: [...offered, OrphanAccount],
   exports: offered,
 })

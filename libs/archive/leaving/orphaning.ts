@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { type Admin, canAdmin } from '#archive/admins';
 import { Invitations, WorkCredits } from '#archive/cocreators';
+import { passOnComments } from '#archive/comments';
 import { SeriesCredits, SeriesEditing } from '#archive/series';
 import { type Member, ORPHAN_ACCOUNT, Pseud } from '#archive/users';
-import { type Credit, type Work, type WorkTitle, Works, creditsOf } from '#archive/works';
+import { type Credit, type Work, type WorkTitle, Works, creditsOf, dropReleases } from '#archive/works';
 import { Database, type Sql, type Transaction, deleteInBatches, sql } from '#platform/database';
 import { type BackgroundWork, Events, listen } from '#platform/events';
 import { t } from '#platform/i18n';
@@ -89,8 +90,14 @@ export class Orphaning implements BackgroundWork {
     for (const own of ownAmong(await creditsOf(tx, work), member, manner)) {
       heir = await this.heirOf(tx, own, manner);
       await this.credits.move(tx, work, own, heir);
+      await passOnComments(tx, work.id, { userId: member.id, pseudId: own.id }, heir);
     }
-    if ((await creditsOf(tx, work)).every(({ userId }) => userId === heir?.userId)) {
+    const remaining = await creditsOf(tx, work);
+    // Those that they wrote under other pseuds would give them away too.
+    if (heir && !remaining.some(({ userId }) => userId === member.id))
+      await passOnComments(tx, work.id, { userId: member.id }, heir);
+    await dropReleases(tx, work);
+    if (remaining.every(({ userId }) => userId === heir?.userId)) {
       await this.invitations.withdraw(tx, { workId: work.id });
       await sql`UPDATE chapters SET postAt = NULL WHERE workId = ${work.id} AND postAt IS NOT NULL`.run(tx);
     }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
+import { Bookmarks } from '#archive/bookmarks';
 import { WorkCredits } from '#archive/cocreators';
-import { type Member, Pseud, canDeletePseud, pseudChanged } from '#archive/users';
+import { type Member, Pseud, canDeletePseud, lockAccount, pseudChanged } from '#archive/users';
 import { Works, creditsOf } from '#archive/works';
 import { Database, type Reader, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -11,13 +12,14 @@ import { followRules } from './following-rules.js';
 @Injectable()
 export class PseudDeletion {
   constructor(
+    private readonly bookmarks: Bookmarks,
     private readonly credits: WorkCredits,
     private readonly db: Database,
     private readonly events: Events,
     private readonly works: Works,
   ) {}
 
-  async delete(member: Member, pseudId: number): Promise<void> {
+  async delete(member: Member, pseudId: number, bookmarks: 'move' | 'delete' = 'move'): Promise<void> {
     const pseud = await this.deletable(this.db.read, member, pseudId);
     const heir = await this.db.read.findOneByOrFail(Pseud, { userId: member.id, isDefault: true });
     for (const workId of await sql`SELECT workId AS id FROM creatorships WHERE pseudId = ${pseudId}`.ids(
@@ -30,9 +32,10 @@ export class PseudDeletion {
         }),
       );
     }
+    await this.bookmarks.release({ userId: member.id, pseudId }, bookmarks === 'move' ? heir.id : undefined);
     await followRules(this.db, (rule) => rule.deletion.pseud, pseudId, heir.id);
     await this.db.transaction(async (tx) => {
-      await sql`SELECT id FROM users WHERE id = ${member.id} FOR UPDATE`.row(tx);
+      await lockAccount(tx, member);
       await this.deletable(tx, member, pseudId);
       await tx.delete(Pseud, pseudId);
       await this.events.record(tx, pseudChanged, { pseudId });

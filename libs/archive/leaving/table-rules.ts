@@ -1,56 +1,26 @@
 import { ORPHAN_ACCOUNT } from '#archive/users';
-import { type Sql, sql } from '#platform/database';
-
-/**
- * What becomes of each table's rows when a work, a pseud or an account is deleted, when a work is orphaned, and when a
- * member takes a copy of everything. A test fails on a table that refers to any of these and is not here.
- *
- * A function gives statements, which are run in the order of this list, a few rows at a time. Text says why none is needed.
- */
-export interface TableRule {
-  deletion: {
-    work?: ((workId: number) => Sql[]) | string;
-    /** What it had passes to the account's default pseud. */
-    pseud?: ((pseudId: number, heirId: number) => Sql[]) | string;
-    /** These run once it has no works left. */
-    account?: ((userId: number) => Sql[]) | string;
-  };
-  orphaning: ((workId: number) => Sql[]) | string;
-  /** The rows for `data/TABLE.json`. */
-  export: ((userId: number) => Sql) | string;
-  /** For rows that are large. */
-  batchSize?: number;
-}
-
-const CASCADES = 'A foreign key removes them with their parent.';
-const STAYS = 'They stay as they are.';
-const CREDITS_MOVE = 'WorkCredits moves them, under the lock of their work.';
-const SECRET = 'They are keys to the account, and no part of what its member made.';
-const IN_THE_WORKS = 'They are in the pages under works/.';
-
-const worksOf = (userId: number): Sql =>
-  sql`(SELECT w.id FROM creatorships cr JOIN works w ON w.id = cr.workId WHERE cr.userId = ${userId} AND NOT w.deleted)`;
-const seriesOf = (userId: number): Sql => sql`(SELECT seriesId FROM series_creatorships WHERE userId = ${userId})`;
-
-const byWork = (table: Sql) => (workId: number) => [sql`DELETE FROM ${table} WHERE workId = ${workId}`];
-const byUser = (table: Sql) => (userId: number) => [sql`DELETE FROM ${table} WHERE userId = ${userId}`];
-const ownRows = (table: Sql) => (userId: number) => sql`SELECT * FROM ${table} WHERE userId = ${userId}`;
-const rowsOfWorks = (table: Sql) => (userId: number) => sql`SELECT * FROM ${table} WHERE workId IN ${worksOf(userId)}`;
-const toHeir = (table: Sql) => (pseudId: number, heirId: number) => [
-  sql`UPDATE ${table} SET pseudId = ${heirId} WHERE pseudId = ${pseudId}`,
-];
-
-/** An account's list of tags, which is exported by name. */
-function tagsOfAccount(table: Sql): TableRule {
-  return {
-    deletion: { account: byUser(table) },
-    orphaning: STAYS,
-    export: (userId) =>
-      sql`SELECT t.name AS tag, own.* FROM ${table} own JOIN tags t ON t.id = own.tagId WHERE own.userId = ${userId}`,
-  };
-}
+import { sql } from '#platform/database';
+import { FEEDBACK_RULES } from './feedback-rules.js';
+import {
+  CASCADES,
+  CREDITS_MOVE,
+  FOR_THE_WORKER,
+  IN_THE_WORKS,
+  SECRET,
+  STAYS,
+  type TableRule,
+  byUser,
+  byWork,
+  ownRows,
+  rowsOfWorks,
+  seriesOf,
+  tagsOfAccount,
+  toHeir,
+  worksOf,
+} from './table-rule.js';
 
 export const TABLE_RULES: Record<string, TableRule> = {
+  ...FEEDBACK_RULES,
   chapter_revisions: {
     deletion: { work: byWork(sql`chapter_revisions`) },
     orphaning: byWork(sql`chapter_revisions`),
@@ -128,7 +98,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
   stale_figures: {
     deletion: { work: byWork(sql`stale_figures`) },
     orphaning: STAYS,
-    export: 'They are a list of work for the worker.',
+    export: FOR_THE_WORKER,
   },
   orphanings: {
     deletion: { work: 'They expire after 72 hours.', account: 'They expire after 72 hours.' },
@@ -182,10 +152,6 @@ export const TABLE_RULES: Record<string, TableRule> = {
   favourite_tags: tagsOfAccount(sql`favourite_tags`),
   wrangling_assignments: tagsOfAccount(sql`wrangling_assignments`),
   wrangling_snoozes: tagsOfAccount(sql`wrangling_snoozes`),
-  tag_comments: {
-    ...tagsOfAccount(sql`tag_comments`),
-    deletion: { account: (userId) => [sql`UPDATE tag_comments SET userId = NULL WHERE userId = ${userId}`] },
-  },
   wrangling_changes: {
     // The log keeps the name that each change was made under.
     deletion: { account: (userId) => [sql`UPDATE wrangling_changes SET userId = NULL WHERE userId = ${userId}`] },

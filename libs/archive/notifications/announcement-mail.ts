@@ -64,7 +64,11 @@ export class AnnouncementMail implements BackgroundWork {
       const [recipient] = await recipientsWhere(tx, sql`u.id = ${userId} AND NOT ${isCreatorOf(work.id)}`);
       if (recipient?.preferences.giftMail)
         await this.outbox.queue(tx, `${mailKeyAbout(work.id)}gift-${userId}`, () =>
-          this.letters.write(letter, recipient, valuesOf(work)),
+          this.letters.write(
+            { ...letter, stream: { kind: 'preference', userId, name: 'giftMail' } },
+            recipient,
+            valuesOf(work),
+          ),
         );
       await sql`UPDATE gifts SET announced = TRUE WHERE id = ${id}`.run(tx);
     }

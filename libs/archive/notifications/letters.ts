@@ -3,10 +3,20 @@ import { Site, projectPath } from '#platform/config';
 import { inLanguage } from '#platform/i18n';
 import type { Mail } from '#platform/mail';
 import { Templates } from '#platform/templates';
+import { type MailStream, Unsubscribing } from './unsubscribing.js';
 
 export interface Letter {
   template: string;
   subject(site: string): string;
+  /** For mail that its recipient can stop. */
+  stream?: MailStream;
+}
+
+/** A guest has only an address. */
+export interface Addressee {
+  email: string;
+  username?: string;
+  preferences?: { language: string };
 }
 
 /** Writes a mail from a file in templates/, which can use `site` and `username` besides its own values. */
@@ -14,19 +24,21 @@ export interface Letter {
 export class Letters {
   private readonly templates = new Templates(projectPath('libs/archive/notifications/templates'));
 
-  constructor(private readonly site: Site) {}
+  constructor(
+    private readonly site: Site,
+    private readonly unsubscribing: Unsubscribing,
+  ) {}
 
-  write(
-    letter: Letter,
-    to: { username: string; email: string; preferences?: { language: string } },
-    values: object = {},
-  ): Mail {
+  /** Values that hold wording are given as a function, so that they come in the recipient's language. */
+  write(letter: Letter, to: Addressee, values: object | (() => object) = {}): Mail {
     const site = { name: this.site.settings.site.name, url: this.site.url };
+    const unsubscribeUrl = letter.stream && this.unsubscribing.urlFor(letter.stream);
     return inLanguage(
       () => to.preferences?.language,
       () => {
-        const html = this.templates.render(letter.template, { ...values, site, username: to.username });
-        return { recipient: to.email, subject: letter.subject(site.name), html: html.toHTML() };
+        const own: object = typeof values === 'function' ? values() : values;
+        const html = this.templates.render(letter.template, { ...own, site, username: to.username, unsubscribeUrl });
+        return { recipient: to.email, subject: letter.subject(site.name), html: html.toHTML(), unsubscribeUrl };
       },
     );
   }

@@ -1,13 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { CATEGORIES, RATINGS, type TagName, WARNINGS, isOpenType, tagList } from '#archive/tags';
+import { CATEGORIES, RATINGS, type TagName, WARNINGS, isOpenType, named, oneOf, tagList } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { type Work, Works } from '#archive/works';
 import { type Transaction, sql } from '#platform/database';
 import { languageCode, t } from '#platform/i18n';
 import { Invalid, refuse, validate } from '#platform/rules';
 import { MAX_TAGS } from './limits.js';
-import { named, oneOf, tooManyTags } from './posting-fields.js';
+import { tooManyTags } from './posting-fields.js';
 import { WorkLinks } from './work-links.js';
 
 function unlessBlank<Value>(schema: z.ZodType<Value, string>): z.ZodType<Value | undefined, string | undefined> {

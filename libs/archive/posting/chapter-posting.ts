@@ -2,9 +2,10 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { CoCreators, Invitations, WorkCredits } from '#archive/cocreators';
 import { type Member, nameList } from '#archive/users';
-import { Chapter, type Work, Works } from '#archive/works';
+import { Chapter, type Work, Works, chapterDeleted } from '#archive/works';
 import { PageCache } from '#platform/cache';
 import type { Transaction } from '#platform/database';
+import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { type Verdict, allow, deny, enforce, idList, refuseIfEditedSince, validate } from '#platform/rules';
 import {
@@ -35,6 +36,7 @@ export class ChapterPosting {
   constructor(
     private readonly coCreators: CoCreators,
     private readonly credits: WorkCredits,
+    private readonly events: Events,
     private readonly invitations: Invitations,
     private readonly pageCache: PageCache,
     private readonly works: Works,
@@ -101,6 +103,7 @@ export class ChapterPosting {
       };
       enforce(canDeleteChapter(chapter, counts));
       await tx.delete(Chapter, id);
+      await this.events.record(tx, chapterDeleted, { chapterId: id });
       await this.invitations.closePasses(tx, workId);
       if (!chapter.draft) await this.pageCache.withdraw(tx, workId);
       await renumber(tx, work, await chapterIdsOf(tx, work));

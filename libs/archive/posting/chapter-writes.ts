@@ -1,4 +1,4 @@
-import { Chapter, ChapterText, type Work } from '#archive/works';
+import { Chapter, ChapterText, type Work, noteReleases } from '#archive/works';
 import { type Transaction, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Denied, NotFound } from '#platform/rules';
@@ -78,11 +78,21 @@ async function keepRevision(tx: Transaction, chapter: Chapter, title: string, te
 }
 
 /** Posting any chapter of a draft also posts the work and its first chapter. */
-export async function postChapters(tx: Transaction, work: Work, chapterIds: number[] | 'all'): Promise<void> {
-  const chosen = chapterIds === 'all' ? sql`TRUE` : sql`(id IN (${chapterIds}) OR (${work.draft} AND position = 1))`;
+export async function postChapters(
+  tx: Transaction,
+  work: Work,
+  chapterIds: number[] | 'all',
+  { withFirst = work.draft } = {},
+): Promise<void> {
+  const chosen = chapterIds === 'all' ? sql`TRUE` : sql`(id IN (${chapterIds}) OR (${withFirst} AND position = 1))`;
+  const chapters = await sql`
+    SELECT id, quiet FROM chapters WHERE workId = ${work.id} AND draft AND ${chosen} ORDER BY position`.rows<Chapter>(
+    tx,
+  );
+  await noteReleases(tx, work, chapters);
   work.majorVersion += await sql`
     UPDATE chapters SET draft = FALSE, postAt = NULL, publishedAt = COALESCE(publishedAt, NOW(3))
-    WHERE workId = ${work.id} AND draft AND ${chosen}`.run(tx);
+    WHERE id IN (${chapters.map(({ id }) => id)})`.run(tx);
   work.draft = false;
 }
 

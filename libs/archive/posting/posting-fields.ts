@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { CATEGORIES, NOT_RATED, RATINGS, type TagName, WARNINGS, displayName, tagList } from '#archive/tags';
+import { CATEGORIES, NOT_RATED, RATINGS, WARNINGS, named, oneOf, tagList } from '#archive/tags';
 import { languageCode, t } from '#platform/i18n';
 import { HtmlFields, refuse, textLine, validate } from '#platform/rules';
 import { type CleanHtml, plainTextOf } from '#text';
@@ -128,20 +128,6 @@ export function tooManyTags(count: number): string {
     count,
     max: limits.MAX_TAGS,
   });
-}
-
-export function oneOf(names: string[]): z.ZodType<string, string> {
-  return z.string().transform((typed, context) => {
-    const wanted = typed.trim().toLowerCase();
-    const match = names.find((name) =>
-      [name, displayName({ name })].some((spelling) => spelling.toLowerCase() === wanted),
-    );
-    return match ?? refuse(context, t('Choose from: {names}.', { names: names.join(', ') }));
-  });
-}
-
-export function named(type: TagName['type'], names: string[]): TagName[] {
-  return [...new Set(names)].map((name) => ({ type, name }));
 }
 
 function isLongEnough(html: CleanHtml): boolean {

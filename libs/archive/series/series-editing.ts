@@ -3,6 +3,7 @@ import { z } from 'zod';
 import type { Member } from '#archive/users';
 import { Works, rearranged } from '#archive/works';
 import { Database, type Transaction, sql } from '#platform/database';
+import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { HtmlFields, NotFound, enforce, refuseIfEditedSince, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION } from '#text';
@@ -10,6 +11,7 @@ import { SeriesCredits } from './series-credits.js';
 import { canEditSeries } from './series-reading.js';
 import { SeriesWorks } from './series-works.js';
 import { Series } from './series.entity.js';
+import { seriesChanged } from './series.events.js';
 
 export type SeriesInput = z.input<SeriesEditing['schema']>;
 
@@ -26,6 +28,7 @@ export class SeriesEditing {
   constructor(
     private readonly credits: SeriesCredits,
     private readonly db: Database,
+    private readonly events: Events,
     private readonly html: HtmlFields,
     private readonly parts: SeriesWorks,
     private readonly works: Works,
@@ -47,6 +50,7 @@ export class SeriesEditing {
     const details = validate(this.schema, input);
     refuseIfEditedSince(series, basedOn);
     await tx.update(Series, series.id, { ...details, cleanerVersion: CLEANER_VERSION, edits: series.edits + 1 });
+    await this.events.record(tx, seriesChanged, { seriesId: series.id });
     if (details.title !== series.title) await this.parts.refreshAll(tx, series.id);
   }
 

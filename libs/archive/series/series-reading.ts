@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { TagRef } from '#archive/tags';
-import { type Member, type Viewer, asAdmin, asMember, prefers } from '#archive/users';
+import { type Member, type Viewer, asAdmin, asMember, isMutedBy, prefers } from '#archive/users';
 import {
   type Access,
   type Author,
@@ -10,14 +10,17 @@ import {
   PAGE_SIZE,
   WorkListings,
   type WorkTitle,
+  blocksATagOf,
+  blocksLanguage,
   creditsFrom,
   enforceAccess,
   isCreator,
   listedFor,
   listedOrMysteryFor,
   seesAsCreator,
+  sifts,
 } from '#archive/works';
-import { Database, type Sql, sql } from '#platform/database';
+import { Database, type Paged, Sql, TOTAL, pageOfRows, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { type Verdict, allow, deny } from '#platform/rules';
 import type { Series } from './series.entity.js';
@@ -31,6 +34,7 @@ export interface SeriesFacts extends Pick<Series, keyof Series> {
   restricted: boolean;
   works: number;
   words: number;
+  bookmarks: number;
   begunAt: Date | null;
   updatedAt: Date | null;
 }
@@ -78,13 +82,39 @@ function shownTo(viewer: Viewer): Sql {
   return sql`(${listedOrMysteryFor(viewer)} OR (w.hidden AND NOT w.draft AND NOT w.deleted AND ${seesAsCreator(viewer)}))`;
 }
 
+export const SERIES_IS_GONE = sql`NOT ${hasWork(sql`TRUE`)}`;
+
+export function seriesIsListedFor(viewer: Viewer): Sql {
+  return hasWork(listedOrMysteryFor(viewer));
+}
+
+/** As `wantedBy` is for works. One blocked tag or language among its works blocks the series. */
+export function seriesWantedBy(viewer: Viewer): Sql {
+  if (!sifts(viewer)) return sql`TRUE`;
+  const hasMutedCreator = sql`NOT ${IS_ANONYMOUS} AND EXISTS (
+    SELECT 1 FROM series_creatorships cr WHERE cr.seriesId = s.id AND ${isMutedBy(viewer, sql`cr.userId`)})`;
+  const isBlocked = sql`(${blocksLanguage(viewer, sql`w.language`)} OR ${blocksATagOf(viewer, sql`taggings tg`, sql`tg.workId = w.id`)})`;
+  return sql`(${createdBy({ userId: asMember(viewer)!.id })} OR NOT (${hasMutedCreator} OR ${hasWork(sql`${listedFor(viewer)} AND ${isBlocked}`)}))`;
+}
+
+export function seriesFactsFor(viewer: Viewer): Record<Exclude<keyof SeriesFacts, keyof Series>, Sql> {
+  return {
+    credits: creditsFrom(sql`series_creatorships`, sql`cr.seriesId = s.id`),
+    anonymous: IS_ANONYMOUS,
+    restricted: sql`(NOT ${hasWork(sql`NOT w.restricted AND NOT w.draft`)} AND ${hasWork(sql`w.restricted`)})`,
+    works: over(sql`COUNT(*)`, listedOrMysteryFor(viewer)),
+    words: over(sql`CAST(COALESCE(SUM(w.wordCount), 0) AS SIGNED)`, listedFor(viewer)),
+    bookmarks: sql`(SELECT COUNT(*) FROM bookmarks WHERE seriesId = s.id AND NOT isPrivate AND NOT hidden)`,
+    begunAt: over(sql`MIN(w.publishedAt)`, listedFor(viewer)),
+    updatedAt: over(sql`MAX(w.revisedAt)`, listedFor(viewer)),
+  };
+}
+
 function factsFor(viewer: Viewer): Sql {
-  return sql`s.*, ${creditsFrom(sql`series_creatorships`, sql`cr.seriesId = s.id`)} AS credits,
-    ${IS_ANONYMOUS} AS anonymous,
-    NOT ${hasWork(sql`NOT w.restricted AND NOT w.draft`)} AND ${hasWork(sql`w.restricted`)} AS restricted,
-    ${over(sql`COUNT(*)`, listedOrMysteryFor(viewer))} AS works,
-    ${over(sql`CAST(COALESCE(SUM(w.wordCount), 0) AS SIGNED)`, listedFor(viewer))} AS words,
-    ${over(sql`MIN(w.publishedAt)`, listedFor(viewer))} AS begunAt, ${over(sql`MAX(w.revisedAt)`, listedFor(viewer))} AS updatedAt`;
+  return Object.entries(seriesFactsFor(viewer)).reduce(
+    (columns, [name, value]) => sql`${columns}, ${value} AS ${new Sql(name, [])}`,
+    sql`s.*`,
+  );
 }
 
 @Injectable()
@@ -94,20 +124,20 @@ export class SeriesReading {
     private readonly listings: WorkListings,
   ) {}
 
-  /** The series, or the refusal that its works give this viewer. */
-  async open(viewer: Viewer, id: number): Promise<OpenSeries> {
+  /** The series, or the refusal that its works give this viewer. `more` adds columns from higher areas. */
+  async open<More extends object = object>(viewer: Viewer, id: number, more = sql`0`): Promise<OpenSeries & More> {
     const userId = asMember(viewer)?.id ?? 0;
     const isInvited = sql`EXISTS (SELECT 1 FROM creator_invitations WHERE seriesId = s.id AND userId = ${userId})`;
     const seesAll = sql`(${asAdmin(viewer) !== null} OR ${createdBy({ userId })} OR ${isInvited})`;
     const row = await sql`
-      SELECT ${factsFor(viewer)}, ${createdBy({ userId })} AS viewerIsCreator, ${seesAll} AS viewerSeesAsCreator,
+      SELECT ${more}, ${factsFor(viewer)}, ${createdBy({ userId })} AS viewerIsCreator, ${seesAll} AS viewerSeesAsCreator,
         ${hasWork(sql`w.unrevealed`)} AS hasMystery, ${over(sql`COUNT(*)`, shownTo(viewer))} AS shown,
         EXISTS (SELECT 1 FROM series_creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.seriesId = s.id AND ${prefers('noIndex')}) AS noIndex,
         CASE WHEN NOT ${hasWork(sql`TRUE`)} THEN 'missing'
           WHEN ${seesAll} OR ${hasWork(shownTo(viewer))} THEN 'open'
           WHEN ${hasWork(sql`NOT w.draft AND NOT w.hidden`)} THEN 'members only'
           ELSE 'denied' END AS access
-      FROM series s WHERE s.id = ${id}`.row<OpenSeries & { access: Access }>(this.db.read);
+      FROM series s WHERE s.id = ${id}`.row<OpenSeries & More & { access: Access }>(this.db.read);
     enforceAccess(viewer, row?.access ?? 'missing');
     return row!;
   }
@@ -133,11 +163,15 @@ export class SeriesReading {
       WHERE sw.seriesId = ${seriesId} AND NOT w.deleted ORDER BY sw.position`.rows(this.db.read);
   }
 
-  by(viewer: Viewer, author: Author, page: number): Promise<SeriesFacts[]> {
-    return sql`
-      SELECT ${factsFor(viewer)} FROM (
-        SELECT s.id FROM series s WHERE ${listedUnder(viewer, author)} ORDER BY s.title, s.id LIMIT ${PAGE_SIZE} OFFSET ${(page - 1) * PAGE_SIZE}
-      ) page JOIN series s ON s.id = page.id ORDER BY s.title, s.id`.rows(this.db.read);
+  by(viewer: Viewer, author: Author, page: number): Promise<Paged<SeriesFacts>> {
+    return pageOfRows(page, PAGE_SIZE, (limit) =>
+      sql`
+        SELECT ${factsFor(viewer)}, page.total FROM (
+          SELECT s.id, ${TOTAL} FROM series s WHERE ${listedUnder(viewer, author)} AND ${seriesWantedBy(viewer)} ORDER BY s.title, s.id ${limit}
+        ) page JOIN series s ON s.id = page.id ORDER BY s.title, s.id`.rows<SeriesFacts & { total: number }>(
+        this.db.read,
+      ),
+    );
   }
 
   /** All that a member can add a work to. */

@@ -1,3 +1,3 @@
 export { SettingsModule } from './settings.module.js';
 export { SETTINGS, type SettingName, type SettingValues } from './setting-definitions.js';
-export { SiteSettings, settingChanged } from './site-settings.js';
+export { SiteSettings, isSwitchedOn, settingChanged } from './site-settings.js';

@@ -9,6 +9,20 @@ export const SETTINGS = {
     label: () => t('Weeks before an account that was never activated is removed'),
   },
   downloadsOn: { initial: true, label: () => t('Works can be downloaded') },
+  guestCommentsOff: { initial: false, label: () => t('Guests cannot comment anywhere') },
+  newAccountDays: {
+    initial: 0,
+    min: 0,
+    max: 365,
+    label: () =>
+      t('Days for which an account’s comments are checked for spam, and limited to 3 in 15 minutes (0 is off)'),
+  },
+  newAccountComments: {
+    initial: 0,
+    min: 0,
+    max: 1000,
+    label: () => t('Comments that an account needs before it is free of that limit (0 is off)'),
+  },
   wranglingOff: { initial: false, label: () => t('Wrangling is off for everyone but admins') },
   autoCanonical: {
     initial: true,

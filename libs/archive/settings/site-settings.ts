@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Reader, type Transaction, sql } from '#platform/database';
+import { Database, type Reader, Sql, type Transaction, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
 import { SETTINGS, type SettingName, type SettingValues } from './setting-definitions.js';
 
 export const settingChanged = defineEvent<{ name: SettingName }>('settings.changed');
 
 const INITIAL = Object.fromEntries(Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]));
+
+/** A column, for a page that has no query to spare. */
+export function isSwitchedOn(name: SettingName): Sql {
+  return sql`COALESCE((SELECT value = 'true' FROM site_settings WHERE name = ${name}), ${SETTINGS[name].initial})`;
+}
 
 /** Settings are read where they are used, so a change applies at once. */
 @Injectable()

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { Member } from '#archive/users';
+import { type Member, lockAccount } from '#archive/users';
 import { Database, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
@@ -20,7 +20,7 @@ export class FavouriteTags {
   /** Adding one twice changes nothing. */
   add(member: Member, tagId: number): Promise<void> {
     return this.db.transaction(async (tx) => {
-      await sql`SELECT id FROM users WHERE id = ${member.id} FOR UPDATE`.row(tx);
+      await lockAccount(tx, member);
       if (!(await sql`SELECT id FROM tags WHERE id = ${tagId} AND canonical LOCK IN SHARE MODE`.row(tx)))
         throw new Invalid({ tag: t('Only a canonical tag can be a favourite.') });
       const others =

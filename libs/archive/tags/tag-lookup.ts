@@ -12,12 +12,24 @@ import type { Tag, TagRef } from './tag.entity.js';
 export const IS_KNOWN = sql`(t.type <> 'banned' AND (t.canonical OR t.synonymOfId IS NOT NULL
   OR EXISTS (SELECT 1 FROM tag_counts WHERE tagId = t.id AND uses > 0)
   OR t.wrangledAt IS NOT NULL AND NOT EXISTS (SELECT 1 FROM taggings WHERE tagId = t.id)))`;
-export const IS_KNOWN_TO_WRANGLERS = sql`(${IS_KNOWN} OR t.type = 'unsorted')`;
+/** Only private bookmarks have it. */
+export const IS_PRIVATE = sql`(EXISTS (SELECT 1 FROM bookmark_taggings WHERE tagId = t.id) AND NOT EXISTS (
+  SELECT 1 FROM bookmark_taggings bt JOIN bookmarks b ON b.id = bt.bookmarkId WHERE bt.tagId = t.id AND NOT b.isPrivate AND NOT b.hidden))`;
+
+export const IS_KNOWN_TO_WRANGLERS = sql`(${IS_KNOWN} OR (t.type = 'unsorted' AND NOT ${IS_PRIVATE}))`;
 
 export interface FoundTag extends Tag {
   /** For a synonym, its canonical's. */
   canonicalName: string | null;
   uses: number;
+}
+
+export interface TagsWanted {
+  names?: string[];
+  ids?: number[];
+  /** Bookmarkers' tags. One that is only on private bookmarks is found for their owners alone. */
+  ownIds?: number[];
+  viewerId?: number;
 }
 
 const FOUND = sql`SELECT t.*, c.name AS canonicalName, COALESCE(n.uses, 0) AS uses
@@ -34,11 +46,14 @@ export class TagLookup {
   }
 
   /** Those that exist, in one query and in no particular order. */
-  async several({ names = [], ids = [] }: { names?: string[]; ids?: number[] }): Promise<FoundTag[]> {
-    if (names.length + ids.length === 0) return [];
+  async several({ names = [], ids = [], ownIds = [], viewerId = 0 }: TagsWanted): Promise<FoundTag[]> {
+    if (names.length + ids.length + ownIds.length === 0) return [];
+    const isOnABookmark = sql`EXISTS (SELECT 1 FROM bookmark_taggings bt JOIN bookmarks b ON b.id = bt.bookmarkId
+      WHERE bt.tagId = t.id AND (b.userId = ${viewerId} OR (NOT b.isPrivate AND NOT b.hidden)))`;
     return sql`
       ${FOUND} WHERE t.nameKey IN (${names.map(keyOf)}) AND t.type <> 'banned'
-      UNION ${FOUND} WHERE t.id IN (${ids}) AND ${IS_KNOWN}`.rows(this.db.read);
+      UNION ${FOUND} WHERE t.id IN (${ids}) AND ${IS_KNOWN}
+      UNION ${FOUND} WHERE t.id IN (${ownIds}) AND t.type <> 'banned' AND ${isOnABookmark}`.rows(this.db.read);
   }
 }
 

@@ -24,6 +24,15 @@ export class Tags {
     );
   }
 
+  /** For a bookmark, whose tags can be of any type. A new name is unsorted. */
+  async findOrCreateAny(tx: Transaction, names: string[]): Promise<Tag[]> {
+    const byKey = await this.insertMissing(
+      tx,
+      names.map((name) => ({ type: 'unsorted', name })),
+    );
+    return names.map((name) => byKey.get(keyOf(name))!);
+  }
+
   /** An unsorted tag takes the type that it is first given. */
   private async sort(tx: Transaction, tag: Tag, type: Tag['type']): Promise<void> {
     tag.type = type;

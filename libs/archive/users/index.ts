@@ -2,9 +2,11 @@ export { AccountChanges, DAYS_BETWEEN_RENAMES, type Proof } from './account-chan
 export { AccountExpiry } from './account-expiry.js';
 export { MIN_PASSWORD_LENGTH } from './account-fields.js';
 export { AccountTokens, type TokenPurpose } from './account-tokens.js';
+export { Avoidances, avoids, isMutedBy } from './avoidances.js';
 export { nameList } from './bylines.js';
 export { MAX_ICON_KILOBYTES } from './icons.js';
 export { Logins } from './logins.js';
+export { type PseudChoice, lockAccount, memberWithId, ownPseudId, pseudChoicesOf } from './member-facts.js';
 export { type Member, type Viewer, asAdmin, asMember } from './member.js';
 export { PasswordResets } from './password-resets.js';
 export {
@@ -34,6 +36,6 @@ export {
   passwordResetRequested,
   signUpRepeated,
 } from './user.events.js';
-export { canManageAccount } from './user.policy.js';
+export { canManageAccount, canSeeWrangling } from './user.policy.js';
 export { UsersModule } from './users.module.js';
 export { Viewers } from './viewers.js';

@@ -7,6 +7,9 @@ export interface Member {
   username: string;
   /** Known only of the viewer. */
   isWrangler?: boolean;
+  hasMutes?: boolean;
+  /** It can be lifted for one request. */
+  blocklist?: 'empty' | 'applied' | 'lifted';
   preferences?: PreferenceValues;
 }
 

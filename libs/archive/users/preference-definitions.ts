@@ -4,15 +4,42 @@ import { t } from '#platform/i18n';
 /** The preferences that are on or off. The names are stored. */
 export const SWITCHES = {
   noIndex: { initial: false, group: 'privacy', label: () => t('Ask search engines to leave out my pages and works') },
+  history: {
+    initial: true,
+    group: 'privacy',
+    label: () => t('Keep a history of what I read, with my place in each work'),
+  },
   hideShare: { initial: false, group: 'privacy', label: () => t('Hide the Share link on my works') },
   allowCoCreation: { initial: false, group: 'others', label: () => t('Let others invite me to be a co-creator') },
   allowGifts: { initial: false, group: 'others', label: () => t('Let others give me works as gifts') },
-  giftMail: { initial: true, group: 'others', label: () => t('Email me when I am given a work') },
+  allowCollectionInvitations: {
+    initial: false,
+    group: 'others',
+    label: () => t('Let others invite my works to collections'),
+  },
+  refuseGuestReplies: {
+    initial: false,
+    group: 'others',
+    label: () => t('Do not let guests reply to my comments, except on my own works'),
+  },
+  commentInbox: { initial: true, group: 'others', label: () => t('Put comments and replies in my inbox') },
+  collectionInbox: { initial: true, group: 'others', label: () => t('Put messages about collections in my inbox') },
+  commentMail: { initial: true, group: 'mail', label: () => t('Email me comments and replies') },
+  ownCommentMail: { initial: false, group: 'mail', label: () => t('Email me a copy of each comment that I write') },
+  kudosMail: { initial: true, group: 'mail', label: () => t('Email me each day’s kudos') },
+  giftMail: { initial: true, group: 'mail', label: () => t('Email me when I am given a work') },
+  collectionMail: { initial: true, group: 'mail', label: () => t('Email me about collections') },
   skipAdultGate: { initial: false, group: 'reading', label: () => t('Show adult works without asking first') },
   entireWorks: { initial: false, group: 'reading', label: () => t('Show all of a work’s chapters on one page') },
   hideWarnings: { initial: false, group: 'reading', label: () => t('Hide warnings until I ask for them') },
   hideFreeforms: { initial: false, group: 'reading', label: () => t('Hide additional tags until I ask for them') },
   hideWorkSkins: { initial: false, group: 'reading', label: () => t('Show works without their creators’ styles') },
+  hideNumbers: {
+    initial: false,
+    group: 'reading',
+    label: () => t('Hide the numbers of hits, kudos, comments and bookmarks from me'),
+  },
+  siteBanner: { initial: true, group: 'site', label: () => t('Show the archive’s announcements') },
   helpBanner: { initial: true, group: 'site', label: () => t('Show tips for newcomers on my dashboard') },
 };
 

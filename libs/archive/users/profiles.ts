@@ -1,8 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Database, sql } from '#platform/database';
+import { Database, listFrom, sql } from '#platform/database';
 import { HtmlFields, NotFound, refuseIfEditedSince, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml } from '#text';
+import { type PseudChoice, lockAccount, pseudChoicesOf } from './member-facts.js';
 import type { Member } from './member.js';
 import { prefers } from './preference-definitions.js';
 import { Pseud } from './pseud.entity.js';
@@ -58,6 +59,12 @@ export class Profiles {
     return this.db.read.find(Pseud, { where: { userId: user.id }, order: { name: 'ASC' }, take: limit, skip: offset });
   }
 
+  async pseudChoicesOf(member: Member): Promise<PseudChoice[]> {
+    return listFrom(
+      (await sql`SELECT ${pseudChoicesOf(member)} AS pseuds`.row<{ pseuds: string }>(this.db.read))?.pseuds,
+    );
+  }
+
   async detailsOf(user: Member, reader = this.db.read): Promise<ProfileDetails> {
     const details = await sql`SELECT title, bio, edits FROM profiles WHERE userId = ${user.id}`.row<ProfileDetails>(
       reader,
@@ -70,7 +77,7 @@ export class Profiles {
     const schema = z.object({ title: textLine(MAX_PROFILE_TITLE_LENGTH), bio: this.html.basic(MAX_BIO_LENGTH) });
     const { title, bio } = validate(schema, input);
     await this.db.transaction(async (tx) => {
-      await sql`SELECT id FROM users WHERE id = ${member.id} FOR UPDATE`.row(tx);
+      await lockAccount(tx, member);
       const saved = await this.detailsOf(member, tx);
       refuseIfEditedSince(saved, basedOn);
       const row = [member.id, title, bio, CLEANER_VERSION, saved.edits + 1];

@@ -7,6 +7,7 @@ import { t } from '#platform/i18n';
 import { HtmlFields, Invalid, NotFound, type Verdict, allow, deny, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION } from '#text';
 import { type Icon, iconFrom } from './icons.js';
+import { lockAccount } from './member-facts.js';
 import type { Member } from './member.js';
 import { Pseud } from './pseud.entity.js';
 import { namesChanged, pseudChanged } from './user.events.js';
@@ -61,7 +62,7 @@ export class Pseuds {
     const icon = input.icon && (await iconFrom(input.icon));
     try {
       await this.db.transaction(async (tx) => {
-        await sql`SELECT id FROM users WHERE id = ${member.id} FOR UPDATE`.row(tx);
+        await lockAccount(tx, member);
         if (details.isDefault) await tx.update(Pseud, { userId: member.id, isDefault: true }, { isDefault: false });
         const pseudId = await (id ? this.change(tx, member, id, details) : this.add(tx, member, details));
         if (icon || input.removeIcon) await this.replaceIcon(tx, pseudId, icon);

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { hashOf, newToken } from '#platform/credentials';
 import { Database, type Transaction, sql } from '#platform/database';
+import { MEMBER_FACTS, type MemberRow, memberFrom } from './member-facts.js';
 import type { Member } from './member.js';
-import { preferencesFrom } from './preference-definitions.js';
 import type { User } from './user.entity.js';
 
 const DAYS = 14;
@@ -20,17 +20,9 @@ export class Sessions {
 
   async memberFor(token: string): Promise<Member | undefined> {
     const row = await sql`
-      SELECT u.id, u.username, u.preferences AS stored, EXISTS (SELECT 1 FROM user_roles WHERE userId = u.id AND role = 'tag_wrangler') AS isWrangler
-      FROM sessions s JOIN users u ON u.id = s.userId
-      WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<Member & { stored: string }>(this.db.read);
-    return (
-      row && {
-        id: row.id,
-        username: row.username,
-        isWrangler: Boolean(row.isWrangler),
-        preferences: preferencesFrom(row.stored),
-      }
-    );
+      SELECT ${MEMBER_FACTS} FROM sessions s JOIN users u ON u.id = s.userId
+      WHERE s.tokenHash = ${hashOf(token)} AND s.expiresAt > NOW()`.row<MemberRow>(this.db.read);
+    return row && memberFrom(row);
   }
 
   async start({ id, username, passwordHash }: User, remembered: boolean): Promise<Session> {

@@ -5,6 +5,7 @@ import { AccountChanges } from './account-changes.js';
 import { AccountExpiry } from './account-expiry.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
+import { Avoidances } from './avoidances.js';
 import { LoginLimits } from './login-limits.js';
 import { Logins } from './logins.js';
 import { PasswordResets } from './password-resets.js';
@@ -19,6 +20,7 @@ const offered = [
   AccountChanges,
   AccountExpiry,
   AccountTokens,
+  Avoidances,
   Logins,
   PasswordResets,
   Preferences,

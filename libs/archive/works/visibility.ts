@@ -1,4 +1,4 @@
-import { type Viewer, asAdmin, asMember } from '#archive/users';
+import { type Viewer, asAdmin, asMember, avoids } from '#archive/users';
 import { type Sql, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Denied, LoginRequired, NotFound } from '#platform/rules';
@@ -42,6 +42,20 @@ export function numberedFor(viewer: Viewer | 'any member'): Sql {
 /** On the page of a series or of someone's gifts, where an unrevealed work stands as a mystery. */
 export function listedOrMysteryFor(viewer: Viewer): Sql {
   return sql`(NOT w.draft AND NOT w.hidden AND NOT w.deleted AND (${viewer !== null} OR NOT w.restricted))`;
+}
+
+/** For a list whose rows outlive their works, with the works table joined on the left. */
+export const IS_GONE = sql`COALESCE(w.deleted, TRUE)`;
+
+/** Whether the viewer may read its comments and its other side pages. */
+export function sidePagesOpenTo(viewer: Viewer): Sql {
+  return sql`(${accessFor(viewer)} = 'open' AND (NOT w.unrevealed OR ${seesAsCreator(viewer)}))`;
+}
+
+export function isBlockedByACreator(viewer: Viewer): Sql {
+  const member = asMember(viewer);
+  if (!member) return sql`FALSE`;
+  return sql`(NOT ${isCreator(member)} AND EXISTS (SELECT 1 FROM creatorships cr WHERE cr.workId = w.id AND ${avoids('block', sql`cr.userId`, member.id)}))`;
 }
 
 export function isMysteryTo(viewer: Viewer): Sql {

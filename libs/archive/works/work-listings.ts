@@ -1,35 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { type TagRef, type TagType, WORK_TAG_TYPES } from '#archive/tags';
 import type { Member, Viewer } from '#archive/users';
-import { Database, type Sql, listFrom, sql } from '#platform/database';
-import { seriesPartsFor } from './series-parts.js';
-import {
-  canSeeDraftsOf,
-  isCreator,
-  isMysteryTo,
-  listedAsDraftFor,
-  listedFor,
-  listedUnderCreatorFor,
-} from './visibility.js';
-import { CREATORS_VERSION, HITS, type WorkFacts } from './work-reading.js';
+import { Database, type Sql, TOTAL, pageOfRows, sql } from '#platform/database';
+import { type ListedRow, type ListedWork, listedColumns, listedFrom } from './listed-work.js';
+import { sifts, wantedBy } from './sifting.js';
+import { canSeeDraftsOf, listedAsDraftFor, listedFor, listedUnderCreatorFor } from './visibility.js';
+import type { WorkFacts } from './work-reading.js';
 
 export const PAGE_SIZE = 20;
 const RECENT_WORKS_SURVEYED = 300;
-
-/** Enough of a work to find its blurb in the cache, and the figures that stay outside the blurb. */
-export type ListedWork = Pick<
-  WorkFacts,
-  | 'id'
-  | 'version'
-  | 'creatorsVersion'
-  | 'concealments'
-  | 'language'
-  | 'wordCount'
-  | 'postedChapters'
-  | 'expectedChapters'
-  | 'hits'
-  | 'series'
-> & { viewerIsCreator: boolean; isMystery?: boolean };
 
 export interface Listing {
   works: ListedWork[];
@@ -37,6 +16,8 @@ export interface Listing {
   /** The page that was asked for, or the last one if there are not so many. */
   page: number;
   lastPage: number;
+  /** Those of the total that the viewer's mutes and blocklist keep off the pages. */
+  sifted?: number;
 }
 
 export type WorkTitle = Pick<WorkFacts, 'id' | 'title' | 'draft'>;
@@ -58,12 +39,15 @@ export class WorkListings {
   constructor(private readonly db: Database) {}
 
   latest(viewer: Viewer, limit: number): Promise<ListedWork[]> {
-    return this.inOrder(viewer, listedFor(viewer), limit);
+    return this.inOrder(viewer, listedFor(viewer), sql`LIMIT ${limit}`);
   }
 
   /** Those of the works that may be listed, in no particular order. */
   among(viewer: Viewer, workIds: number[]): Promise<ListedWork[]> {
-    return this.listed(viewer, sql`works w WHERE w.id IN (${workIds}) AND ${listedFor(viewer)}`);
+    return this.listed(
+      viewer,
+      sql`works w WHERE w.id IN (${workIds}) AND ${listedFor(viewer)} AND ${wantedBy(viewer)}`,
+    );
   }
 
   /** `more` adds counts from higher areas. */
@@ -83,7 +67,7 @@ export class WorkListings {
   }
 
   recentBy(viewer: Viewer, author: Author, limit: number): Promise<ListedWork[]> {
-    return this.inOrder(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, limit);
+    return this.inOrder(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, sql`LIMIT ${limit}`);
   }
 
   /** `total` is from `countsOf`, which the page needs anyway. */
@@ -120,37 +104,38 @@ export class WorkListings {
     return this.filtersAmong(recent, ['fandom'], limit);
   }
 
-  /** `condition` must hold one of the rules in visibility.ts. */
+  /** `condition` must hold one of the rules in visibility.ts. `total` is the count that is the same for everyone. */
   async pageOf(viewer: Viewer, condition: Sql, total: number, wanted: number, order?: Sql): Promise<Listing> {
-    const lastPage = Math.max(1, Math.ceil(total / PAGE_SIZE));
-    const page = Math.min(wanted, lastPage);
-    return {
-      works: await this.inOrder(viewer, condition, PAGE_SIZE, (page - 1) * PAGE_SIZE, order),
-      total,
-      page,
-      lastPage,
-    };
+    const last = Math.max(1, Math.ceil(total / PAGE_SIZE));
+    const { items, ...found } = await pageOfRows(Math.min(wanted, last), PAGE_SIZE, (limit) =>
+      this.inOrder(viewer, condition, limit, { order, total: sifts(viewer) ? TOTAL : sql`${total} AS total` }),
+    );
+    return { ...found, works: items, total, sifted: Math.max(0, total - found.total) };
   }
 
-  /** The inner query picks the page, so that the columns are worked out for its rows alone. */
-  private inOrder(
+  /** The inner query picks the page, so that the columns are worked out for its rows alone. `more` adds columns. */
+  inOrder<More extends object = object>(
     viewer: Viewer,
     condition: Sql,
-    limit: number,
-    offset = 0,
-    order = sql`w.revisedAt DESC, w.id DESC`,
-  ): Promise<ListedWork[]> {
-    const page = sql`SELECT w.id FROM works w WHERE ${condition} ORDER BY ${order} LIMIT ${limit} OFFSET ${offset}`;
-    return this.listed(viewer, sql`(${page}) page JOIN works w ON w.id = page.id ORDER BY ${order}`);
+    limit: Sql,
+    {
+      order = sql`w.revisedAt DESC, w.id DESC`,
+      total = sql`0 AS total`,
+      more = sql`0`,
+      from = sql`works w`,
+    }: Partial<Record<'order' | 'total' | 'more' | 'from', Sql>> = {},
+  ): Promise<(ListedWork & More & { total: number })[]> {
+    const page = sql`SELECT w.id, ${total} FROM ${from} WHERE ${condition} AND ${wantedBy(viewer)} ORDER BY ${order} ${limit}`;
+    return this.listed(
+      viewer,
+      sql`(${page}) page JOIN works w ON w.id = page.id ORDER BY ${order}`,
+      sql`page.total, ${more}`,
+    );
   }
 
-  private async listed(viewer: Viewer, from: Sql): Promise<ListedWork[]> {
-    const rows = await sql`
-      SELECT w.id, w.version, w.concealments, w.language, w.wordCount, w.postedChapters, w.expectedChapters,
-        ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits, ${seriesPartsFor(viewer)} AS series,
-        ${isCreator(viewer)} AS viewerIsCreator, (NOT w.draft AND ${isMysteryTo(viewer)}) AS isMystery
-      FROM ${from}`.rows<Omit<ListedWork, 'series'> & { series: string | null }>(this.db.read);
-    return rows.map((row) => ({ ...row, series: listFrom(row.series) }));
+  private async listed<More extends object>(viewer: Viewer, from: Sql, more = sql`0`): Promise<(ListedWork & More)[]> {
+    const rows = await sql`SELECT ${listedColumns(viewer)}, ${more} FROM ${from}`.rows<ListedRow>(this.db.read);
+    return rows.map(listedFrom) as (ListedWork & More)[];
   }
 
   private filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {

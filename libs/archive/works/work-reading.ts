@@ -3,6 +3,8 @@ import type { TagRef } from '#archive/tags';
 import { type SwitchName, type Viewer, prefers } from '#archive/users';
 import { Database, type Sql, jsonList, listFrom, sql } from '#platform/database';
 import type { Credits } from './byline.js';
+import { FIGURES, type Figures, figuresFrom } from './figures.js';
+import { type OwnReading, readingFrom, readingOf } from './own-reading.js';
 import { type SeriesPart, seriesPartsFor } from './series-parts.js';
 import {
   type Access,
@@ -20,7 +22,7 @@ export interface WorkFacts extends Pick<Work, keyof Work> {
   tags: TagRef[];
   credits: Credits;
   creatorsVersion: number;
-  hits: number;
+  figures: Figures;
   series: SeriesPart[];
 }
 
@@ -28,12 +30,11 @@ export interface WorkFacts extends Pick<Work, keyof Work> {
 export interface OpenWork extends WorkFacts {
   viewerIsCreator: boolean;
   viewerSeesAsCreator: boolean;
+  reading: OwnReading | null;
 }
 
 export const CREATORS_VERSION = sql`(
   SELECT CAST(SUM(p.version) AS SIGNED) FROM creatorships cr JOIN pseuds p ON p.id = cr.pseudId WHERE cr.workId = w.id)`;
-
-export const HITS = sql`COALESCE((SELECT hits FROM work_counters WHERE workId = w.id), 0)`;
 
 /** A column for `bylineOf`, from a table of creatorships as `cr`. */
 export function creditsFrom(creatorships: Sql, condition: Sql): Sql {
@@ -48,15 +49,18 @@ export function aCreatorPrefers(name: SwitchName): Sql {
   return sql`EXISTS (SELECT 1 FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id AND ${prefers(name)})`;
 }
 
-const TAGS = sql`(SELECT ${jsonList(sql`'id', t.id, 'type', t.type, 'name', t.name`, sql`tg.position`)}
+export const TAGS = sql`(SELECT ${jsonList(sql`'id', t.id, 'type', t.type, 'name', t.name`, sql`tg.position`)}
   FROM taggings tg JOIN tags t ON t.id = tg.tagId WHERE tg.workId = w.id)`;
 
 function factsColumns(viewer: Viewer | 'any member'): Sql {
-  return sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${HITS} AS hits, ${TAGS} AS tags, ${CREDITS} AS credits,
+  return sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${FIGURES} AS figures, ${TAGS} AS tags, ${CREDITS} AS credits,
     ${seriesPartsFor(viewer)} AS series`;
 }
 
-type FactsRow = Omit<WorkFacts, 'tags' | 'series'> & Record<'tags' | 'series', string | null>;
+type FactsRow = Omit<WorkFacts, 'tags' | 'series' | 'figures'> & { figures: string } & Record<
+    'tags' | 'series',
+    string | null
+  >;
 
 @Injectable()
 export class WorkReading {
@@ -65,12 +69,15 @@ export class WorkReading {
   /** The work, or the refusal that the visibility rule gives this viewer. `more` adds columns from higher areas. */
   async open<More extends object = object>(viewer: Viewer, workId: number, more?: Sql): Promise<OpenWork & More> {
     const row = await sql`
-      SELECT ${more ? sql`${more},` : sql``} ${factsColumns(viewer)}, ${accessFor(viewer)} AS access, ${isCreator(viewer)} AS isCreator, ${seesAsCreator(viewer)} AS seesAsCreator
+      SELECT ${more ? sql`${more},` : sql``} ${factsColumns(viewer)}, ${accessFor(viewer)} AS access, ${isCreator(viewer)} AS isCreator, ${seesAsCreator(viewer)} AS seesAsCreator, ${readingOf(viewer)} AS reading
       FROM works w WHERE w.id = ${workId}
-    `.row<FactsRow & { access: Access; isCreator: number; seesAsCreator: number }>(this.db.read);
+    `.row<FactsRow & { access: Access; isCreator: number; seesAsCreator: number; reading: string | null }>(
+      this.db.read,
+    );
     enforceAccess(viewer, row?.access ?? 'missing');
     return {
       ...(factsFrom(row!) as WorkFacts & More),
+      reading: readingFrom(row!.reading),
       viewerIsCreator: Boolean(row?.isCreator),
       viewerSeesAsCreator: Boolean(row?.seesAsCreator),
     };
@@ -117,5 +124,5 @@ export class WorkReading {
 }
 
 function factsFrom(row: FactsRow): WorkFacts {
-  return { ...row, tags: listFrom(row.tags), series: listFrom(row.series) };
+  return { ...row, tags: listFrom(row.tags), series: listFrom(row.series), figures: figuresFrom(row.figures) };
 }

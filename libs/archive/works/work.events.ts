@@ -10,3 +10,5 @@ export const worksRefreshed = defineEvent<{ workIds: number[] }>('works.refreshe
 export const workAnnounced = defineEvent<{ workId: number }>('work.announced');
 /** A deleted work's copy is in the mail, or none was due, so its rows can go. */
 export const workDiscarded = defineEvent<{ workId: number }>('work.discarded');
+
+export const chapterDeleted = defineEvent<{ chapterId: number }>('chapter.deleted');

@@ -13,7 +13,12 @@ export function needsAdultConsent(work: { viewerIsCreator: boolean; tags: TagNam
 }
 
 export function givesHit(work: Record<'viewerIsCreator' | 'draft' | 'hidden' | 'unrevealed', boolean>): boolean {
-  return !work.viewerIsCreator && !work.draft && !work.hidden && !work.unrevealed;
+  return !work.viewerIsCreator && !isOutOfSight(work);
+}
+
+/** Readers cannot see it, so it takes no feedback from those who can. */
+export function isOutOfSight(work: Record<'draft' | 'hidden' | 'unrevealed', boolean>): boolean {
+  return work.draft || work.hidden || work.unrevealed;
 }
 
 /** These hold for every viewer, the work's creators too. */

@@ -8,6 +8,7 @@ import { Outbox } from '#platform/mail';
 import { NotFound, enforce } from '#platform/rules';
 import { totalsOf } from './chapter-totals.js';
 import { addCredit } from './credits.js';
+import { dropReleases } from './releases.js';
 import { type Access, type PassReason, accessFor, enforceAccess, isCreator } from './visibility.js';
 import { Work } from './work.entity.js';
 import { workAnnounced, workChanged, workConcealed, worksRefreshed } from './work.events.js';
@@ -76,6 +77,7 @@ export class Works {
     work.concealments = before.concealments + Number(concealed);
     await tx.update(Work, workId, work);
     await this.events.record(tx, concealed ? workConcealed : workChanged, { workId });
+    if (work.hidden && !before.hidden) await dropReleases(tx, work);
     if (concealed) {
       await this.pageCache.withdraw(tx, workId);
       await this.outbox.withdraw(tx, mailKeyAbout(workId));

@@ -1,5 +1,12 @@
 import { Injectable } from '@nestjs/common';
-import { type FoundTag, IS_KNOWN_TO_WRANGLERS, type TagRef, type TagState, type TagType } from '#archive/tags';
+import {
+  type FoundTag,
+  IS_KNOWN_TO_WRANGLERS,
+  IS_PRIVATE,
+  type TagRef,
+  type TagState,
+  type TagType,
+} from '#archive/tags';
 import { asMember, type Member } from '#archive/users';
 import { LISTED_FOR_MEMBERS } from '#archive/works';
 import { Database, type Sql, sql } from '#platform/database';
@@ -59,7 +66,11 @@ export class Bins {
   /** The tags of one type that have no parent. */
   mass(type: TagType, page: number): Promise<Bin> {
     if (type === 'unsorted')
-      return this.pageOf(sql`SELECT id FROM tags WHERE type = 'unsorted' ORDER BY createdAt, id`, page, 'any');
+      return this.pageOf(
+        sql`SELECT id FROM tags t WHERE type = 'unsorted' AND NOT ${IS_PRIVATE} ORDER BY createdAt, id`,
+        page,
+        'any',
+      );
     return this.pageOf(
       sql`SELECT q.tagId AS id FROM tag_queue q WHERE q.unwrangled = TRUE AND q.type = ${type} ${OLDEST_FIRST}`,
       page,

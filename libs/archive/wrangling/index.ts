@@ -2,7 +2,6 @@ export { Assignments, type AssignedFandom } from './assignments.js';
 export { BIN_PAGE_SIZE, type Bin, type BinRow, Bins, MAX_BIN_COUNTED } from './bins.js';
 export { Refiltering } from './refiltering.js';
 export { TagCleanup } from './tag-cleanup.js';
-export { MAX_TAG_COMMENT_LENGTH, type TagComment, TagComments, tagCommentPosted } from './tag-comments.js';
 export { type TagFormInput, editTag } from './tag-form-edit.js';
 export {
   LIST_ACTIONS,
@@ -13,7 +12,7 @@ export {
   isUndecided,
 } from './list-actions.js';
 export { TagTallies } from './tag-tallies.js';
-export { type Wrangler, canSeeWrangling, canWrangle } from './wrangler.js';
+export { type Wrangler, canWrangle } from './wrangler.js';
 export { LargeChange, Wrangling } from './wrangling.js';
 export { type LoggedChange, WranglingLog } from './wrangling-log.js';
 export { WranglingModule } from './wrangling.module.js';

@@ -172,7 +172,11 @@ export class TagActions {
   }
 
   async isOnAWork({ id }: Tag): Promise<boolean> {
-    return Boolean(await sql`SELECT 1 FROM taggings WHERE tagId = ${id} LIMIT 1`.row(this.edit.tx));
+    return Boolean(
+      await sql`SELECT 1 FROM taggings WHERE tagId = ${id} UNION ALL SELECT 1 FROM external_taggings WHERE tagId = ${id} LIMIT 1`.row(
+        this.edit.tx,
+      ),
+    );
   }
 
   private mustBeFilterable(tag: Tag): void {

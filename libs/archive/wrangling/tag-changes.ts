@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { NO_FANDOM_ID, OPEN_TYPES, manyTagsChanged, tagsChanged } from '#archive/tags';
+import { NO_FANDOM_ID, OPEN_TYPES, manyTagsChanged, tagsChanged, tagsRefiled } from '#archive/tags';
 import { type Transaction, inBatches, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
 
@@ -42,8 +42,10 @@ export class TagChanges {
   }
 
   async refilter(tx: Transaction, tagIds: number[]): Promise<void> {
-    for (const batch of inBatches(tagIds, TAGS_PER_EVENT))
+    for (const batch of inBatches(tagIds, TAGS_PER_EVENT)) {
       await this.events.record(tx, refilterRequested, { tagIds: batch });
+      await this.events.record(tx, tagsRefiled, { tagIds: batch });
+    }
   }
 
   /** `tag_queue` holds the tags that wait for a wrangler, so that a bin need not look through all tags to find them. */

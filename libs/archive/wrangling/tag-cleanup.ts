@@ -15,7 +15,9 @@ const UNWANTED = sql`NOT t.canonical AND t.synonymOfId IS NULL AND t.type <> 'ba
   AND COALESCE(t.wrangledAt, t.createdAt) < NOW() - INTERVAL 1 DAY
   AND NOT EXISTS (SELECT 1 FROM taggings WHERE tagId = t.id)
   AND NOT EXISTS (SELECT 1 FROM tag_parents WHERE parentId = t.id)
-  AND NOT EXISTS (SELECT 1 FROM tag_comments WHERE tagId = t.id)`;
+  AND NOT EXISTS (SELECT 1 FROM comments WHERE tagId = t.id)
+  AND NOT EXISTS (SELECT 1 FROM bookmark_taggings WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM external_taggings WHERE tagId = t.id)
+  AND NOT EXISTS (SELECT 1 FROM blocklist_entries WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM saved_searches WHERE tagId = t.id)`;
 
 /** Goes through all tags daily, and when a setting changes: deletes the unused, and makes the well used canonical. */
 @Injectable()

@@ -1,15 +1,9 @@
 import { type Admin, canAdmin } from '#archive/admins';
-import { type Member, type Viewer, asAdmin, asMember } from '#archive/users';
+import { type Member, type Viewer, asAdmin, canSeeWrangling } from '#archive/users';
 import { t } from '#platform/i18n';
-import { type Verdict, allow, deny } from '#platform/rules';
+import { type Verdict, deny } from '#platform/rules';
 
 export type Wrangler = Member | Admin;
-
-export function canSeeWrangling(viewer: Viewer): Verdict {
-  const admin = asAdmin(viewer);
-  if (admin) return canAdmin(admin, 'see wrangling');
-  return asMember(viewer)?.isWrangler ? allow : deny(t('That page is for tag wranglers.'));
-}
 
 export function canWrangle(viewer: Viewer, { wranglingOff }: { wranglingOff: boolean }): Verdict {
   const admin = asAdmin(viewer);

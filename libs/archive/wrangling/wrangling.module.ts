@@ -10,12 +10,11 @@ import { Bins } from './bins.js';
 import { Refiltering } from './refiltering.js';
 import { TagChanges } from './tag-changes.js';
 import { TagCleanup } from './tag-cleanup.js';
-import { TagComments } from './tag-comments.js';
 import { TagTallies } from './tag-tallies.js';
 import { WranglingLog } from './wrangling-log.js';
 import { Wrangling } from './wrangling.js';
 
-const offered = [Assignments, Bins, Refiltering, TagCleanup, TagComments, TagTallies, Wrangling, WranglingLog];
+const offered = [Assignments, Bins, Refiltering, TagCleanup, TagTallies, Wrangling, WranglingLog];
 
 @Module({
   imports: [SettingsModule, AdminsModule, UsersModule, TagsModule, WorksModule],

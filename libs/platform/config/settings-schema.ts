@@ -93,6 +93,15 @@ export const settingsSchema = z.strictObject({
   mail: section({
     smtp: url(/^smtps?$/, 'smtps://user:password@host:465').optional(),
     from: z.email('expected an email address').optional(),
+    connections: wholeNumber(1, 100).default(5),
+    timeout: duration.prefault('2m'),
+    dkim: section({
+      key: z.string().optional(),
+      selector: z.hostname().default('keepsake'),
+      domain: z.hostname().optional(),
+    }),
+    subscriptionsInterval: duration.prefault('1h'),
+    digestsInterval: duration.prefault('1d'),
   }),
   accounts: section({
     passwordMemoryKib: wholeNumber(8, 1_048_576).default(19_456),
@@ -101,6 +110,7 @@ export const settingsSchema = z.strictObject({
     loginFailuresPerAddress: wholeNumber(1, 1_000_000).default(100),
     loginFailureWindow: duration.prefault('15m'),
   }),
+  history: section({ interval: duration.prefault('5s') }),
   posting: section({ scheduleInterval: duration.prefault('10s') }),
   workshop: section({
     threads: wholeNumber(1, 64).default(2),

@@ -11,11 +11,20 @@ export function defineEvent<Payload>(name: string): EventType<Payload> {
 }
 
 /** Each has a flag that pauses it. The names are stored with unfinished events. */
-export const JOB_QUEUES = ['search', 'search-bulk', 'tags', 'wrangling', 'mail', 'purge', 'page-cache'] as const;
+export const JOB_QUEUES = [
+  'search',
+  'search-bulk',
+  'tags',
+  'wrangling',
+  'mail',
+  'mail-bulk',
+  'purge',
+  'page-cache',
+] as const;
 export type JobQueue = (typeof JOB_QUEUES)[number];
 
 /** These hold large batches, and run one at a time so that the others' small jobs do not wait behind them. */
-export const LOW_PRIORITY_QUEUES: JobQueue[] = ['search-bulk', 'wrangling'];
+export const LOW_PRIORITY_QUEUES: JobQueue[] = ['search-bulk', 'wrangling', 'mail-bulk'];
 
 /** In the Redis of jobs, for as long as a worker is running. */
 export const WORKER_HEARTBEAT_KEY = 'worker-heartbeat';

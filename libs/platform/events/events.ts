@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Site } from '#platform/config';
-import { Database, type Transaction, sql } from '#platform/database';
+import { Database, Sql, type Transaction, sql } from '#platform/database';
 import type { EventType, JobQueue } from './definitions.js';
 
 export interface PendingEvent {
@@ -40,13 +40,11 @@ export class Events {
     return Boolean(await sql`SELECT 1 FROM events WHERE id = ${eventId}`.row(this.db.read));
   }
 
-  /** Payloads of the events of one kind that listeners, or those of one queue, have yet to finish. */
-  async pending<Payload>(type: EventType<Payload>, limit: number, queue?: JobQueue): Promise<Payload[]> {
-    const unfinished = queue ? sql`NOT FIND_IN_SET(${queue}, REPLACE(finishedBy, ' ', ','))` : sql`TRUE`;
-    const rows = await sql`
-      SELECT payload FROM events WHERE name = ${type.name} AND ${unfinished} LIMIT ${limit}`.rows<{ payload: string }>(
-      this.db.read,
-    );
+  /** Payloads of the events of one kind that listeners have yet to finish. */
+  async pending<Payload>(type: EventType<Payload>, limit: number): Promise<Payload[]> {
+    const rows = await sql`SELECT payload FROM events WHERE name = ${type.name} LIMIT ${limit}`.rows<{
+      payload: string;
+    }>(this.db.read);
     return rows.map((row) => JSON.parse(row.payload) as Payload);
   }
 
@@ -81,6 +79,17 @@ export class Events {
       else await sql`UPDATE events SET finishedBy = ${[...finished].join(' ')} WHERE id = ${id}`.run(tx);
     });
   }
+}
+
+/** A statement that gives, as `id`, one id from each event of a kind that a queue has yet to finish. */
+export function pendingIds<Payload>(
+  type: EventType<Payload>,
+  field: keyof Payload & string,
+  queue: JobQueue,
+  limit: number,
+): Sql {
+  return sql`SELECT CAST(JSON_VALUE(payload, ${`$.${field}`}) AS SIGNED) AS id FROM events
+    WHERE name = ${type.name} AND NOT FIND_IN_SET(${queue}, REPLACE(finishedBy, ' ', ',')) LIMIT ${limit}`;
 }
 
 function queuesIn(list: string): string[] {

@@ -10,4 +10,5 @@ export {
   defineEvent,
   listen,
 } from './definitions.js';
-export { Events, type PendingEvent } from './events.js';
+export { Events, type PendingEvent, pendingIds } from './events.js';
+export { type Round, Rounds } from './rounds.js';

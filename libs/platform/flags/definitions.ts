@@ -8,19 +8,22 @@ const FEATURE_FLAGS = {
   feeds: 'the feeds of tags',
   'people-search': 'searching for people',
   'tag-search': 'searching for tags',
+  'bookmark-search': 'searching for bookmarks, and a tag’s bookmarks',
   'work-search': 'searching for works, and filtering a member’s',
   'tag-listings': 'a tag’s page, and the works of a tag or a language',
   'entire-work': 'all of a work’s chapters on one page',
+  comments: 'reading and writing comments',
   'sign-ups': 'making new accounts',
 };
 
 const WORKER_FLAGS = {
-  counts: 'taking in hits and downloads',
+  counts: 'taking in hits and downloads, and adding up feedback',
   'jobs-search': 'updating the search index',
   'jobs-search-bulk': 'rebuilding indexes, and indexing after wrangling',
   'jobs-tags': 'counting the tags of changed works',
   'jobs-wrangling': 'carrying wrangling to the works that it touches',
   'jobs-mail': 'sending mail',
+  'jobs-mail-bulk': 'sending subscription mail and digests',
   'jobs-purge': 'removing the rows of deleted works',
   'jobs-page-cache': 'retrying markers that nginx did not get',
 };

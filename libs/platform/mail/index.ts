@@ -1,2 +1,4 @@
-export { MailDelivery } from './mail-delivery.js';
-export { type Mail, Outbox, mailWithdrawn } from './outbox.js';
+export { MAIL_LANES, type Mail, type MailKind, type MailWriter, defineMail, writes } from './mail.js';
+export { MailQueue } from './mail-queue.js';
+export { MailSender } from './mail-sender.js';
+export { Outbox, mailWithdrawn } from './outbox.js';

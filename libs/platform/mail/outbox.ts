@@ -1,16 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Transaction, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
-
-export interface Mail {
-  recipient: string;
-  subject: string;
-  html: string;
-  /** Text files, each under 16 MB. */
-  attachments?: { filename: string; content: string }[];
-}
-
-export const mailQueued = defineEvent<{ mailKey: string }>('mail.queued');
+import type { Mail, MailKind } from './mail.js';
 
 export const mailWithdrawn = defineEvent<{ mailKey: string }>('mail.withdrawn');
 
@@ -25,15 +16,35 @@ export class Outbox {
    */
   async queue(tx: Transaction, mailKey: string, compose: () => Promise<Mail> | Mail): Promise<void> {
     if (await sql`SELECT 1 FROM mails WHERE mailKey = ${mailKey}`.row(tx)) return;
-    const { recipient, subject, html, attachments = [] } = await compose();
+    const { recipient, subject, html, attachments = [], unsubscribeUrl = null } = await compose();
     for (const { filename, content } of attachments)
       await sql`INSERT INTO mail_attachments (mailKey, filename, content) VALUES (${[mailKey, filename, content]})`.run(
         tx,
       );
-    await sql`INSERT INTO mails (mailKey, recipient, subject, html) VALUES (${[mailKey, recipient, subject, html]})`.run(
-      tx,
-    );
-    await this.events.record(tx, mailQueued, { mailKey });
+    await sql`
+      INSERT INTO mails (mailKey, recipient, subject, html, unsubscribeUrl, dueAt)
+      VALUES (${[mailKey, recipient, subject, html, unsubscribeUrl]}, NOW(3))`.run(tx);
+  }
+
+  /** Queues mails that are written when their turn comes. A key that has been queued before is passed over. */
+  async promise<Payload>(
+    tx: Transaction,
+    kind: MailKind<Payload>,
+    mails: { key: string; payload: Payload }[],
+  ): Promise<void> {
+    const rows = mails.map(({ key, payload }) => [
+      `${kind.name}-${key}`,
+      kind.name,
+      kind.lane,
+      JSON.stringify(payload),
+      '',
+      '',
+      '',
+    ]);
+    if (rows.length > 0)
+      await sql`INSERT IGNORE INTO mails (mailKey, kind, lane, payload, recipient, subject, html) VALUES ${rows}`.run(
+        tx,
+      );
   }
 
   /** Drops the unsent mails whose keys begin so. Whoever wrote one can listen, and write it again. */

@@ -1,4 +1,4 @@
-import { diffArrays } from 'diff';
+import { diffArrays, diffChars } from 'diff';
 
 /** Comparing takes time that grows with the square of the differences. Past this, the rest is shown as replaced whole. */
 const MILLISECONDS = 300;
@@ -43,6 +43,14 @@ export function compareTexts(before: string, after: string): Passage[] {
   }
   endChange();
   return passages;
+}
+
+/** Whether more than so many characters were put in, or more than so many taken out. */
+export function differsByMoreThan(characters: number, before: string, after: string): boolean {
+  const changes = diffChars(before, after, { maxEditLength: characters * 2 });
+  const count = (kind: 'added' | 'removed'): number =>
+    changes!.reduce((sum, change) => sum + (change[kind] ? change.count : 0), 0);
+  return !changes || Math.max(count('added'), count('removed')) > characters;
 }
 
 function paragraphsOf(text: string): string[] {

@@ -26,3 +26,17 @@ export function withoutImages(html: CleanHtml): CleanHtml {
 function decodeEntities(text: string): string {
   return text.replace(/&\w+;/g, (entity) => ENTITIES[entity] ?? entity);
 }
+
+/** A comment loads nothing from another site. A picture that is already inside a link becomes its text. */
+export function withImagesAsLinks(html: CleanHtml): CleanHtml {
+  let isInLink = false;
+  return html.replace(/<(\/?a|img)\b[^>]*>/g, (tag, name: string) => {
+    if (name !== 'img') isInLink = name === 'a';
+    if (name !== 'img') return tag;
+    const [address = '', alt = ''] = ['src', 'alt'].map(
+      (attribute) => new RegExp(` ${attribute}="([^"]*)"`).exec(tag)?.[1],
+    );
+    const label = (alt.trim() || address).replaceAll('&quot;', '"');
+    return isInLink || !address ? label : `<a href="${address}" rel="nofollow">${label}</a>`;
+  }) as CleanHtml;
+}

@@ -3,7 +3,10 @@ import type { FilterCount } from '#archive/works';
 import { t } from '#platform/i18n';
 import { type Criteria, type TagsById, idsParameter } from '../search/criteria.form.js';
 
-export const GROUP_LABELS: Record<WorkTagType, () => string> = {
+type FacetType = WorkTagType | 'unsorted';
+
+export const GROUP_LABELS: Record<FacetType, () => string> = {
+  unsorted: () => t('Bookmarker’s Tags'),
   rating: () => t('Ratings'),
   warning: () => t('Warnings'),
   category: () => t('Categories'),
@@ -14,7 +17,7 @@ export const GROUP_LABELS: Record<WorkTagType, () => string> = {
 };
 
 export interface FacetView {
-  type: WorkTagType;
+  type: FacetType;
   label: string;
   includeName: string;
   excludeName: string;
@@ -28,8 +31,10 @@ export interface FacetView {
 /** Whatever is ticked stays listed. With no counts, the ratings, warnings and categories can still be ticked. */
 export function facetsView(
   counts: FilterCount[] | null,
-  { includedIds, excludedIds }: Criteria,
+  { includedIds, excludedIds }: Pick<Criteria, 'includedIds' | 'excludedIds'>,
   tags: TagsById,
+  search = 'work_search',
+  types: readonly FacetType[] = WORK_TAG_TYPES,
 ): FacetView[] {
   const tagsWith = (ids: string[]): TagRef[] => ids.flatMap((id) => tags.get(Number(id)) ?? []);
   const [included, excluded] = [tagsWith(includedIds), tagsWith(excludedIds)];
@@ -37,7 +42,7 @@ export function facetsView(
     ...new Map([...(counts ?? FIXED_TAGS), ...included, ...excluded].map((tag) => [tag.id, tag])).values(),
   ];
 
-  return WORK_TAG_TYPES.flatMap((type) => {
+  return types.flatMap((type) => {
     const rows = listed
       .filter((tag) => tag.type === type)
       .map((tag) => {
@@ -56,8 +61,8 @@ export function facetsView(
     const facet = {
       type,
       label: GROUP_LABELS[type](),
-      includeName: idsParameter('include', type),
-      excludeName: idsParameter('exclude', type),
+      includeName: idsParameter('include', type, search),
+      excludeName: idsParameter('exclude', type, search),
       isSingle: type === 'rating',
       hasIncluded: rows.some((row) => row.included),
       isOpen: type === 'rating' || rows.some((row) => row.included || row.excluded),

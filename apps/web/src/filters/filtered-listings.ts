@@ -1,9 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type Scope, WorkFacets, WorkFilters, WorkSearch } from '#archive/search';
-import { isFixedType, isOpenType } from '#archive/tags';
+import { type TagRef, isFixedType, isOpenType } from '#archive/tags';
+import type { Viewer } from '#archive/users';
 import type { FilterCount, Listing } from '#archive/works';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
+import { saveSearchView } from '../following/save-search.view.js';
 import { type Page, type PageView, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
@@ -17,6 +19,8 @@ import { facetsView } from './facets.view.js';
 export interface Shelf {
   /** Its address with no filters. */
   path: string;
+  /** For a tag's works, whose filters can be saved. */
+  tag?: TagRef;
   /** Where the filters are sent, if not to `path`. */
   form?: { action: string; name: string; value: string };
   /** The heading up to the subject, such as `7 Works in`. */
@@ -50,7 +54,12 @@ export class FilteredListings {
         this.search.find(visit.viewer, filter, pageNumber),
         this.flags.isOn('facets', visit) ? this.facets.of(filter) : null,
       ]);
-      return await this.show(visit, shelf, { form, tags: filter.tagsById, listing, facets });
+      return await this.show(visit, shelf, {
+        form,
+        tags: filter.tagsById,
+        listing,
+        facets: facets && facets.filter(({ id }) => !filter.sieve.blockedTagIds.includes(id)),
+      });
     } catch (error) {
       return this.show(visit, shelf, {
         form: form.refusedBy(error),
@@ -65,7 +74,7 @@ export class FilteredListings {
     return this.show(visit, shelf, { form: filtersForm.with({}), tags: new Map(), listing, facets });
   }
 
-  private async show({ viewer }: Visit, shelf: Shelf, found: Found): Promise<Page> {
+  private async show({ viewer, member }: Visit, shelf: Shelf, found: Found): Promise<Page> {
     const { form, tags, listing } = found;
     const chips = chipsView(form, tags, shelf.path);
     const noMatch = {
@@ -77,17 +86,18 @@ export class FilteredListings {
       heading: listingHeading(listing, shelf.counted(listing.total)),
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, withQuery(shelf.path, queryOf(form.values, tags))),
+      saving: member && chips && shelf.tag && saveSearchView(member, form.values, tags, chips, shelf.tag),
       empty: chips ? noMatch : shelf.view.empty,
     };
     return page(
       'filters/listing',
-      { ...shelf.view, empty: null, ...results, chips, ...filtersView(shelf, found) },
+      { ...shelf.view, empty: null, ...results, chips, ...filtersView(viewer, shelf, found) },
       form.status,
     );
   }
 }
 
-function filtersView({ path, form: target }: Shelf, { form, tags, listing, facets }: Found): object {
+function filtersView(viewer: Viewer, { path, form: target }: Shelf, { form, tags, listing, facets }: Found): object {
   const { values } = form;
   const { title, creators, singleChapter, words, hits, kudos, comments, bookmarks, revised } = values;
   const { fandomNames, characterNames, relationshipNames, freeformNames } = values;
@@ -117,7 +127,7 @@ function filtersView({ path, form: target }: Shelf, { form, tags, listing, facet
   const dateType = (typed: string): string =>
     !typed || (listing && /^\d{4}-\d\d-\d\d$/.test(typed)) ? 'date' : 'text';
   return {
-    ...criteriaView(form, 'listing'),
+    ...criteriaView(viewer, form, 'listing'),
     action: target?.action ?? path,
     clearPath: path,
     hidden: [...(target ? [target] : []), ...hiddenFieldsFor(kept, tags)],

@@ -1,5 +1,5 @@
 import { Controller, Get, Param } from '@nestjs/common';
-import { FavouriteTags, TagLookup, canonicalOr, displayName } from '#archive/tags';
+import { TagLookup, canonicalOr, displayName } from '#archive/tags';
 import { PAGE_SIZE, WorkListings } from '#archive/works';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
@@ -8,18 +8,18 @@ import { Access, CurrentVisit, PageNumber, type Reply, type Visit, page, redirec
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withQuery } from '../paths.js';
 import { hasCriteria } from '../search/criteria.form.js';
-import { favouriteButton } from '../tags/tag.view.js';
+import { TagTies } from '../tags/tag-buttons.js';
 import { FilteredListings, type Shelf } from './filtered-listings.js';
 
 @Controller()
 export class WorkIndexController {
   constructor(
     private readonly blurbs: Blurbs,
-    private readonly favourites: FavouriteTags,
     private readonly filtered: FilteredListings,
     private readonly flags: Flags,
     private readonly listings: WorkListings,
     private readonly tags: TagLookup,
+    private readonly ties: TagTies,
   ) {}
 
   /** The latest works. A tag's filters are sent here too, as are those that people have saved from other archives. */
@@ -65,6 +65,7 @@ export class WorkIndexController {
 
     const shelf: Shelf = {
       path: paths.tagWorks(tag),
+      tag,
       form: { action: '/works', name: 'tag_id', value: segment },
       counted: (total) => t('{total, plural, one {# Work} other {# Works}} in', { total }),
       view: {
@@ -73,7 +74,8 @@ export class WorkIndexController {
         subject: displayName(tag),
         tagPath: paths.tag(tag),
         feedPath: paths.tagFeed(tag),
-        favourite: visit.member && favouriteButton(tag, await this.favourites.of(visit.member)),
+        bookmarksPath: paths.tagBookmarks(tag),
+        buttons: visit.member && (await this.ties.buttonsFor(visit.member, tag)),
         empty: {
           text: t('There are no works to show with this tag. A new one takes a few seconds to appear.'),
           path: '/works/search',

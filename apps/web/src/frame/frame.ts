@@ -1,10 +1,10 @@
-import { type Viewer, asAdmin, asMember, preferencesOf } from '#archive/users';
-import { canSeeWrangling } from '#archive/wrangling';
+import { type Member, type Viewer, asAdmin, asMember, canSeeWrangling, preferencesOf } from '#archive/users';
 import type { Site } from '#platform/config';
 import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
 import type { MaintenanceMode } from '#platform/maintenance';
+import { SafeHtml } from '#platform/templates';
 import type { Flash, Page } from '../http/replies.js';
-import { paths } from '../paths.js';
+import { paths, withParameter, withoutParameters } from '../paths.js';
 import { templates } from './templates.js';
 
 export interface Visitor {
@@ -38,7 +38,9 @@ export function renderInFrame(
     member: asMember(viewer),
     siteName: site.settings.site.name,
     frameHosts: site.settings.site.frameHosts.join(' '),
+    url,
     isAnswerToForm: url === null,
+    ...blocklistNotes(asMember(viewer), url),
     mailGoesToFolder: !site.settings.mail.smtp,
   };
   const { siteSkin } = preferencesOf(viewer);
@@ -46,12 +48,13 @@ export function renderInFrame(
     title: view.title,
     mainClass: view.mainClass,
     dashboard: view.dashboard,
-    content: templates.render(template, view, shared),
+    content: withRemoteMediaHeld(templates.render(template, view, shared)),
     flash,
     banner: BANNERS[maintenance](),
     direction: isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr',
     admin: asAdmin(viewer),
     dashboardPath: shared.member && paths.user(shared.member),
+    updatesPath: shared.member && paths.userPage(shared.member, 'updates'),
     wrangles: viewer && canSeeWrangling(viewer).allowed,
     feedPath: view.feedPath,
     noIndex: view.noIndex,
@@ -60,4 +63,34 @@ export function renderInFrame(
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',
   };
   return templates.render('frame/frame', frame, shared).toHTML();
+}
+
+function blocklistNotes(member: Member | null, url: string | null): object {
+  if (!url || !member || member.blocklist === 'empty') return {};
+  if (member.blocklist === 'applied')
+    return {
+      blocklist: {
+        text: t('Your blocklist applies.'),
+        action: t('Lift it for one look'),
+        path: withParameter(url, 'show_blocked', 'true'),
+      },
+    };
+  return {
+    blocklist: {
+      text: t('Your blocklist is lifted here.'),
+      action: t('Apply it again'),
+      path: withoutParameters(url, 'show_blocked'),
+    },
+    liftedSuffix: '&show_blocked=true',
+  };
+}
+
+/** A browser would otherwise fetch these as it scans the page, before early.js could honour a reader's wish for none. */
+function withRemoteMediaHeld(content: SafeHtml): SafeHtml {
+  const held = content
+    .toHTML()
+    .replace(/<img(?= (?:[^>]* )?src="https?:)|(<video\b[^>]*) poster=/g, (_tag, video?: string) =>
+      video ? `${video} data-poster=` : '<img loading="lazy"',
+    );
+  return new SafeHtml(held);
 }

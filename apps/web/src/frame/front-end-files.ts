@@ -21,6 +21,9 @@ const STYLE_SHEETS = [
   'volunteers',
   'work',
   'userstuff',
+  'comments',
+  'reading',
+  'statistics',
 ];
 
 /** What nginx and HAProxy serve by themselves. */

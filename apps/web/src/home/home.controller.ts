@@ -1,4 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
+import { Inbox } from '#archive/comments';
 import { SiteTotals } from '#archive/counts';
 import { FavouriteTags } from '#archive/tags';
 import { WorkListings } from '#archive/works';
@@ -6,6 +7,8 @@ import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { Access, CurrentVisit, type Page, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
+import { paths } from '../paths.js';
+import { inboxLabel } from '../users/dashboard.view.js';
 import { tagLink } from '../works/work-parts.view.js';
 
 const WORKS_ON_HOME_PAGE = 8;
@@ -17,6 +20,7 @@ export class HomeController {
     private readonly blurbs: Blurbs,
     private readonly favourites: FavouriteTags,
     private readonly flags: Flags,
+    private readonly inbox: Inbox,
     private readonly listings: WorkListings,
     private readonly totals: SiteTotals,
   ) {}
@@ -36,6 +40,10 @@ export class HomeController {
       totals: totals?.works ? totals : null,
       blurbs: await this.blurbs.of(viewer, works),
       fandoms: fandoms.map(tagLink),
+      own: member && {
+        updatesPath: paths.userPage(member, 'updates'),
+        inbox: { label: inboxLabel(await this.inbox.unreadCount(member)), path: paths.userPage(member, 'inbox') },
+      },
       favourites: member && (await this.favourites.of(member)).map(tagLink),
     });
   }

@@ -1,7 +1,6 @@
 import { Reflector } from '@nestjs/core';
 import { type Permission, canAdmin } from '#archive/admins';
-import { type Viewer, asAdmin } from '#archive/users';
-import { canSeeWrangling } from '#archive/wrangling';
+import { type Viewer, asAdmin, canSeeWrangling } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Denied, LoginRequired, enforce } from '#platform/rules';
 

@@ -43,6 +43,8 @@ export class Admission {
     const token = visit.cookies[SESSION_COOKIE];
     visit.viewer = (token && (await this.db.watch.unlessAway(this.viewers.holderOf(token)))) || null;
     visit.member = asMember(visit.viewer);
+    if (visit.member?.blocklist === 'applied' && visit.query.get('show_blocked') === 'true')
+      visit.member.blocklist = 'lifted';
     visit.isIdentified = true;
 
     const rules = rulesFromHeaders(request.headers);

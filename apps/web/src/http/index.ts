@@ -14,6 +14,7 @@ export {
   PageNumber,
   QueryText,
   idFrom,
+  pageNumberIn,
 } from './parameters.js';
 export {
   Content,
@@ -23,8 +24,11 @@ export {
   Redirect,
   type Reply,
   SwitchedOff,
+  backTo,
+  json,
   page,
   redirect,
   redirectWithError,
 } from './replies.js';
 export type { Visit } from './visit.js';
+export { spreadsheet } from './spreadsheet.js';

@@ -22,10 +22,12 @@ export const Fields = fromVisit((visit) => visit.fields);
 export const QueryText = fromVisit((visit, name: string) => visit.query.get(name) ?? '');
 
 /** Anything but a positive whole number means the first page. */
-export const PageNumber = fromVisit((visit) => {
-  const typed = visit.query.get('page') ?? '';
+export function pageNumberIn(query: URLSearchParams): number {
+  const typed = query.get('page') ?? '';
   return /^\d+$/.test(typed) ? Math.max(1, Number(typed)) : 1;
-});
+}
+
+export const PageNumber = fromVisit((visit) => pageNumberIn(visit.query));
 
 /** For a list that is paged by id, newest first. */
 export const BeforeId = fromVisit((visit) =>

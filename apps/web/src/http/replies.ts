@@ -1,7 +1,9 @@
 import type { Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
 import type { SafeHtml } from '#platform/templates';
+import { localPath } from '../paths.js';
 import type { Cookie } from './cookies.js';
+import type { Visit } from './visit.js';
 
 export interface Flash {
   kind: 'notice' | 'error';
@@ -79,6 +81,7 @@ export class Content extends Reply {
   constructor(
     readonly type: string,
     readonly body: string,
+    readonly status = 200,
   ) {
     super();
   }
@@ -123,4 +126,13 @@ export function redirect(location: string, notice?: string): Redirect {
 
 export function redirectWithError(location: string, text: string): Redirect {
   return new Redirect(location, { kind: 'error', text });
+}
+
+export function json(value: object, status: number): Content {
+  return new Content('application/json', JSON.stringify(value), status);
+}
+
+/** For a button that is on many pages. Its form names the one to go back to. */
+export function backTo({ fields }: Visit, otherwise: string, notice: string): Redirect {
+  return redirect(localPath(fields.get('return_to')) ?? otherwise, notice);
 }

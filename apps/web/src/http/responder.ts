@@ -55,7 +55,7 @@ export class Responder implements NestInterceptor {
     if (reply instanceof NotModified) response.status(304);
     if (reply instanceof SwitchedOff) response.status(SwitchedOff.status);
     if (reply instanceof Content) {
-      response.type(`${reply.type}; charset=utf-8`);
+      response.status(reply.status).type(`${reply.type}; charset=utf-8`);
       return reply.body;
     }
     return reply instanceof Page ? this.render(response, reply) : '';

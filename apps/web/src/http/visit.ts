@@ -22,6 +22,8 @@ export interface Visit {
   member: Member | null;
   /** False until the session has been looked up. */
   isIdentified: boolean;
+  /** The address of the page of ours that they came from. */
+  cameFrom: string;
   /** The ETags of If-None-Match. */
   knownVersions: string[];
   cost: Cost;
@@ -52,6 +54,7 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
     viewer: null,
     member: null,
     isIdentified: false,
+    cameFrom: request.headers.referer?.replace(/^https?:\/\/[^/]+/, '') ?? '',
     knownVersions: request.headers['if-none-match']?.split(',').map((etag) => etag.trim()) ?? [],
     cost,
   };

@@ -1,14 +1,23 @@
 import { type TagRef, type TagType, WARNINGS_WITHHELD, displayName } from '#archive/tags';
-import { type WorkFacts, bylineOf, isComplete } from '#archive/works';
+import { type Viewer, asMember } from '#archive/users';
+import { type Byline, type ListedWork, type WorkFacts, bylineOf, historyKeeper, isComplete } from '#archive/works';
 import { t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
 import { withoutImages } from '#text';
 import { blurbDate } from '../frame/dates.js';
 import { paths } from '../paths.js';
-import { type BylineView, type TagLink, bylineView, revealLabel, tagLinks } from '../works/work-parts.view.js';
+import { resumePath, statusLabel } from '../works/reading.view.js';
+import {
+  type BylineView,
+  type TagLink,
+  bylineView,
+  longListOf,
+  revealLabel,
+  tagLinks,
+} from '../works/work-parts.view.js';
 
 /** Skins and userscripts style and read the four symbols by these classes. */
-const SYMBOL_CLASSES: Record<string, string> = {
+export const SYMBOL_CLASSES: Record<string, string> = {
   'Not Rated': 'rating-notrated',
   'General Audiences': 'rating-general-audience',
   'Teen And Up Audiences': 'rating-teen',
@@ -32,8 +41,7 @@ interface BlurbSymbol {
 }
 
 export interface BlurbView {
-  id: number;
-  creatorIds: number[];
+  classes: string;
   title: string;
   path: string;
   byline: BylineView;
@@ -45,14 +53,14 @@ export interface BlurbView {
   hidden: boolean;
   unrevealed: boolean;
   tagGroups: object[];
+  longList: number | null;
   summary: SafeHtml | null;
 }
 
 export function blurbView(work: WorkFacts, concealed: TagType[]): BlurbView {
   const byline = bylineOf(work);
   return {
-    id: work.id,
-    creatorIds: [...new Set(byline.creators.map((creator) => creator.userId))],
+    classes: classesOf('work', work, byline),
     title: work.title,
     path: paths.work(work),
     byline: bylineView(byline),
@@ -63,35 +71,60 @@ export function blurbView(work: WorkFacts, concealed: TagType[]): BlurbView {
     symbols: symbolsOf(work),
     hidden: work.hidden,
     unrevealed: work.unrevealed,
-    tagGroups: listedTags(work.tags, concealed),
+    ...listedTags(work.tags, concealed),
     summary: safe(withoutImages(work.summary)),
   };
 }
 
 /** For listings/tag-items.hbs. */
-export function listedTags(tags: TagRef[], concealed: TagType[]): object[] {
+export function listedTags(tags: TagRef[], concealed: TagType[]): Pick<BlurbView, 'tagGroups' | 'longList'> {
   const groups = LISTED_TYPES.map((type) => ({
     group: `${type}s`,
     tags: tagLinks(tags, type),
     reveal: revealLabel(type, concealed),
   }));
-  return groups.filter((group) => group.tags.length > 0);
+  const count = groups.reduce((sum, group) => sum + (group.reveal ? 0 : group.tags.length), 0);
+  return { tagGroups: groups.filter((group) => group.tags.length > 0), longList: longListOf(count) };
+}
+
+/** Skins hide a work, or all of one creator's, by these. */
+export function classesOf(kind: 'work' | 'series', { id }: { id: number }, { creators }: Byline): string {
+  return [`${kind}-${id}`, ...new Set(creators.map(({ userId }) => `user-${userId}`))].join(' ');
+}
+
+/** What only this viewer sees under a blurb. */
+export function ownView(viewer: Viewer, work: ListedWork): object | null {
+  const [member, { reading }] = [asMember(viewer), work];
+  if (!member || work.viewerIsCreator) return null;
+  const status = reading?.status ? statusLabel(reading.status) : reading?.visits && t('Opened');
+  return {
+    marks: [status, reading?.toRead && t('For later'), reading?.since === 'chapter added' && t('New chapter')].filter(
+      Boolean,
+    ),
+    resumePath: resumePath(work, reading),
+    later: historyKeeper(member) && {
+      action: paths.reading(work, 'mark_for_later'),
+      method: reading?.toRead ? 'delete' : 'patch',
+      label: reading?.toRead ? t('Unmark') : t('Read later'),
+    },
+    blockPath: paths.userPage(member, 'blocklist'),
+  };
 }
 
 function symbolsOf(work: WorkFacts): BlurbSymbol[] {
   const ofType = (type: string): TagRef[] => work.tags.filter((tag) => tag.type === type);
-  const classesOf = (tags: TagRef[]): (string | undefined)[] => tags.map((tag) => SYMBOL_CLASSES[tag.name]);
+  const stylesOf = (tags: TagRef[]): (string | undefined)[] => tags.map((tag) => SYMBOL_CLASSES[tag.name]);
   const label = (tags: TagRef[]): string => tags.map(displayName).join(', ');
   const [ratings, warnings, categories] = [ofType('rating'), ofType('warning'), ofType('category')];
 
-  const warningClass = classesOf(warnings).includes(undefined)
+  const warningClass = stylesOf(warnings).includes(undefined)
     ? 'warning-yes'
-    : classesOf(warnings).includes('warning-choosenotto')
+    : stylesOf(warnings).includes('warning-choosenotto')
       ? 'warning-choosenotto'
       : 'warning-no';
-  const categoryClass = categories.length > 1 ? 'category-multi' : (classesOf(categories)[0] ?? 'category-none');
+  const categoryClass = categories.length > 1 ? 'category-multi' : (stylesOf(categories)[0] ?? 'category-none');
   return [
-    { classes: `${classesOf(ratings)[0]} rating`, label: label(ratings) },
+    { classes: `${stylesOf(ratings)[0]} rating`, label: label(ratings) },
     { classes: `${warningClass} warnings`, label: label(warnings) },
     { classes: `${categoryClass} category`, label: label(categories) || t('No category') },
     isComplete(work)

@@ -7,15 +7,17 @@ import { SafeHtml } from '#platform/templates';
 import { templates } from '../frame/templates.js';
 import { seriesPartView } from '../works/work-links.js';
 import { type StatsView, concealedTypesFor, statsView } from '../works/work-parts.view.js';
-import { blurbView } from './blurb.view.js';
+import { blurbView, ownView } from './blurb.view.js';
 
 /** One with nothing but its id stands for an unrevealed work. */
 export interface Blurb {
   id: number;
-  /** The cached part: the opening of the list item, up to its series and its figures. */
+  classes?: string;
+  /** The cached part: all that comes before its series and its figures. */
   fragment?: SafeHtml;
   series?: object[];
   stats?: StatsView;
+  own?: object | null;
 }
 
 /** The cards that stand for works in a list. A blurb is the same for all who may see it, but for tags that they keep folded away. */
@@ -36,16 +38,18 @@ export class Blurbs {
     return works.flatMap((work, index): Blurb[] => {
       if (work.isMystery) return [{ id: work.id }];
       const html = cached[index] ?? rendered.get(work.id);
-      return html
-        ? [
-            {
-              id: work.id,
-              fragment: new SafeHtml(html),
-              series: work.series.map(seriesPartView),
-              stats: statsView(work),
-            },
-          ]
-        : [];
+      if (!html) return [];
+      const [classes, fragment] = html.split(/\n(.*)/s);
+      return [
+        {
+          id: work.id,
+          classes,
+          fragment: new SafeHtml(fragment!),
+          series: work.series.map(seriesPartView),
+          stats: statsView(viewer, work),
+          own: ownView(viewer, work),
+        },
+      ];
     });
   }
 
@@ -56,10 +60,11 @@ export class Blurbs {
     // The key comes from the same read as the content, which may be newer than the list.
     const fragments = facts.map((work) => {
       const concealed = concealedTypesFor(viewer, listed.get(work.id)!);
+      const view = blurbView(work, concealed);
       return {
         work,
         key: keyOf(work, concealed),
-        html: templates.render('listings/blurb', blurbView(work, concealed)).toHTML(),
+        html: `${view.classes}\n${templates.render('listings/blurb', view).toHTML()}`,
       };
     });
     this.cache.putMany(fragments);

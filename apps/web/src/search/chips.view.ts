@@ -1,4 +1,4 @@
-import { SORTS } from '#archive/search';
+import { READING_FILTERS, SORTS } from '#archive/search';
 import { displayName, namesIn } from '#archive/tags';
 import { languageCode, languageName, t } from '#platform/i18n';
 import { withQuery } from '../paths.js';
@@ -66,6 +66,8 @@ function chipsFor(key: keyof Criteria, label: string, criteria: Criteria, tags: 
   const removal = { [key]: '' };
   if (key === 'sortColumn')
     return Object.hasOwn(SORTS, value.trim().toLowerCase()) ? [] : [{ label, text: value, removal }];
+  if (key === 'reading' && Object.hasOwn(READING_FILTERS, value))
+    return [{ text: READING_FILTERS[value as 'all'].label(), removal }];
   if ((key === 'complete' || key === 'crossover') && yesOrNoFrom(value))
     return [{ text: YES_OR_NO_LABELS[key]()[yesOrNoFrom(value)], removal }];
   return [{ label, text: value, removal }];

@@ -31,6 +31,7 @@ const FIELDS = {
   revised: text('work_search[revised_at]', () => t('Date updated')),
   dateFrom: text('work_search[date_from]', () => t('Updated from')),
   dateTo: text('work_search[date_to]', () => t('Updated up to')),
+  reading: text('work_search[reading]', () => t('My reading')),
   sortColumn: text('work_search[sort_column]', () => t('Sort by')),
   sortDirection: text('work_search[sort_direction]', () => t('Order')),
 };
@@ -52,8 +53,9 @@ export function hasCriteria(query: URLSearchParams): boolean {
   return [...query.keys()].some((name) => name.includes('work_search'));
 }
 
-export function idsParameter(side: 'include' | 'exclude', type = 'freeform'): string {
-  return `${side}_work_search[${type === 'warning' ? 'archive_warning' : type}_ids][]`;
+export function idsParameter(side: 'include' | 'exclude', type = 'freeform', search = 'work_search'): string {
+  const name = type === 'warning' ? 'archive_warning' : type === 'unsorted' && search !== 'work_search' ? 'tag' : type;
+  return `${side}_${search}[${name}_ids][]`;
 }
 
 /** The shortest query that asks for these criteria. */

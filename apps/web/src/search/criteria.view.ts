@@ -1,4 +1,6 @@
-import { SORTS } from '#archive/search';
+import { READING_FILTERS, SORTS } from '#archive/search';
+import type { Viewer } from '#archive/users';
+import { historyKeeper } from '#archive/works';
 import { languageCode, languageName, languages, t } from '#platform/i18n';
 import { type Option, optionsFrom } from '../forms/fields.js';
 import type { CriteriaForm } from './criteria.form.js';
@@ -22,13 +24,13 @@ export function directionOptions(): Option[] {
 }
 
 /** What the search page and the filters both need. A listing has no best match. */
-export function criteriaView(form: CriteriaForm, place: 'search' | 'listing'): object {
+export function criteriaView(viewer: Viewer, form: CriteriaForm, place: 'search' | 'listing'): object {
   const { complete, crossover, sortColumn, sortDirection } = form.values;
   const sorts = optionsFrom(SORTS).filter(({ value }) => place === 'search' || value !== '_score');
   const sort =
     sorts.find(({ value }) => value === sortColumn.trim().toLowerCase())?.value ??
     (place === 'search' ? '_score' : 'revised_at');
-  const ticked = [...new Set(form.values.languages.flatMap((typed) => languageCode(typed) ?? []))];
+  const { ticked, options } = languageMenu(form.values.languages);
   const menu = (labels: Record<string, string>): Option[] =>
     ['', 'T', 'F'].map((value) => ({ value, label: labels[value]! }));
   const shown = {
@@ -39,18 +41,27 @@ export function criteriaView(form: CriteriaForm, place: 'search' | 'listing'): o
   };
   return {
     ...form.changing({ ...shown, languages: [] }).view,
-    tickedLanguages: ticked.map((code) => ({ value: code, label: languageName(code) })),
+    tickedLanguages: ticked,
     options: {
       sorts,
       directions: directionOptions(),
       complete: menu(YES_OR_NO_LABELS.complete()),
       crossover: menu(YES_OR_NO_LABELS.crossover()),
-      languages: [
-        { value: '', label: ticked.length > 0 ? t('Add another…') : t('Any') },
-        ...languages
-          .filter(({ code }) => !ticked.includes(code))
-          .map(({ code, name }) => ({ value: code, label: name })),
-      ],
+      languages: options,
+      reading: historyKeeper(viewer) && optionsFrom(READING_FILTERS, t('Show all')),
     },
+  };
+}
+
+/** The languages that are chosen, and a menu of the rest. */
+export function languageMenu(typed: string[]): Record<'ticked' | 'options', Option[]> {
+  const codes = [...new Set(typed.flatMap((name) => languageCode(name) ?? []))];
+  const others = languages.filter(({ code }) => !codes.includes(code));
+  return {
+    ticked: codes.map((code) => ({ value: code, label: languageName(code) })),
+    options: [
+      { value: '', label: codes.length > 0 ? t('Add another…') : t('Any') },
+      ...others.map(({ code, name }) => ({ value: code, label: name })),
+    ],
   };
 }

@@ -33,6 +33,7 @@ export class PeopleSearchController {
           name: creatorName(person),
           path: paths.pseud(person, person.pseud),
           works: person.works,
+          bookmarks: person.bookmarks,
         })),
         pager: pagerFor(results, url),
       });

@@ -1,7 +1,9 @@
 import { Controller, Get } from '@nestjs/common';
 import { WorkFilters, WorkSearch } from '#archive/search';
 import { FIXED_TAGS, displayName } from '#archive/tags';
+import { type Viewer, asMember } from '#archive/users';
 import { t } from '#platform/i18n';
+import { saveSearchView } from '../following/save-search.view.js';
 import type { Option } from '../forms/fields.js';
 import { Access, CurrentVisit, Feature, type Page, PageNumber, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
@@ -26,11 +28,11 @@ export class WorkSearchController {
   async results(@CurrentVisit() { viewer, query, url }: Visit, @PageNumber() pageNumber: number): Promise<Page> {
     const form = criteriaForm.read(query);
     if (!hasCriteria(query) || query.has('edit_search'))
-      return searchPage(form, await this.filters.tagsIn(form.values));
+      return searchPage(viewer, form, await this.filters.tagsIn(form.values));
     try {
       const filter = await this.filters.prepare(viewer, form.values);
       const listing = await this.search.find(viewer, filter, pageNumber);
-      return searchPage(form, filter.tagsById, {
+      return searchPage(viewer, form, filter.tagsById, {
         found: t('{total, number} Found', { total: listing.total }),
         editPath: withParameter(url, 'edit_search', 'true'),
         blurbs: await this.blurbs.of(viewer, listing.works),
@@ -38,12 +40,12 @@ export class WorkSearchController {
         empty: { text: t('No work matches all of that. Check the spelling, or try fewer words and filters.') },
       });
     } catch (error) {
-      return searchPage(form.refusedBy(error), await this.filters.tagsIn(form.values));
+      return searchPage(viewer, form.refusedBy(error), await this.filters.tagsIn(form.values));
     }
   }
 }
 
-function searchPage(form: CriteriaForm, tags: TagsById, results?: object): Page {
+function searchPage(viewer: Viewer, form: CriteriaForm, tags: TagsById, results?: object): Page {
   const { includedIds, excludedIds, wordsFrom, wordsTo, dateFrom, dateTo } = form.values;
   const otherIds = includedIds.filter((id) => !FIXED_TAGS.some((tag) => String(tag.id) === id));
   const fixed = (type: string): Option[] =>
@@ -55,11 +57,12 @@ function searchPage(form: CriteriaForm, tags: TagsById, results?: object): Page 
     options,
     value: includedIds,
   });
+  const [member, chips] = [asMember(viewer), chipsView(form, tags, '/works/search')];
   const view = {
     title: t('Search works'),
     mainClass: 'works-search',
     dashboard: searchLinks('works'),
-    ...criteriaView(form, 'search'),
+    ...criteriaView(viewer, form, 'search'),
     rating: {
       ...field('rating_ids', t('Rating'), [{ value: '', label: t('Any') }, ...fixed('rating')]),
       name: 'work_search[rating_ids]',
@@ -67,7 +70,8 @@ function searchPage(form: CriteriaForm, tags: TagsById, results?: object): Page 
     warnings: field('archive_warning_ids', t('Warnings'), fixed('warning')),
     categories: field('category_ids', t('Categories'), fixed('category')),
     hidden: hiddenFieldsFor({ includedIds: otherIds, excludedIds, wordsFrom, wordsTo, dateFrom, dateTo }, tags),
-    chips: chipsView(form, tags, '/works/search'),
+    chips,
+    saving: member && results && chips && saveSearchView(member, form.values, tags, chips),
   };
   return page('search/works', { ...view, ...results }, form.status);
 }

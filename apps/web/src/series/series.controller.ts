@@ -1,10 +1,14 @@
 import { Controller, Get, Param } from '@nestjs/common';
+import { type OwnBookmark, ownBookmarkOf } from '#archive/bookmarks';
 import { SeriesReading } from '#archive/series';
-import type { Viewer } from '#archive/users';
-import { PAGE_SIZE, bylineOf, bylineText } from '#archive/works';
+import { subscriptionTo } from '#archive/subscriptions';
+import { type Viewer, asMember } from '#archive/users';
+import { bylineOf, bylineText } from '#archive/works';
 import { Site } from '#platform/config';
+import { sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { downloadLinks } from '../downloads/download-links.js';
+import { subscriptionButton } from '../following/subscription.view.js';
 import { Access, CurrentViewer, Id, type Page, PageNumber, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
@@ -29,10 +33,19 @@ export class SeriesController {
     @Id('seriesId') id: number,
     @PageNumber() pageNumber: number,
   ): Promise<Page> {
-    const series = await this.series.open(viewer, id);
+    const [member, item] = [asMember(viewer), { type: 'Series', id } as const];
+    const own = sql`${subscriptionTo(viewer, item)} AS subscriptionId, ${member && ownBookmarkOf(member, item)} AS bookmark`;
+    const series = await this.series.open<{ subscriptionId: number | null; bookmark: string | null }>(viewer, id, own);
+    const bookmark = JSON.parse(series.bookmark ?? 'null') as OwnBookmark | null;
     const listing = await this.series.worksOf(viewer, series, pageNumber);
     return page('series/series', {
-      ...seriesView(series),
+      ...seriesView(viewer, series),
+      subscription: member && subscriptionButton(member, item, series.subscriptionId),
+      bookmarkLink:
+        member &&
+        (bookmark
+          ? { label: t('Edit Bookmark'), path: paths.bookmark(bookmark, 'edit') }
+          : { label: t('Bookmark Series'), path: `${paths.bookmarksOf(item)}/new` }),
       title: series.hasMystery ? t('Mystery Series') : `${series.title} - ${bylineText(bylineOf(series))}`,
       mainClass: 'series-show',
       noIndex: Boolean(series.noIndex),
@@ -51,14 +64,8 @@ export class SeriesController {
     @Param('pseud') pseud?: string,
   ): Promise<Page> {
     const subject = await this.subjects.find(viewer, username, pseud);
-    const {
-      name,
-      isOwn,
-      counts: { series: total },
-    } = subject;
-    const lastPage = Math.max(1, Math.ceil(total / PAGE_SIZE));
-    const listing = { total, lastPage, page: Math.min(wanted, lastPage) };
-    const all = await this.series.by(viewer, subject.author, listing.page);
+    const { name, isOwn } = subject;
+    const { items: all, ...listing } = await this.series.by(viewer, subject.author, wanted);
     const tags = await this.series.tagsOf(
       viewer,
       all.map(({ id }) => id),
@@ -67,7 +74,7 @@ export class SeriesController {
       ...subjectView(viewer, subject, 'series'),
       title: t('Series by {name}', { name }),
       mainClass: 'series-index dashboard',
-      heading: listingHeading(listing, t('{total, number} Series by {name}', { total, name })),
+      heading: listingHeading(listing, t('{total, number} Series by {name}', { total: listing.total, name })),
       series: all.map((series) =>
         seriesBlurbView(
           viewer,

@@ -3,13 +3,14 @@ import { type Member, Preferences, SWITCHES, type SwitchName, preferencesOf } fr
 import { interfaceLanguages, languageName, t } from '#platform/i18n';
 import { type Field, checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, Fields, OwnAccount, type Page, type Reply, page, redirect } from '../http/index.js';
+import { Access, CurrentVisit, OwnAccount, type Page, type Reply, type Visit, backTo, page } from '../http/index.js';
 import { paths } from '../paths.js';
 import { settingsLinks } from './settings.view.js';
 
 const GROUPS = {
   privacy: () => t('Privacy'),
   others: () => t('Other members'),
+  mail: () => t('Email'),
   reading: () => t('Reading'),
   site: () => t('The site'),
 };
@@ -38,11 +39,11 @@ export class PreferencesController {
 
   @Put()
   @Access('member')
-  async update(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
-    const form = preferencesForm.read(fields, savedValues(member));
+  async update(@OwnAccount() member: Member, @CurrentVisit() visit: Visit): Promise<Reply> {
+    const form = preferencesForm.read(visit.fields, savedValues(member));
     try {
       await this.preferences.update(member, form.values);
-      return redirect(paths.userPage(member, 'preferences'), t('Your preferences have been saved.'));
+      return backTo(visit, paths.userPage(member, 'preferences'), t('Your preferences have been saved.'));
     } catch (error) {
       return preferencesPage(member, form.refusedBy(error));
     }
@@ -66,6 +67,7 @@ function preferencesPage(member: Member, form: FormOf<typeof preferencesForm>): 
       mainClass: 'preferences-index dashboard',
       dashboard: settingsLinks(member, 'preferences'),
       action: paths.userPage(member, 'preferences'),
+      erasePath: paths.userPage(member, 'readings/confirm_clear'),
       groups: Object.entries(GROUPS).map(([name, label]) => ({
         label: label(),
         switches: Object.entries(SWITCHES).flatMap(([key, { group }]) => (group === name ? [view.fields[key]] : [])),

@@ -14,6 +14,8 @@ export function settingsLinks(member: Member, current: string): SectionLinks {
     own('preferences', t('Preferences')),
     own('pseuds', t('Pseuds')),
     { page: 'skins', label: t('Skins'), path: '/skins' },
+    { ...own('blocked/users', t('Blocked')), page: 'blocked' },
+    { ...own('muted/users', t('Muted')), page: 'muted' },
     own('change_username', t('Username')),
     own('change_email', t('Email')),
     own('change_password', t('Password')),

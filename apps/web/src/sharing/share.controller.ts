@@ -35,7 +35,7 @@ export class ShareController {
     const byline = bylineText(bylineOf(work));
     const words = t('{words, plural, one {# word} other {# words}}', { words: work.wordCount });
     const facts = [
-      `${t('Chapters:')} ${statsView(work).chapters}`,
+      `${t('Chapters:')} ${statsView(null, work).chapters}`,
       ...tagGroups(work.tags).map(({ label, tags }) => `${label} ${tags.map(({ name }) => name).join(', ')}`),
       ...work.series.map(({ part, title }) => `${t('Part {part} of', { part: String(part) })} ${title}`),
     ];

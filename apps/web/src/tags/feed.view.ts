@@ -47,7 +47,7 @@ function summaryOf(work: WorkFacts, siteUrl: string): string {
   const view = {
     byline: bylineView(bylineOf(work)),
     summary: safe(withoutImages(work.summary)),
-    stats: statsView(work),
+    stats: statsView(null, work),
     tagGroups: tagGroups(work.tags),
     series: work.series.map(seriesPartView),
   };

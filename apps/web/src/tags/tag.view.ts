@@ -4,7 +4,6 @@ import {
   OPEN_TYPES,
   type Relations,
   type TagName,
-  type TagRef,
   UNCATEGORIZED,
   canonicalOr,
   displayName,
@@ -41,6 +40,7 @@ export function tagView(
     name: displayName(tag),
     description: `${t('This tag belongs to the {type} Category.', { type: typeLabel(tag.type) })} ${STATE_SENTENCES[stateOf(tag)]()}`,
     worksPath: tag.canonical && tag.type !== 'media' && paths.tagWorks(tag),
+    bookmarksPath: tag.type !== 'media' && paths.tagBookmarks(tag),
     fandomsPath: tag.canonical && tag.type === 'media' && paths.medium(tag),
     lists: [
       ...listOf('merger', t('Filed under'), tag.synonymOfId ? [canonicalOr(tag)] : []),
@@ -57,10 +57,6 @@ export function tagView(
       ),
     ),
   };
-}
-
-export function favouriteButton(tag: TagRef, favourites: TagRef[]): { action: string; isFavourite: boolean } {
-  return { action: paths.favourite(tag), isFavourite: favourites.some(({ id }) => id === tag.id) };
 }
 
 function listOf(name: string, label: string, tags: { name: string }[]): TagList[] {

@@ -1,24 +1,25 @@
 import { Controller, Get } from '@nestjs/common';
 import { TagSearch, WorkFilters, WorkSearch } from '#archive/search';
-import { FavouriteTags, type FoundTag, TagLookup, TagRelations, canonicalOr, displayName } from '#archive/tags';
-import { canSeeWrangling } from '#archive/wrangling';
+import { type FoundTag, TagLookup, TagRelations, canonicalOr, displayName } from '#archive/tags';
+import { canSeeWrangling } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Access, CurrentVisit, Feature, type Page, PageNumber, TagNamed, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
 import { criteriaForm } from '../search/criteria.form.js';
-import { favouriteButton, tagView } from './tag.view.js';
+import { TagTies } from './tag-buttons.js';
+import { tagView } from './tag.view.js';
 
 @Controller('tags/:tag')
 export class TagsController {
   constructor(
     private readonly blurbs: Blurbs,
-    private readonly favourites: FavouriteTags,
     private readonly filters: WorkFilters,
     private readonly relations: TagRelations,
     private readonly search: WorkSearch,
     private readonly tags: TagLookup,
+    private readonly ties: TagTies,
     private readonly tagSearch: TagSearch,
   ) {}
 
@@ -35,7 +36,7 @@ export class TagsController {
       feedPath:
         tag.type !== 'media' && (tag.canonical || tag.synonymOfId || tag.uses > 0) && paths.tagFeed(canonicalOr(tag)),
       editPath: canSeeWrangling(viewer).allowed && paths.editTag(tag),
-      favourite: member && tag.canonical && favouriteButton(tag, await this.favourites.of(member)),
+      buttons: member && tag.canonical && (await this.ties.buttonsFor(member, tag)),
       works: !tag.canonical && (await this.worksWith(visit, tag, pageNumber)),
     });
   }

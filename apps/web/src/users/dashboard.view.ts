@@ -1,19 +1,34 @@
-import type { ShownPseud, Viewer } from '#archive/users';
+import { MAX_UNREAD_COUNTED } from '#archive/comments';
+import { ORPHAN_ACCOUNT, type ShownPseud, type Viewer, asMember } from '#archive/users';
 import { canSeeDraftsOf } from '#archive/works';
 import { t } from '#platform/i18n';
+import { subscriptionButton } from '../following/subscription.view.js';
 import { type SectionLinks, sectionLinks } from '../frame/section-links.js';
 import { paths } from '../paths.js';
+import { avoidanceLinks } from '../sifting/avoidance-links.js';
 import type { Subject } from './subjects.js';
 
-export type DashboardPage = 'home' | 'profile' | 'works' | 'drafts' | 'series' | 'gifts' | 'related' | 'invitations';
+export type DashboardPage =
+  | 'home'
+  | 'profile'
+  | 'works'
+  | 'drafts'
+  | 'series'
+  | 'gifts'
+  | 'related'
+  | 'invitations'
+  | 'bookmarks'
+  | 'inbox'
+  | 'statistics';
 
 /** What every page about an account or a pseud has. */
 export function subjectView(
   viewer: Viewer,
   subject: Subject,
   current: DashboardPage,
-): { dashboard: SectionLinks; noIndex: boolean } {
+): { dashboard: SectionLinks; noIndex: boolean; ties: object | null } {
   const { user, counts, home, isOwn } = subject;
+  const member = asMember(viewer);
   const links = [
     { page: 'home', label: t('Dashboard'), path: home },
     { page: 'profile', label: t('Profile'), path: paths.profile(user) },
@@ -24,6 +39,7 @@ export function subjectView(
       path: paths.drafts(user),
     },
     { page: 'series', label: t('Series ({series, number})', counts), path: `${home}/series` },
+    { page: 'bookmarks', label: t('Bookmarks ({bookmarks, number})', counts), path: `${home}/bookmarks` },
     { page: 'gifts', label: t('Gifts ({gifts, number})', counts), path: paths.userPage(user, 'gifts') },
     { page: 'related', label: t('Related'), path: paths.userPage(user, 'related_works') },
     isOwn &&
@@ -32,6 +48,8 @@ export function subjectView(
         label: t('Invitations ({invitations, number})', counts),
         path: paths.userPage(user, 'creatorships'),
       },
+    isOwn && { page: 'inbox', label: inboxLabel(counts.unread), path: paths.userPage(user, 'inbox') },
+    isOwn && { page: 'statistics', label: t('Statistics'), path: paths.userPage(user, 'stats') },
     isOwn && { page: 'settings', label: t('Settings'), path: paths.userPage(user, 'preferences') },
   ];
   return {
@@ -41,7 +59,22 @@ export function subjectView(
       current,
     ),
     noIndex: user.noIndex,
+    ties:
+      member && !isOwn
+        ? {
+            subscription:
+              user.username !== ORPHAN_ACCOUNT &&
+              subscriptionButton(member, { type: 'User', id: user.id }, counts.subscriptionId),
+            links: avoidanceLinks(member, user, counts),
+          }
+        : null,
   };
+}
+
+export function inboxLabel(unread: number): string {
+  return unread < MAX_UNREAD_COUNTED
+    ? t('Inbox ({unread, number})', { unread })
+    : t('Inbox ({unread, number}+)', { unread });
 }
 
 export function iconView(pseud: ShownPseud): object {

@@ -21,12 +21,14 @@ import {
   Access,
   CurrentViewer,
   CurrentVisit,
+  Fields,
   FileReply,
   Id,
   Once,
   OwnAccount,
   type Page,
   PageNumber,
+  QueryText,
   type Reply,
   type Visit,
   page,
@@ -122,14 +124,28 @@ export class PseudsController {
 
   @Get('users/:username/pseuds/:pseud/confirm_delete')
   @Access('member')
-  async confirmDelete(@OwnAccount() member: Member, @Param('pseud') name: string): Promise<Page> {
+  async confirmDelete(
+    @OwnAccount() member: Member,
+    @Param('pseud') name: string,
+    @QueryText('bookmarks_action') choice: string,
+  ): Promise<Page> {
     const { pseud } = await this.profiles.findUser(member.username, name);
+    const dropsBookmarks = choice === 'delete_bookmarks';
     enforce(canDeletePseud(member, pseud));
     return confirmPage({
       title: t('Delete this pseud?'),
       mainClass: 'pseuds-confirm_delete',
       names: [pseud.name],
-      consequence: t('Its works, series and gifts pass to your default pseud.'),
+      consequence: dropsBookmarks
+        ? t('Its bookmarks are deleted. Its works, series, comments and gifts pass to your default pseud.')
+        : t('Its works, series, comments, bookmarks and gifts pass to your default pseud.'),
+      alternative: dropsBookmarks
+        ? undefined
+        : {
+            label: t('Delete its bookmarks instead'),
+            path: `${paths.pseud(member, pseud.name)}/confirm_delete?bookmarks_action=delete_bookmarks`,
+          },
+      hidden: [{ name: 'bookmarks_action', value: dropsBookmarks ? choice : 'transfer_bookmarks' }],
       action: paths.pseud(member, pseud.name),
       method: 'delete',
       button: t('Yes, delete it'),
@@ -140,8 +156,17 @@ export class PseudsController {
   @Delete('users/:username/pseuds/:pseud')
   @Access('member')
   @Once()
-  async delete(@OwnAccount() member: Member, @Param('pseud') name: string): Promise<Reply> {
-    await this.deletion.delete(member, (await this.profiles.findUser(member.username, name)).pseud.id);
+  async delete(
+    @OwnAccount() member: Member,
+    @Param('pseud') name: string,
+    @Fields() fields: URLSearchParams,
+  ): Promise<Reply> {
+    const { pseud } = await this.profiles.findUser(member.username, name);
+    await this.deletion.delete(
+      member,
+      pseud.id,
+      fields.get('bookmarks_action') === 'delete_bookmarks' ? 'delete' : 'move',
+    );
     return redirect(paths.userPage(member, 'pseuds'), t('The pseud has been deleted.'));
   }
 

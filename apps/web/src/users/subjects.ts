@@ -1,8 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { bookmarkCountFor } from '#archive/bookmarks';
 import { invitationCountFor } from '#archive/cocreators';
+import { unreadCountFor } from '#archive/comments';
 import { giftCountFor } from '#archive/gifts';
 import { seriesCountFor } from '#archive/series';
-import { Profiles, type PublicUser, type Viewer, asMember } from '#archive/users';
+import { subscriptionTo } from '#archive/subscriptions';
+import { Profiles, type PublicUser, type Viewer, asMember, avoids } from '#archive/users';
 import { type Author, WorkListings, creatorName } from '#archive/works';
 import { sql } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -14,7 +17,8 @@ export interface Subject {
   author: Author;
   name: string;
   home: string;
-  counts: Record<'works' | 'drafts' | 'series' | 'gifts' | 'invitations', number>;
+  counts: Record<'works' | 'drafts' | 'series' | 'gifts' | 'invitations' | 'bookmarks' | 'unread', number> &
+    Record<'subscriptionId' | 'isBlocked' | 'isMuted', number>;
   isOwn: boolean;
 }
 
@@ -28,7 +32,8 @@ export class Subjects {
   async find(viewer: Viewer, username: string, pseudName?: string): Promise<Subject> {
     const user = await this.profiles.findUser(username, pseudName);
     const pseud = pseudName === undefined ? null : user.pseud;
-    const isOwn = asMember(viewer)?.id === user.id;
+    const member = asMember(viewer);
+    const isOwn = member?.id === user.id;
     const author = { userId: user.id, pseudId: pseud?.id };
     return {
       user,
@@ -39,14 +44,17 @@ export class Subjects {
         viewer,
         author,
         sql`${seriesCountFor(viewer, author)} AS series,
-        ${giftCountFor(viewer, { userId: user.id, refused: false })} AS gifts, ${isOwn ? invitationCountFor(user.id) : 0} AS invitations`,
+        ${giftCountFor(viewer, { userId: user.id, refused: false })} AS gifts, ${isOwn ? invitationCountFor(user.id) : 0} AS invitations, ${bookmarkCountFor(viewer, author)} AS bookmarks,
+          ${isOwn ? unreadCountFor(member) : 0} AS unread, ${subscriptionTo(viewer, { type: 'User', id: user.id })} AS subscriptionId,
+          ${member && avoids('block', member.id, user.id)} AS isBlocked, ${member && avoids('mute', member.id, user.id)} AS isMuted`,
       ),
       isOwn,
     };
   }
 }
 
-export function noWorks({ isOwn }: Subject): object {
+export function noWorks({ isOwn, counts }: Subject): object {
+  if (counts.works > 0) return { text: t('These works are left out by your mutes or your blocklist.') };
   return isOwn
     ? { text: t('You have not posted anything yet.'), path: '/works/new', action: t('Post your first work') }
     : { text: t('There are no works to show here.'), path: '/works', action: t('See what others have posted') };

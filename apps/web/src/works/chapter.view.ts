@@ -11,10 +11,13 @@ import { isRightToLeft, t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
 import { localMinute } from '../frame/dates.js';
 import { paths } from '../paths.js';
+import { readingTime } from './reading.view.js';
 import { type BylineView, bylineView } from './work-parts.view.js';
 
 export interface ChapterView {
+  id: number;
   number: number;
+  time: string;
   path: string;
   label: string;
   title: string;
@@ -37,7 +40,9 @@ export function chapterView(viewer: Viewer, work: OpenWork, chapter: ReadableCha
   const byline = chapterBylineOf(bylineOf(work, work.viewerSeesAsCreator ? 'creator' : 'anyone'), chapter);
   const editable = canEditWork(work).allowed;
   return {
+    id: chapter.id,
     number: chapter.number,
+    time: readingTime(chapter.wordCount, work.language),
     path: paths.chapter(work, chapter),
     label: t('Chapter {number}', { number: String(chapter.number) }),
     title: chapter.title,

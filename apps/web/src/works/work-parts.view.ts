@@ -3,6 +3,7 @@ import { type Viewer, preferencesOf } from '#archive/users';
 import { ANONYMOUS, type Byline, type ListedWork, creatorName } from '#archive/works';
 import { languageName, t } from '#platform/i18n';
 import { paths } from '../paths.js';
+import { readingTime } from './reading.view.js';
 
 /** The pieces that a work's page, its blurb and its preview share. */
 
@@ -42,6 +43,11 @@ export function revealLabel(type: TagType, concealed: TagType[]): string | null 
   return type === 'warning' ? t('Show warnings') : t('Show additional tags');
 }
 
+/** reading.css folds a long list after its first twenty, which is worth it only if several are then hidden. */
+export function longListOf(tags: number): number | null {
+  return tags > 25 ? tags : null;
+}
+
 export interface TagGroup {
   type: TagType;
   label: string;
@@ -53,6 +59,7 @@ export function tagGroups(all: TagName[], concealed: TagType[] = []): TagGroup[]
     ...group,
     tags: group.tags.map(tagLink),
     reveal: revealLabel(group.type, concealed),
+    longList: longListOf(group.tags.length),
   }));
 }
 
@@ -61,15 +68,29 @@ export interface StatsView {
   languageName: string;
   words: string;
   chapters: string;
-  hits: string;
+  time: string;
+  figures: object[];
 }
 
-export function statsView(work: Omit<ListedWork, 'viewerIsCreator'>): StatsView {
+export function statsView(viewer: Viewer, work: Omit<ListedWork, 'viewerIsCreator' | 'reading'>): StatsView {
+  const { comments, kudos, bookmarks, hits } = work.figures;
+  const figures = [
+    { name: 'comments', label: t('Comments:'), count: comments },
+    { name: 'kudos', label: t('Kudos:'), count: kudos },
+    {
+      name: 'bookmarks',
+      label: t('Bookmarks:'),
+      count: bookmarks,
+      path: paths.bookmarksOf({ type: 'Work', id: work.id }),
+    },
+    { name: 'hits', label: t('Hits:'), count: hits },
+  ].filter(({ name, count }) => (count > 0 || name === 'hits') && !preferencesOf(viewer).hideNumbers);
   return {
     languageCode: work.language,
     languageName: languageName(work.language),
     words: t('{count, number}', { count: work.wordCount }),
     chapters: `${work.postedChapters}/${work.expectedChapters ?? '?'}`,
-    hits: t('{count, number}', { count: work.hits }),
+    time: readingTime(work.wordCount, work.language),
+    figures: figures.map(({ count, ...figure }) => ({ ...figure, count: t('{count, number}', { count }) })),
   };
 }

@@ -1,3 +1,4 @@
+import type { Thread } from '#archive/comments';
 import { type Viewer, preferencesOf } from '#archive/users';
 import {
   type ChapterEntry,
@@ -10,6 +11,7 @@ import {
   givesHit,
   isComplete,
 } from '#archive/works';
+import type { Paged } from '#platform/database';
 import { t } from '#platform/i18n';
 import { SafeHtml, safe } from '#platform/templates';
 import { isoDate, localMinute } from '../frame/dates.js';
@@ -17,6 +19,8 @@ import { type Page, page } from '../http/index.js';
 import type { Blurb } from '../listings/blurbs.js';
 import { paths, withParameter } from '../paths.js';
 import { chapterView, indexLabel, writingOf } from './chapter.view.js';
+import { type WorkToRead, feedbackView } from './feedback.view.js';
+import { ownReadingView } from './reading.view.js';
 import { type LinkedWork, linksView } from './work-links.js';
 import { type BylineView, bylineView, concealedTypesFor, statsView, tagGroups } from './work-parts.view.js';
 
@@ -27,16 +31,21 @@ export interface Reader {
   wantsSkin: boolean;
   downloads: object[];
   formerCreators: object[];
+  /** They came from another page of this work. */
+  isGoingOn: boolean;
+  commentsAreOn: boolean;
+  threads: Paged<Thread> | null;
 }
 
 /** `shown` is one chapter for a chapter's own page, and all of them for the whole work. */
 export function workPage(
-  work: LinkedWork,
+  work: WorkToRead,
   index: ChapterEntry[],
   shown: ReadableChapter[],
   scope: 'chapter' | 'whole',
-  { viewer, url, wantsSkin, downloads, formerCreators }: Reader,
+  reader: Reader,
 ): Page {
+  const { viewer, url, wantsSkin, downloads, formerCreators } = reader;
   const isPublic = canDownloadOrShare(work).allowed;
   const chapters = shown.map((chapter) => chapterView(viewer, work, chapter));
   const current = scope === 'chapter' ? shown[0] : undefined;
@@ -58,12 +67,20 @@ export function workPage(
     sharePath: isPublic && (!work.hideShare || work.viewerIsCreator) && paths.shareWork(work),
     formerCreators,
     mainClass: scope === 'chapter' ? 'chapters-show' : 'works-show',
+    workId: work.id,
+    feedback: feedbackView(reader, work, current),
+    reading: ownReadingView(reader, work, index, shown),
+    endsTheWork: hasEnd && isComplete(work),
     workTitle: work.title,
     byline: ownPageByline(work),
     writing: writingOf(work.language),
     states: { restricted: work.restricted, draft: work.draft, hidden: work.hidden, unrevealed: work.unrevealed },
     tagGroups: tagGroups(work.tags, concealedTypesFor(viewer, work)),
-    stats: { ...statsView(work), published: isoDate(work.publishedAt), status: isOneShot ? null : statusOf(work) },
+    stats: {
+      ...statsView(viewer, work),
+      published: isoDate(work.publishedAt),
+      status: isOneShot ? null : statusOf(work),
+    },
     hasStart,
     summary: hasStart ? safe(work.summary) : null,
     notes: hasStart ? safe(work.notes) : null,

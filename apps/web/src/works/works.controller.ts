@@ -1,7 +1,10 @@
 import { Controller, Get } from '@nestjs/common';
+import { CommentThreads } from '#archive/comments';
+import { History } from '#archive/history';
 import { Orphaning } from '#archive/leaving';
 import { asAdmin, preferencesOf } from '#archive/users';
 import {
+  type ChapterEntry,
   ChapterReading,
   type OpenWork,
   WorkReading,
@@ -25,10 +28,12 @@ import {
   SwitchedOff,
   type Visit,
   idFrom,
+  pageNumberIn,
   redirect,
 } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withParameter, withQuery } from '../paths.js';
+import { type Feedback, type WorkToRead, feedbackColumnsFor } from './feedback.view.js';
 import { type LinkedWork, type WorkLinks, linkColumnsFor } from './work-links.js';
 import { type Reader, adultGatePage, chapterIndexPage, workPage } from './work.view.js';
 
@@ -39,8 +44,10 @@ export class WorksController {
     private readonly chapters: ChapterReading,
     private readonly flags: Flags,
     private readonly guestPages: GuestPages,
+    private readonly history: History,
     private readonly orphaning: Orphaning,
     private readonly site: Site,
+    private readonly threads: CommentThreads,
     private readonly works: WorkReading,
   ) {}
 
@@ -59,9 +66,9 @@ export class WorksController {
         return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
       if (!fitsOnOnePage(index))
         return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
-      return workPage(work, index, await this.chapters.withText(index), 'whole', await this.readerOf(visit, work));
+      return workPage(work, index, await this.chapters.withText(index), 'whole', await this.receive(visit, work));
     };
-    return this.guestPages.unlessUnchanged(visit, editionOf(work), () => this.behindAdultGate(visit, work, show));
+    return this.unlessUnchanged(visit, work, () => this.behindAdultGate(visit, work, show));
   }
 
   @Get('works/:workId/chapters/:chapterId')
@@ -72,11 +79,17 @@ export class WorksController {
     @Id('chapterId') chapterId: number,
   ): Promise<Reply> {
     const work = await this.open(visit, workId);
-    return this.guestPages.unlessUnchanged(visit, editionOf(work), async () => {
+    return this.unlessUnchanged(visit, work, async () => {
       const index = await this.chapters.indexOf(work);
       const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
       return this.behindAdultGate(visit, work, async () =>
-        workPage(work, index, await this.chapters.withText([chapter]), 'chapter', await this.readerOf(visit, work)),
+        workPage(
+          work,
+          index,
+          await this.chapters.withText([chapter]),
+          'chapter',
+          await this.receive(visit, work, chapter),
+        ),
       );
     });
   }
@@ -109,11 +122,28 @@ export class WorksController {
     );
   }
 
-  private open({ viewer }: Visit, workId: number): Promise<LinkedWork> {
-    return this.works.open<WorkLinks>(viewer, workId, linkColumnsFor(viewer, workId));
+  private open({ viewer }: Visit, workId: number): Promise<WorkToRead> {
+    return this.works.open<WorkLinks & Feedback>(
+      viewer,
+      workId,
+      sql`${linkColumnsFor(viewer, workId)}, ${feedbackColumnsFor(viewer, workId)}`,
+    );
   }
 
-  private async readerOf({ viewer, url, query }: Visit, work: OpenWork): Promise<Reader> {
+  /** Comments can change while the work's statement gives the same answer. */
+  private unlessUnchanged(visit: Visit, work: LinkedWork, show: () => Promise<Reply>): Promise<Reply> {
+    const basis = { ...editionOf(work), commentsAreOn: this.flags.isOn('comments', visit) };
+    return visit.query.has('show_comments') ? show() : this.guestPages.unlessUnchanged(visit, basis, show);
+  }
+
+  /** Notes the visit, and gathers all that the page needs for this reader. */
+  private async receive(visit: Visit, work: OpenWork, chapter?: ChapterEntry): Promise<Reader> {
+    const { viewer, url, query } = visit;
+    const isGoingOn = new RegExp(`^${paths.work(work)}(?:[/?]|$)`).test(visit.cameFrom);
+    const commentsAreOn = this.flags.isOn('comments', visit);
+    const wantsComments =
+      commentsAreOn && query.get('show_comments') === 'true' && (!work.unrevealed || work.viewerSeesAsCreator);
+    await this.history.noteVisit(viewer, work, chapter, isGoingOn);
     const admin = asAdmin(viewer);
     const style = query.get('style');
     return {
@@ -121,6 +151,15 @@ export class WorksController {
       url,
       wantsSkin: style === 'creator' || (style !== 'disable' && !preferencesOf(viewer).hideWorkSkins),
       downloads: downloadLinks(this.site, work.title, (file) => paths.download(work, file, work.revisedAt)),
+      isGoingOn,
+      commentsAreOn,
+      threads: wantsComments
+        ? await this.threads.under(
+            viewer,
+            chapter ? { chapterId: chapter.id } : { workId: work.id },
+            pageNumberIn(query),
+          )
+        : null,
       formerCreators: admin ? await this.orphaning.formerCreatorsOf(admin, work.id) : [],
     };
   }
@@ -142,5 +181,5 @@ export class WorksController {
 
 /** What a cached page is compared by. Hits count to three figures, or a popular work would never be unchanged. */
 function editionOf(work: OpenWork): object {
-  return { ...work, hits: work.hits.toPrecision(3) };
+  return { ...work, figures: { ...work.figures, hits: work.figures.hits.toPrecision(3) } };
 }

@@ -5,12 +5,13 @@ import { workChanged, workConcealed, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
+import { BookmarkIndex } from '../bookmarks/bookmark-index.js';
 import { PeopleIndex } from '../people/people-index.js';
 import { TagIndex } from '../tags/tag-index.js';
 import { WorkIndex } from '../works/work-index.js';
 import type { SearchIndex } from './search-index.js';
 
-export const INDEX_KINDS = ['works', 'tags', 'people'] as const;
+export const INDEX_KINDS = ['works', 'tags', 'people', 'bookmarks'] as const;
 export type IndexKind = (typeof INDEX_KINDS)[number];
 
 interface Build {
@@ -52,10 +53,11 @@ export class Indexer implements BackgroundWork {
     private readonly events: Events,
     private readonly people: PeopleIndex,
     private readonly site: Site,
+    bookmarks: BookmarkIndex,
     tags: TagIndex,
     works: WorkIndex,
   ) {
-    this.indexes = { works, tags, people };
+    this.indexes = { works, tags, people, bookmarks };
   }
 
   /** The worker does it. A build that is under way gives way to this one. */

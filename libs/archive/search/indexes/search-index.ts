@@ -28,6 +28,7 @@ export interface Entry {
  */
 export abstract class SearchIndex {
   readonly alias: string;
+  protected readonly routing: string | undefined;
   private readonly nextAlias: string;
   /** An empty document that an index is made with. It is missing from one that was emptied, or has older mappings. */
   private readonly markerId: string;
@@ -146,7 +147,7 @@ export abstract class SearchIndex {
     const entries = new Map((await this.load(ids)).map((entry) => [entry.id, entry]));
     return ids.flatMap((id) => {
       const { version = PURGED_VERSION, document } = entries.get(id) ?? {};
-      const target = { _id: String(id), version, version_type: 'external_gte' };
+      const target = { _id: String(id), version, version_type: 'external_gte', routing: this.routing };
       return document ? [{ index: target }, document] : [{ delete: target }];
     });
   }

@@ -1,6 +1,7 @@
 import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { publicBookmarkCountOf } from '#archive/bookmarks';
 import { TagLookup, canonicalOr } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { PAGE_SIZE, listedUnderCreatorFor } from '#archive/works';
@@ -30,6 +31,7 @@ export interface Person {
   pseud: string;
   username: string;
   works: number;
+  bookmarks: number;
 }
 
 @Injectable()
@@ -56,7 +58,8 @@ export class PeopleSearch {
     const results = await searchPage<{ id: number }>(this.server, search, page);
     const people = await sql`
       SELECT p.id, p.name AS pseud, u.username,
-        (SELECT COUNT(*) FROM creatorships cr JOIN works w ON w.id = cr.workId WHERE cr.pseudId = p.id AND ${listedUnderCreatorFor(viewer)}) AS works
+        (SELECT COUNT(*) FROM creatorships cr JOIN works w ON w.id = cr.workId WHERE cr.pseudId = p.id AND ${listedUnderCreatorFor(viewer)}) AS works,
+        ${publicBookmarkCountOf(viewer, sql`p.id`)} AS bookmarks
       FROM pseuds p JOIN users u ON u.id = p.userId WHERE p.id IN (${results.items.map(({ id }) => id)})`.rows<Person>(
       this.db.read,
     );

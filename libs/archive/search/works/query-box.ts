@@ -1,11 +1,24 @@
 import { z } from 'zod';
 import { languageCode, t } from '#platform/i18n';
 import { refuse } from '#platform/rules';
-import { MalformedQuery, type NumberRange, QUERY_LIMITS, type QueryNode, parseQuery } from '#text';
+import {
+  MalformedQuery,
+  type NumberRange,
+  type Period,
+  QUERY_LIMITS,
+  type QueryNode,
+  type TextField,
+  parseQuery,
+} from '#text';
 import type { Query } from '../indexes/analysis.js';
 import { NOTHING, allOf, anyOf, patternIn, phraseIn, tooMuchText } from '../text-queries.js';
 
-const ANY_FIELD = ['title^7', 'creators^5', 'summary', 'notes', 'endNotes', 'seriesTitles', 'tags'];
+/** The index's fields for each that a query can name, where they have other names, and for a word that names none. */
+export type FieldNames = { any: string[] } & Partial<Record<TextField, string[]>>;
+
+const WORK_FIELDS: FieldNames = {
+  any: ['title^7', 'creators^5', 'summary', 'notes', 'endNotes', 'seriesTitles', 'tags'],
+};
 const EXCERPT_LENGTH = 20;
 
 export const queryBox = z.string().transform((typed, context) => {
@@ -18,18 +31,20 @@ export const queryBox = z.string().transform((typed, context) => {
   }
 });
 
-export function queryFor(node: QueryNode): Query {
+export function queryFor(node: QueryNode, names = WORK_FIELDS): Query {
+  const nested = (part: QueryNode): Query => queryFor(part, names);
+  const fieldsFor = (field: TextField | undefined): string[] => (field ? (names[field] ?? [field]) : names.any);
   switch (node.kind) {
     case 'all':
-      return allOf(node.parts.map(queryFor));
+      return allOf(node.parts.map(nested));
     case 'any':
-      return anyOf(node.parts.map(queryFor));
+      return anyOf(node.parts.map(nested));
     case 'not':
-      return { bool: { must_not: queryFor(node.part) } };
+      return { bool: { must_not: nested(node.part) } };
     case 'phrase':
-      return phraseIn(node.field ? [node.field] : ANY_FIELD, node.text);
+      return phraseIn(fieldsFor(node.field), node.text);
     case 'pattern':
-      return patternIn(node.field ? [node.field] : ANY_FIELD, node.text);
+      return patternIn(fieldsFor(node.field), node.text);
     case 'flag':
       return unscored({ term: { [node.field]: node.value } });
     case 'range':
@@ -45,6 +60,10 @@ export function queryFor(node: QueryNode): Query {
 
 export function within(field: string, { from, to }: NumberRange): Query {
   return { range: { [field]: { gte: from, lte: to } } };
+}
+
+export function during(field: string, { from, before }: Period): Query {
+  return { range: { [field]: { gte: from?.getTime(), lt: before?.getTime(), format: 'epoch_millis' } } };
 }
 
 function unscored(filter: Query): Query {

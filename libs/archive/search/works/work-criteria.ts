@@ -5,6 +5,7 @@ import { refuse } from '#platform/rules';
 import { calendarDayFrom, periodFrom, rangeFrom, searchTermsOf, wholeNumberFrom } from '#text';
 import { choiceOf, wordsIn } from '../text-queries.js';
 import { queryBox } from './query-box.js';
+import { READING_FILTERS } from './reading-filters.js';
 import { SORT_COLUMNS } from './work-sorts.js';
 
 const MAX_TAGS_IN_A_FIELD = 200;
@@ -80,6 +81,14 @@ export const workCriteria = z.object({
   excludedNames: names,
   includedIds: ids,
   excludedIds: ids,
+  reading: choiceOf(Object.keys(READING_FILTERS) as (keyof typeof READING_FILTERS)[]),
   sortColumn: choiceOf(SORT_COLUMNS),
   sortDirection: choiceOf(['asc', 'desc']),
 });
+
+export const NO_CRITERIA = Object.fromEntries(
+  Object.entries(workCriteria.shape).map(([name, field]) => [
+    name,
+    field instanceof z.ZodArray ? [] : field instanceof z.ZodBoolean ? false : '',
+  ]),
+) as unknown as z.input<typeof workCriteria>;

@@ -1,20 +1,31 @@
 import { setTimeout } from 'node:timers/promises';
 import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
-import { WORK_TAG_TYPES } from '#archive/tags';
+import { TAG_TYPES, type TagType, WORK_TAG_TYPES } from '#archive/tags';
 import type { FilterCount } from '#archive/works';
 import { FragmentCache } from '#platform/cache';
 import { Site } from '#platform/config';
 import { SearchServer } from '#platform/search';
+import type { Query } from '../indexes/analysis.js';
 import { STRICTLY } from '../paging.js';
-import type { WorkFilter } from './work-filters.js';
-import { WorkIndex } from './work-index.js';
 
 export const FACET_SIZE = 10;
 /** A count goes on after its page has stopped waiting, so without this they could crowd out the searches themselves. */
 const MAX_COUNTS_AT_ONCE = 4;
 
-type Buckets = Record<string, { buckets: { key: string; doc_count: number }[] }>;
+type Bucketed = { buckets: { key: string; doc_count: number }[] };
+type Buckets = Record<string, Bucketed> & { children?: { matching: { unsorted: Bucketed } } };
+
+export interface FacetQuestion {
+  index: string;
+  wanted: Query;
+  leftOut: Query[];
+  /** For bookmarked items: the bookmarks whose own tags are counted too, as the type `unsorted`. */
+  bookmarks?: Query;
+  /** Whether it could name a creator. Its counts may then never lag behind a work turning anonymous. */
+  mayNameCreator: boolean;
+  isForGuest: boolean;
+}
 
 /** The most used canonicals among a filter's works. They cost more than all else, so a page never depends on them. */
 @Injectable()
@@ -23,13 +34,12 @@ export class WorkFacets {
 
   constructor(
     private readonly cache: FragmentCache,
-    private readonly index: WorkIndex,
     private readonly server: SearchServer,
     private readonly site: Site,
   ) {}
 
   /** Null if they are slow, or fail. A slow count still ends up in the cache, for the next visitor. */
-  async of(filter: WorkFilter): Promise<FilterCount[] | null> {
+  async of(filter: FacetQuestion): Promise<FilterCount[] | null> {
     const cacheKey = filter.mayNameCreator ? null : `facets ${JSON.stringify([filter.isForGuest, filter.wanted])}`;
     const [cached] = cacheKey ? await this.cache.getMany([cacheKey]) : [];
     if (cached) return JSON.parse(cached) as FilterCount[];
@@ -48,21 +58,30 @@ export class WorkFacets {
     ]);
   }
 
-  private async count({ wanted, leftOut }: WorkFilter, cacheKey: string | null): Promise<FilterCount[]> {
+  private async count(
+    { index, wanted, leftOut, bookmarks }: FacetQuestion,
+    cacheKey: string | null,
+  ): Promise<FilterCount[]> {
+    const top = (field: string): estypes.AggregationsAggregationContainer => ({ terms: { field, size: FACET_SIZE } });
+    const ownTags = bookmarks && {
+      children: {
+        children: { type: 'bookmark' },
+        aggs: { matching: { filter: bookmarks, aggs: { unsorted: top('ownFacet') } } },
+      },
+    };
     const { hits, aggregations } = await this.server.query((client) =>
       client.search<never, Buckets>({
         ...STRICTLY,
-        index: this.index.alias,
+        index,
         query: { bool: { filter: wanted, must_not: leftOut } },
         size: 0,
         track_total_hits: true,
-        aggs: Object.fromEntries(
-          WORK_TAG_TYPES.map((type) => [type, { terms: { field: `facets.${type}`, size: FACET_SIZE } }]),
-        ),
+        aggs: { ...Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, top(`facets.${type}`)])), ...ownTags },
       }),
     );
-    const facets = WORK_TAG_TYPES.flatMap((type) =>
-      aggregations![type]!.buckets.map(({ key, doc_count: works }) => {
+    const counted = { ...aggregations, ...aggregations!.children?.matching } as Partial<Record<TagType, Bucketed>>;
+    const facets = TAG_TYPES.flatMap((type) =>
+      (counted[type]?.buckets ?? []).map(({ key, doc_count: works }) => {
         const [name, id] = key.split(',');
         return { id: Number(id), type, name: name!, works };
       }),

@@ -1,22 +1,34 @@
 import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
 import type { z } from 'zod';
-import { FIXED_TAGS, type FoundTag, TagLookup, type TagRef, canonicalOr, displayName, keyOf } from '#archive/tags';
+import {
+  FIXED_TAGS,
+  type FoundTag,
+  TagLookup,
+  type TagRef,
+  type TagsWanted,
+  canonicalOr,
+  displayName,
+  keyOf,
+} from '#archive/tags';
 import type { Viewer } from '#archive/users';
-import { type Author, workConcealed } from '#archive/works';
-import { Events } from '#platform/events';
+import { type Author, historyKeeper } from '#archive/works';
+import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid, validate } from '#platform/rules';
 import { type Period, searchTermsOf } from '#text';
 import type { Query } from '../indexes/analysis.js';
 import { NOTHING, allOf, phraseIn } from '../text-queries.js';
-import { queryFor, within } from './query-box.js';
+import { during, queryFor, within } from './query-box.js';
+import { READING_FILTERS } from './reading-filters.js';
+import { type Sieve, sieveFor, unwantedBy } from './sieve.js';
 import { workCriteria } from './work-criteria.js';
+import type { FacetQuestion } from './work-facets.js';
+import { WorkIndex } from './work-index.js';
 import { SORTS, type SortColumn, sortNamed } from './work-sorts.js';
 
 /** The search server takes 1,024 clauses, and the text boxes can use about half. */
 const MAX_TAG_CLAUSES = 400;
-const MAX_PENDING_CONCEALMENTS = 10_000;
 const FIGURES = ['words', 'hits', 'kudos', 'comments', 'bookmarks'] as const;
 
 export type WorkCriteria = z.input<typeof workCriteria>;
@@ -30,63 +42,82 @@ export interface Scope {
 }
 
 /** Criteria made ready for one viewer. */
-export interface WorkFilter {
-  wanted: Query;
-  leftOut: Query[];
+export interface WorkFilter extends FacetQuestion {
+  /** What this viewer has chosen not to see. Facets are counted without it, so that everyone can share them. */
+  unwanted: Query[];
   sort: estypes.Sort;
   /** The tags that the criteria's ids stand for. */
   tagsById: Map<number, TagRef>;
-  /** Whether it could name a creator. Its counts may then never lag behind a work turning anonymous. */
-  mayNameCreator: boolean;
-  isForGuest: boolean;
+  found: FoundTag[];
+  sieve: Sieve;
 }
 
 @Injectable()
 export class WorkFilters {
   constructor(
-    private readonly events: Events,
+    private readonly db: Database,
+    private readonly index: WorkIndex,
     private readonly tags: TagLookup,
   ) {}
 
-  async prepare(viewer: Viewer, input: WorkCriteria, scope: Scope = {}): Promise<WorkFilter> {
+  /** `alsoTags` are looked up in the same query as the criteria's, and come back in `found`. */
+  async prepare(
+    viewer: Viewer,
+    input: WorkCriteria,
+    scope: Scope = {},
+    alsoTags: TagsWanted = {},
+  ): Promise<WorkFilter> {
     const criteria = validate(workCriteria, input);
     const { query, title, creators } = criteria;
-    const { included, excluded, tagsById } = await this.tagQueries(criteria);
+    const { included, excluded, tagsById, found } = await this.tagQueries(criteria, alsoTags);
+    const reading = criteria.reading && READING_FILTERS[criteria.reading];
+    const sieve = await sieveFor(this.db.read, viewer, reading && historyKeeper(viewer) ? reading.readings : undefined);
+    const inHistory = { terms: { id: sieve.readingIds } };
     // A range in the box gives way to the same range's own field.
     const hasField = (field: string): boolean => FIGURES.some((figure) => figure === field && criteria[figure]);
     const clauses = query.clauses.filter((clause) => clause.kind !== 'range' || !hasField(clause.field));
     return {
       wanted: {
         bool: {
-          must: [...clauses.map(queryFor), title, creators].filter((part) => part !== null),
-          filter: [...scopeFilters(scope), ...fieldFilters(criteria), ...included],
+          must: [...clauses.map((clause) => queryFor(clause)), title, creators].filter((part) => part !== null),
+          filter: [
+            ...scopeFilters(scope),
+            ...fieldFilters(criteria),
+            ...included,
+            ...(reading?.hides === false ? [inHistory] : []),
+          ],
           must_not: excluded,
         },
       },
-      leftOut: await this.leftOutFor(viewer),
+      index: this.index.alias,
+      leftOut: leftOutBy(viewer, sieve),
+      unwanted: [...unwantedBy(viewer, sieve, 'id'), ...(reading?.hides ? [inHistory] : [])],
+      sieve,
+      found,
       sort: sortFor(criteria, Object.keys(scope).length > 0 ? 'revised_at' : '_score'),
       tagsById,
-      mayNameCreator: Boolean(scope.author ?? creators) || clauses.length > 0,
+      mayNameCreator: Boolean(scope.author ?? creators) || reading?.hides === false || clauses.length > 0,
       isForGuest: viewer === null,
     };
   }
 
   /** For showing criteria that have not been checked. */
-  async tagsIn({ includedIds, excludedIds }: WorkCriteria): Promise<Map<number, TagRef>> {
+  async tagsIn({
+    includedIds,
+    excludedIds,
+  }: Pick<WorkCriteria, 'includedIds' | 'excludedIds'>): Promise<Map<number, TagRef>> {
     const ids = [...includedIds, ...excludedIds].map(Number).filter(Number.isSafeInteger);
     return byOwnId(await this.tags.several({ ids: ids.slice(0, MAX_TAG_CLAUSES) }));
   }
 
-  /** Works whose concealment has not reached the index are left out, or the total alone could give a creator away. */
   async leftOutFor(viewer: Viewer): Promise<Query[]> {
-    const concealed = await this.events.pending(workConcealed, MAX_PENDING_CONCEALMENTS, 'search');
-    const ids = { ids: { values: concealed.map(({ workId }) => String(workId)) } };
-    return viewer ? [ids] : [ids, { term: { restricted: true } }];
+    return leftOutBy(viewer, await sieveFor(this.db.read, null));
   }
 
   private async tagQueries(
     criteria: Checked,
-  ): Promise<{ included: Query[]; excluded: Query[]; tagsById: Map<number, TagRef> }> {
+    alsoTags: TagsWanted,
+  ): Promise<Pick<WorkFilter, 'tagsById' | 'found'> & Record<'included' | 'excluded', Query[]>> {
     const {
       fandomNames,
       characterNames,
@@ -99,7 +130,8 @@ export class WorkFilters {
     } = criteria;
     const includedNames = [...fandomNames, ...characterNames, ...relationshipNames, ...freeformNames, ...otherNames];
     const found = await this.tags.several({
-      names: [...includedNames, ...excludedNames],
+      ...alsoTags,
+      names: [...includedNames, ...excludedNames, ...(alsoTags.names ?? [])],
       ids: [...includedIds, ...excludedIds],
     });
     const tagsById = byOwnId(found);
@@ -113,8 +145,13 @@ export class WorkFilters {
           'That is too many tags for one search.',
         ),
       });
-    return { included: included.flat(), excluded: excluded.map(allOf), tagsById };
+    return { included: included.flat(), excluded: excluded.map(allOf), tagsById, found };
   }
+}
+
+function leftOutBy(viewer: Viewer, { concealedIds }: Sieve): Query[] {
+  const ids = { ids: { values: concealedIds.map(String) } };
+  return viewer ? [ids] : [ids, { term: { restricted: true } }];
 }
 
 /** A saved filter goes on working after its tag is merged into another. */
@@ -138,9 +175,7 @@ function scopeFilters({ tagId, author, language }: Scope): Query[] {
 
 function fieldFilters(criteria: Checked): Query[] {
   const { complete, crossover, singleChapter, languages, wordsFrom, wordsTo, revised, dateFrom, dateTo } = criteria;
-  const revisedIn = ({ from, before }: Period): Query => ({
-    range: { revisedAt: { gte: from?.getTime(), lt: before?.getTime(), format: 'epoch_millis' } },
-  });
+  const revisedIn = (period: Period): Query => during('revisedAt', period);
   return [
     ...termsFor({ complete, crossover, expectedChapters: singleChapter ? 1 : null }),
     ...FIGURES.map((figure) => criteria[figure] && within(figure, criteria[figure])),
@@ -153,7 +188,7 @@ function fieldFilters(criteria: Checked): Query[] {
   ].filter((part) => part !== null && part !== false);
 }
 
-function termsFor(values: Record<string, string | number | boolean | null | undefined>): Query[] {
+export function termsFor(values: Record<string, string | number | boolean | null | undefined>): Query[] {
   return Object.entries(values).flatMap(([field, value]) =>
     value === null || value === undefined ? [] : [{ term: { [field]: value } }],
   );

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type Filters, TagGraph, WORK_TAG_TYPES, displayName } from '#archive/tags';
+import { type Filters, TagGraph, type TagRef, WORK_TAG_TYPES, displayName } from '#archive/tags';
 import { type WorkFacts, WorkReading, bylineOf, bylineText, isComplete } from '#archive/works';
-import { Database } from '#platform/database';
+import { Database, type Reader } from '#platform/database';
 import { SearchServer } from '#platform/search';
 import { folded, plainTextOf } from '#text';
 import { FIELD } from '../indexes/analysis.js';
@@ -12,7 +12,7 @@ const BATCH_SIZE = 2500;
 /** The direct filters of one type, as `Name,id`. With the name there, showing a facet takes no query. */
 const FACET = { type: 'keyword', index: false, eager_global_ordinals: true } as const;
 
-const PROPERTIES = {
+export const WORK_PROPERTIES = {
   id: FIELD.number,
   concealments: { type: 'integer', index: false, doc_values: false },
   title: FIELD.words,
@@ -53,37 +53,61 @@ export class WorkIndex extends SearchIndex {
     server: SearchServer,
     private readonly works: WorkReading,
   ) {
-    super(server, 'works', { _source: { includes: ['id', 'concealments'] }, properties: PROPERTIES });
+    super(server, 'works', { _source: { includes: ['id', 'concealments'] }, properties: WORK_PROPERTIES });
   }
 
   idsAfter(id: number): Promise<number[]> {
     return this.works.searchableIdsAfter(id, BATCH_SIZE);
   }
 
-  /** The versions are read before the links. Wrangling raises them afterwards, so a document with old links always loses. */
-  protected async load(ids: number[]): Promise<Entry[]> {
-    const works = await this.works.searchable(ids);
-    const graph = await TagGraph.load(
-      this.db.read,
-      works.flatMap(({ facts }) => facts?.tags.map(({ id }) => id) ?? []),
-    );
-    return works.map(({ id, version, facts }) => ({
-      id,
-      version,
-      document: facts && documentOf(facts, graph.filtersOf(facts.tags)),
-    }));
+  protected load(ids: number[]): Promise<Entry[]> {
+    return workDocumentsOf(this.db.read, this.works, ids);
   }
 }
 
-function documentOf(
-  work: WorkFacts,
-  { direct, inherited, crossover, otp }: Filters,
-): Record<keyof typeof PROPERTIES, unknown> {
-  const byline = bylineOf(work);
-  const tags = [...work.tags, ...direct, ...inherited];
+type TagFields = { tags: string[]; filterIds: number[]; facets: Record<string, string[]> } & Pick<
+  Filters,
+  'crossover' | 'otp'
+>;
+export type WorkDocument = Record<keyof typeof WORK_PROPERTIES, unknown> &
+  TagFields & { language: string; words: number; revisedAt: Date };
+
+/** The versions are read before the links. Wrangling raises them afterwards, so a document with old links always loses. */
+export async function workDocumentsOf(
+  reader: Reader,
+  reading: WorkReading,
+  ids: number[],
+): Promise<(Entry & { document: WorkDocument | null })[]> {
+  const works = await reading.searchable(ids);
+  const graph = await TagGraph.load(
+    reader,
+    works.flatMap(({ facts }) => facts?.tags.map(({ id }) => id) ?? []),
+  );
+  return works.map(({ id, version, facts }) => ({
+    id,
+    version,
+    document: facts && documentOf(facts, graph.filtersOf(facts.tags)),
+  }));
+}
+
+export function tagFieldsOf(own: TagRef[], { direct, inherited, crossover, otp }: Filters): TagFields {
+  const tags = [...own, ...direct, ...inherited];
   const facetOf = (type: string): string[] =>
     direct.filter((tag) => tag.type === type).map(({ name, id }) => `${name},${id}`);
   return {
+    tags: [...new Set(tags.map(displayName))],
+    filterIds: [...new Set(tags.map(({ id }) => id))],
+    facets: Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, facetOf(type)])),
+    crossover,
+    otp,
+  };
+}
+
+function documentOf(work: WorkFacts, filters: Filters): WorkDocument {
+  const byline = bylineOf(work);
+  const { hits, kudos, comments, bookmarks } = work.figures;
+  return {
+    ...tagFieldsOf(work.tags, filters),
     id: work.id,
     concealments: work.concealments,
     title: work.title,
@@ -91,20 +115,18 @@ function documentOf(
     summary: plainTextOf(work.summary),
     notes: plainTextOf(work.notes),
     endNotes: plainTextOf(work.endNotes),
-    tags: [...new Set(tags.map(displayName))],
-    filterIds: [...new Set(tags.map(({ id }) => id))],
-    facets: Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, facetOf(type)])),
     userIds: byline.creators.map(({ userId }) => userId),
     pseudIds: byline.creators.map(({ pseudId }) => pseudId),
     language: work.language,
     restricted: work.restricted,
     complete: isComplete(work),
     backdated: work.backdated,
-    crossover,
-    otp,
     expectedChapters: work.expectedChapters,
     words: work.wordCount,
-    hits: work.hits,
+    hits,
+    kudos,
+    comments,
+    bookmarks,
     createdAt: work.createdAt,
     revisedAt: work.revisedAt,
     titleOrder: folded(work.title)
@@ -114,9 +136,5 @@ function documentOf(
       byline.anonymous ? bylineText(byline) : byline.creators.map(({ pseud }) => pseud).join(', '),
     ).slice(0, 500),
     seriesTitles: work.series.map(({ title }) => title),
-    // The archive has no kudos, comments or bookmarks yet, and a query that names them must still work.
-    kudos: 0,
-    comments: 0,
-    bookmarks: 0,
   };
 }

@@ -20,11 +20,16 @@ export class WorkSearch {
 
   async find(
     viewer: Viewer,
-    { wanted, leftOut, sort }: Pick<WorkFilter, 'wanted' | 'leftOut' | 'sort'>,
+    { wanted, leftOut, unwanted, sort }: Pick<WorkFilter, 'wanted' | 'leftOut' | 'unwanted' | 'sort'>,
     wantedPage: number,
     size = PAGE_SIZE,
   ): Promise<Listing> {
-    const search = { index: this.index.alias, query: { bool: { must: wanted, must_not: leftOut } }, sort, size };
+    const search = {
+      index: this.index.alias,
+      query: { bool: { must: wanted, must_not: [...leftOut, ...unwanted] } },
+      sort,
+      size,
+    };
     const {
       items: hits,
       total,
@@ -45,6 +50,6 @@ export class WorkSearch {
   /** By when they were created, so that a new chapter does not bring a work up again. A feed is the same for everyone. */
   async newestPublic(tagId: number): Promise<Listing> {
     const filter = { wanted: { term: { filterIds: tagId } }, leftOut: await this.filters.leftOutFor(null) };
-    return this.find(null, { ...filter, sort: [{ createdAt: 'desc' }, { id: 'desc' }] }, 1, FEED_SIZE);
+    return this.find(null, { ...filter, unwanted: [], sort: [{ createdAt: 'desc' }, { id: 'desc' }] }, 1, FEED_SIZE);
   }
 }

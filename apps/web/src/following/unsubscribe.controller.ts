@@ -1,0 +1,45 @@
+import { Controller, Get, Post } from '@nestjs/common';
+import { type MailStream, Unsubscribing } from '#archive/notifications';
+import { SWITCHES } from '#archive/users';
+import { t } from '#platform/i18n';
+import { Access, Page, QueryText, page } from '../http/index.js';
+import { withParameter } from '../paths.js';
+
+/** The link at the foot of a mail. Opening it changes nothing, since mail scanners open every link (RFC 8058). */
+@Controller('unsubscribe')
+export class UnsubscribeController {
+  constructor(private readonly unsubscribing: Unsubscribing) {}
+
+  @Get()
+  @Access('guest')
+  confirm(@QueryText('token') token: string): Page {
+    return unsubscribePage(this.unsubscribing.streamOf(token), withParameter('/unsubscribe', 'token', token));
+  }
+
+  /** A mailbox sends this by itself, and must not be redirected. */
+  @Post()
+  @Access('guest')
+  async stop(@QueryText('token') token: string): Promise<Page> {
+    const stream = this.unsubscribing.streamOf(token);
+    await this.unsubscribing.stop(stream);
+    return unsubscribePage(stream, null);
+  }
+}
+
+function unsubscribePage(stream: MailStream, action: string | null): Page {
+  const what = {
+    preference: () =>
+      t('This turns off the preference “{label}”.', { label: 'name' in stream ? SWITCHES[stream.name].label() : '' }),
+    subscription: () => t('This ends the subscription that the email was about. Your others stay.'),
+    search: () => t('This stops the daily email for that tag or search, which stays on your Updates page.'),
+    guest: () => t('This stops all emails about replies to comments that were left with your address.'),
+  };
+  const title = action ? t('Stop these emails?') : t('Those emails have been stopped');
+  return page('following/unsubscribe', {
+    title,
+    mainClass: 'unsubscribe-show',
+    noIndex: true,
+    what: what[stream.kind](),
+    action,
+  });
+}

@@ -1,0 +1,102 @@
+import { Controller, Delete, Patch, Post, Put } from '@nestjs/common';
+import { History } from '#archive/history';
+import type { Member } from '#archive/users';
+import { READING_STATUSES } from '#archive/works';
+import { t } from '#platform/i18n';
+import { Invalid } from '#platform/rules';
+import {
+  Access,
+  CurrentMember,
+  CurrentVisit,
+  Fields,
+  Id,
+  Redirect,
+  Reply,
+  type Visit,
+  WhenReadOnly,
+  idFrom,
+  json,
+  redirect,
+} from '../http/index.js';
+import { localPath, paths } from '../paths.js';
+import { statusLabel } from '../works/reading.view.js';
+
+/** What a member notes about one work. */
+@Controller('works/:workId')
+export class MarksController {
+  constructor(private readonly history: History) {}
+
+  @Patch('mark_for_later')
+  @Access('member')
+  async markForLater(
+    @CurrentMember() member: Member,
+    @CurrentVisit() visit: Visit,
+    @Id('workId') id: number,
+  ): Promise<Reply> {
+    await this.history.markForLater(member, id);
+    return backToBlurb(visit, { id }, t('It is on your Marked for Later list.'));
+  }
+
+  @Delete('mark_for_later')
+  @Access('member')
+  async unmark(
+    @CurrentMember() member: Member,
+    @CurrentVisit() visit: Visit,
+    @Id('workId') id: number,
+  ): Promise<Reply> {
+    await this.history.unmark(member, id);
+    return backToBlurb(visit, { id }, t('It has left your Marked for Later list.'));
+  }
+
+  @Patch('mark_as_read')
+  @Access('member')
+  async markAsRead(
+    @CurrentMember() member: Member,
+    @CurrentVisit() visit: Visit,
+    @Id('workId') id: number,
+  ): Promise<Reply> {
+    await this.history.markAsRead(member, id);
+    return backToBlurb(visit, { id }, t('It is marked as finished, and is no longer for later.'));
+  }
+
+  @Put('reading_status')
+  @Access('member')
+  async setStatus(
+    @CurrentMember() member: Member,
+    @CurrentVisit() visit: Visit,
+    @Id('workId') id: number,
+  ): Promise<Reply> {
+    const typed = visit.fields.get('status')?.trim().toLowerCase() ?? '';
+    const status = READING_STATUSES.find((name) => name === typed) ?? null;
+    if (typed && !status)
+      throw new Invalid({ status: t('Choose from: {names}.', { names: READING_STATUSES.join(', ') }) });
+    await this.history.setStatus(member, id, status);
+    return backToBlurb(
+      visit,
+      { id },
+      status
+        ? t('Your status for this work: {status}.', { status: statusLabel(status) })
+        : t('Your status and your place have been cleared.'),
+    );
+  }
+
+  /** The page's script sends this now and then. */
+  @Post('place')
+  @Access('member')
+  @WhenReadOnly('allowed')
+  async notePlace(
+    @CurrentMember() member: Member,
+    @Fields() fields: URLSearchParams,
+    @Id('workId') workId: number,
+  ): Promise<Reply> {
+    const [chapterId, place] = [idFrom(fields.get('chapter_id')), idFrom(fields.get('place'))];
+    await this.history.notePlace(member, { workId, chapterId, place, isAtEnd: fields.get('at_end') === '1' });
+    return json({}, 202);
+  }
+}
+
+/** On a list, the page opens at the work again. */
+function backToBlurb(visit: Visit, work: { id: number }, notice: string): Redirect {
+  const back = localPath(visit.fields.get('return_to'));
+  return redirect(back ? `${back}#work_${work.id}` : paths.work(work), notice);
+}

@@ -1,0 +1,85 @@
+import { ownBookmarkOf } from '#archive/bookmarks';
+import { type Venue, awaitingReviewCountFor, canComment, venueColumns } from '#archive/comments';
+import { canGiveKudos, hasGivenKudos, newestKudosOf } from '#archive/kudos';
+import { subscriptionTo } from '#archive/subscriptions';
+import { type PseudChoice, type Viewer, asMember, preferencesOf, pseudChoicesOf } from '#archive/users';
+import { type ChapterEntry, isOutOfSight } from '#archive/works';
+import { Sql, listFrom, sql } from '#platform/database';
+import { t } from '#platform/i18n';
+import { deny } from '#platform/rules';
+import { ownBookmarkView } from '../bookmarks/bookmark.form.js';
+import { commentForm, commentFormView } from '../comments/comment.form.js';
+import { threadsView } from '../comments/comment.view.js';
+import { subscriptionButton } from '../following/subscription.view.js';
+import { giversView } from '../kudos/kudos.view.js';
+import { paths, withParameter, withoutParameters } from '../paths.js';
+import type { LinkedWork } from './work-links.js';
+import type { Reader } from './work.view.js';
+
+/** What readers have left on a work, and what this one has. It is read in the work's own statement. */
+export interface Feedback extends Venue {
+  kudosNames: string | null;
+  awaitingReview: number;
+  gaveKudos?: number;
+  subscriptionId?: number | null;
+  bookmark?: string | null;
+  pseuds?: string | null;
+}
+
+/** A work as its own page needs it. */
+export type WorkToRead = LinkedWork & Feedback;
+
+export function feedbackColumnsFor(viewer: Viewer, id: number): Sql {
+  const member = asMember(viewer);
+  const own = member
+    ? sql`, ${hasGivenKudos(member)} AS gaveKudos, ${subscriptionTo(member, { type: 'Work', id })} AS subscriptionId,
+      ${ownBookmarkOf(member, { type: 'Work', id })} AS bookmark, ${pseudChoicesOf(member)} AS pseuds`
+    : sql``;
+  return sql`${venueColumns(viewer)}, ${newestKudosOf(id)} AS kudosNames, ${awaitingReviewCountFor(viewer)} AS awaitingReview ${own}`;
+}
+
+/** Null if the viewer may read the text and nothing beside it. `threads` is there when they were asked for. */
+export function feedbackView(
+  { viewer, url, threads, commentsAreOn }: Reader,
+  work: WorkToRead,
+  chapter: ChapterEntry | undefined,
+): object | null {
+  if (work.draft || (work.unrevealed && !work.viewerSeesAsCreator)) return null;
+  const [member, pseuds] = [asMember(viewer), listFrom<PseudChoice>(work.pseuds)];
+  const { kudos, guestKudos, comments } = work.figures;
+  const names = work.kudosNames?.split(',') ?? [];
+  const moreMembers = kudos - guestKudos - names.length;
+  const verdict = !commentsAreOn
+    ? deny(t('Comments are switched off for a while.'))
+    : chapter?.draft
+      ? deny(t('Only a posted chapter takes comments.'))
+      : canComment(viewer, work);
+  const action = chapter ? `${paths.chapter(work, chapter)}/comments` : paths.comments(work);
+  const isCounted = comments > 0 && !preferencesOf(viewer).hideNumbers;
+
+  return {
+    kudos: { ...giversView(viewer, names, moreMembers, guestKudos), allPath: moreMembers > 0 && paths.kudos(work) },
+    kudosButton: canGiveKudos(viewer, work).allowed && { workId: work.id, isGiven: Boolean(work.gaveKudos) },
+    commentForm: verdict.allowed && commentFormView(viewer, commentForm.with({}), action, work, pseuds),
+    whyNoComment: !verdict.allowed && verdict.reason,
+    logInPath: !viewer && commentsAreOn && work.commenting !== 'disable_all' && paths.logIn(url),
+    commentsLink: commentsAreOn && {
+      path: threads
+        ? withoutParameters(url, 'show_comments', 'page')
+        : `${withParameter(url, 'show_comments', 'true')}#comments`,
+      label: threads
+        ? t('Hide Comments')
+        : isCounted
+          ? t('Comments ({comments, number})', { comments })
+          : t('Comments'),
+    },
+    comments: threads && threadsView(viewer, threads, url, { namesChapters: !chapter }),
+    allCommentsPath: chapter && work.postedChapters > 1 && paths.comments(work),
+    review: work.awaitingReview > 0 && { count: Number(work.awaitingReview), path: paths.comments(work, 'unreviewed') },
+    ...(member &&
+      !isOutOfSight(work) && {
+        subscription: subscriptionButton(member, { type: 'Work', id: work.id }, work.subscriptionId),
+        bookmark: ownBookmarkView({ type: 'Work', id: work.id }, work.bookmark, pseuds),
+      }),
+  };
+}

@@ -1,0 +1,2 @@
+export { Blocklists } from './blocklists.js';
+export { BlocklistsModule } from './blocklists.module.js';

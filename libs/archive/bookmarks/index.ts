@@ -1,0 +1,21 @@
+export { BookmarkListings, type ListedBookmark, bookmarkCountFor, publicBookmarkCountOf } from './bookmark-listings.js';
+export {
+  BOOKMARK_TAGS,
+  ITEM_TYPES,
+  type Item,
+  type ItemColumns,
+  type OwnBookmark,
+  bookmarkChanged,
+  columnOf,
+  itemOf,
+  ownBookmarkOf,
+} from './bookmark.js';
+export {
+  AlreadyBookmarked,
+  Bookmarks,
+  MAX_BOOKMARK_NOTES_LENGTH,
+  canChangeBookmark,
+  canModerateBookmark,
+} from './bookmarks.js';
+export { BookmarksModule } from './bookmarks.module.js';
+export { EXTERNAL_WORK, type ExternalWork, ExternalWorks, externalWorkFrom } from './external-works.js';

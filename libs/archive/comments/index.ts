@@ -1,0 +1,27 @@
+export { CommentModeration } from './comment-moderation.js';
+export { CommentRemoval, passOnComments } from './comment-removal.js';
+export { CommentThreads, awaitingReviewCountFor } from './comment-threads.js';
+export { commentApproved, commentEdited, commentPosted } from './comment.events.js';
+export {
+  type Comment,
+  type Thread,
+  type Venue,
+  commenterName,
+  isAwaitingReview,
+  venueColumns,
+  venueOfTag,
+} from './comment.js';
+export {
+  canApproveComment,
+  canComment,
+  canDeleteComment,
+  canEditComment,
+  canFreezeComment,
+  canHideComment,
+  canMarkSpam,
+  canReply,
+  canReviewComments,
+} from './comment.policy.js';
+export { type CommentTarget, Comments, MAX_COMMENT_LENGTH } from './comments.js';
+export { CommentsModule } from './comments.module.js';
+export { Inbox, MAX_UNREAD_COUNTED, unreadCountFor } from './inbox.js';

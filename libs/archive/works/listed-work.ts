@@ -1,0 +1,38 @@
+import type { Viewer } from '#archive/users';
+import { Sql, listFrom, sql } from '#platform/database';
+import { FIGURES, figuresFrom } from './figures.js';
+import { type OwnReading, readingFrom, readingOf } from './own-reading.js';
+import { seriesPartsFor } from './series-parts.js';
+import { isCreator, isMysteryTo } from './visibility.js';
+import { CREATORS_VERSION, type WorkFacts } from './work-reading.js';
+
+/** Enough of a work to find its blurb in the cache, and all that stays outside the blurb. */
+export type ListedWork = Pick<
+  WorkFacts,
+  | 'id'
+  | 'version'
+  | 'creatorsVersion'
+  | 'concealments'
+  | 'language'
+  | 'wordCount'
+  | 'postedChapters'
+  | 'expectedChapters'
+  | 'figures'
+  | 'series'
+> & { viewerIsCreator: boolean; isMystery?: boolean; reading: OwnReading | null };
+
+export type ListedRow = Omit<ListedWork, 'series' | 'figures' | 'reading'> & { figures: string } & Record<
+    'series' | 'reading',
+    string | null
+  >;
+
+/** For `listedFrom`, with the works table as `w`. `workId` is for a list whose rows can outlive their works. */
+export function listedColumns(viewer: Viewer, workId = sql`w.id`): Sql {
+  return sql`${workId} AS id, w.version, w.concealments, w.language, w.wordCount, w.postedChapters, w.expectedChapters,
+    ${CREATORS_VERSION} AS creatorsVersion, ${FIGURES} AS figures, ${seriesPartsFor(viewer)} AS series, ${readingOf(viewer, workId)} AS reading,
+    ${isCreator(viewer)} AS viewerIsCreator, (NOT w.draft AND ${isMysteryTo(viewer)}) AS isMystery`;
+}
+
+export function listedFrom<Row extends ListedRow>(row: Row): Omit<Row, keyof ListedRow> & ListedWork {
+  return { ...row, series: listFrom(row.series), figures: figuresFrom(row.figures), reading: readingFrom(row.reading) };
+}
