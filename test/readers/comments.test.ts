@@ -129,9 +129,9 @@ describe('a guest', () => {
       true,
     ]);
 
-    await given.settings({ guest_comments_off: 1 });
+    await given.settings({ guestCommentsOff: 1 });
     const isTakenWhileOff = await isTaken(open);
-    await given.settings({ guest_comments_off: 0 });
+    await given.settings({ guestCommentsOff: 0 });
     expect(isTakenWhileOff).toBe(false);
   });
 });
@@ -296,7 +296,7 @@ describe('spam', () => {
   });
 
   it('is suspected of a new account that repeats itself, which may write three comments in a while', async () => {
-    await given.settings({ new_account_days: 7 });
+    await given.settings({ newAccountDays: 7 });
     try {
       const { creator: newcomer, work: own } = await hosted();
       const [works, words] = [
@@ -310,7 +310,7 @@ describe('spam', () => {
         ['1', '1', '', ''],
       ]);
     } finally {
-      await given.settings({ new_account_days: 0 });
+      await given.settings({ newAccountDays: 0 });
     }
   });
 });
@@ -343,12 +343,13 @@ it('filters, sorts and clears an inbox, keeps its comments, and follows the pref
 it('names no anonymous creator in a page, an inbox or a mail that was waiting', async () => {
   const { creator, work } = await hosted();
   const reader = await given.reader();
-  await reader.post(`${reader.account.path}/muted/users`, { name: creator.account.username });
+  await reader.visit(`${reader.account.path}/muted/users`);
+  await reader.submit('Mute', { name: creator.account.username });
   const comment = await given.comment(reader.account, work);
-  await site.whileMailWaits(async () => {
-    await given.comment(creator.account, comment, 'Guess who.');
-    await given.states(work, { anonymous: true });
-  });
+  await site.whileMailWaits(
+    () => given.comment(creator.account, comment, 'Guess who.'),
+    () => given.states(work, { anonymous: true }),
+  );
   const [mail] = await site.mailTo(reader.account);
   for (const text of [(await reader.visit(withComments(work))).html, (await inboxOf(reader)).html, mail.html]) {
     expect(text).toMatch(/Anonymous Creator[^]*Guess who/);

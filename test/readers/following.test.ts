@@ -103,17 +103,16 @@ describe('subscription mail', () => {
     const { creator, told, another } = await followed();
     const works = [];
     for (let count = 0; count < 4; count++) works.push(await another({ links: {} }));
-    await site.whileMailWaits(async () => {
-      await site.beginRound('subscriptions');
-      await expect
-        .poll(() => site.db.read.query("SELECT id FROM mails WHERE doneAt IS NULL AND lane = 'bulk'"))
-        .not.toEqual([]);
-      for (const hidden of [true, false]) await given.states(works[0], { hidden });
-      await creator.post(works[1].path, { _method: 'delete' });
-      await creator.visit(`/orphans/new?work_id=${works[2].id}`);
-      await creator.submit(creator.page.textOf('#main button.danger'));
-      await given.states(works[3], { anonymous: true });
-    });
+    await site.whileMailWaits(
+      () => site.beginRound('subscriptions'),
+      async () => {
+        for (const hidden of [true, false]) await given.states(works[0], { hidden });
+        await creator.post(works[1].path, { _method: 'delete' });
+        await creator.visit(`/orphans/new?work_id=${works[2].id}`);
+        await creator.submit(creator.page.textOf('#main button.danger'));
+        await given.states(works[3], { anonymous: true });
+      },
+    );
     expect(await told()).toEqual([[], [], [], []]);
   });
 
@@ -124,7 +123,9 @@ describe('subscription mail', () => {
       ['Loud', '1'],
     ]) {
       await creator.visit('/works/import');
-      const preview = await creator.upload('Upload', [['files[]', `${title}.txt`, 'Words enough for a story.']]);
+      const preview = await creator.upload('Upload and preview', [
+        ['files[]', `${title}.txt`, 'Words enough for a story.'],
+      ]);
       await creator.submit('Import and post', {
         'work[fandom_string]': 'Imports',
         [preview.$('[type=checkbox][name*=notify]').attr('name')]: notify,

@@ -112,9 +112,9 @@ describe('a blocklist', () => {
   let reader, creator, kept, blocked, fandoms;
   beforeAll(async () => {
     const wrangler = await logInToWrangle();
-    await wrangler.tag('freeform', { name: broad, canonical: '1' });
-    await wrangler.tag('freeform', { name: narrow, canonical: '1', meta_tag_string: broad });
-    await wrangler.tag('freeform', { name: synonym, syn_string: narrow });
+    await wrangler.tag('freeform', { name: broad });
+    await wrangler.tag('freeform', { name: narrow, meta_tag_string: broad });
+    await wrangler.tag('freeform', { name: synonym, canonical: '0', syn_string: narrow });
     [reader, creator] = [await given.reader(), await given.reader()];
     const links = { seriesTitle: unique('Series'), recipients: unique('friend') };
     kept = await given.work({ creator: creator.account, links });

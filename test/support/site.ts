@@ -81,11 +81,20 @@ export const site = {
 
   beginRound: (name) => app.get(Rounds).begin({ name: `${name}.roundBegun` }),
 
-  /** Holds up the sending of mail, which then all goes out. */
-  async whileMailWaits(work) {
+  /** Mail that `cause` leads to is queued but not due, as in an outage, until `meanwhile` is done. */
+  async whileMailWaits(cause, meanwhile) {
+    const dueFrom = (year) => db.read.query(`ALTER TABLE mails ALTER dueAt SET DEFAULT '${year}-01-01'`);
     await site.settle();
-    await site.command('flags', 'set', 'jobs-mail', 'off');
-    await work().finally(() => site.command('flags', 'set', 'jobs-mail', 'on'));
+    await dueFrom(9000);
+    try {
+      await cause();
+      await expect.poll(() => db.read.query('SELECT name FROM events')).toEqual([]);
+      expect(await db.read.query('SELECT id FROM mails WHERE doneAt IS NULL')).not.toEqual([]);
+      await meanwhile();
+    } finally {
+      await dueFrom(2000);
+      await db.read.query('UPDATE mails SET dueAt = NOW() WHERE doneAt IS NULL');
+    }
     await site.settle();
   },
 

@@ -190,7 +190,7 @@ it('mails a comment to the wranglers of the tag’s fandoms, threads replies, an
   await wrangler.visit(mail.link);
   await wrangler.click('Reply');
   const page = await wrangler.submit('Comment', { 'comment[comment_content]': 'It is.' });
-  expect([page.textsOf('.comment blockquote'), page.textsOf('.reply blockquote')]).toEqual([
+  expect([page.textsOf('.comment blockquote'), page.textsOf('.thread .thread blockquote')]).toEqual([
     ['Is this her?', 'It is.'],
     ['It is.'],
   ]);

@@ -58,11 +58,16 @@ export const PAGES = {
 
 export const SIDE_PAGES = {
   'chapter index': (work) => `${work.path}/navigate`,
+  comments: (work) => `${work.path}/comments`,
+  comment: (work) => work.comment.path,
+  kudos: (work) => `${work.path}/kudos`,
+  bookmarks: (work) => `${work.path}/bookmarks`,
 };
 
 const searchCount = (page) => page.textOf('h3.heading:contains("Found")');
 const listCount = (page) => page.textOf('h2.heading:contains(" Work"), h3.heading:contains(" Work")');
 const dashboardCount = (page) => page.textOf('#dashboard a:contains("Works")');
+const bookmarkSearch = (words) => `/bookmarks/search?bookmark_search[bookmarkable_query]=${words}`;
 const userPath = (work) => `/users/${work.creator.username}`;
 
 /** `rule` is the column of STATES that applies. `count` reads the page's figure for how many works there are. */
@@ -70,6 +75,17 @@ export const LISTS = {
   home: { rule: 'listed', path: () => '/' },
   'latest works': { rule: 'listed', path: () => '/works' },
   tag: { rule: 'listed', path: (work) => `/tags/${work.fandoms}/works`, count: listCount },
+  'tag’s bookmarks': {
+    rule: 'listed',
+    path: (work) => `/tags/${work.fandoms}/bookmarks`,
+    count: (page) => page.textOf('h2.heading'),
+  },
+  'bookmark search by title': { rule: 'listed', path: (work) => bookmarkSearch(work.title), count: searchCount },
+  'bookmark search by name': {
+    rule: 'credited',
+    path: (work) => bookmarkSearch(work.creator.username),
+    count: searchCount,
+  },
   'unwrangled tag': { rule: 'listed', path: (work) => `/tags/${work.freeforms}`, count: listCount },
   'search by title': { rule: 'listed', path: (work) => searchPath(work.title), count: searchCount },
   'search by name': { rule: 'credited', path: (work) => searchPath(work.creator.username), count: searchCount },
@@ -90,4 +106,18 @@ export const LISTS = {
     path: (work) => `${userPath(work)}/pseuds/${work.creator.username}/works`,
     count: listCount,
   },
+};
+
+/**
+ * The pages of a member who bookmarked the work, read it, followed its creator and was answered there, while it was
+ * public. `rule` says when they show the work, and `mystery` whether an unrevealed one leaves a placeholder.
+ */
+export const OWN_LISTS = {
+  bookmarks: { rule: 'listed', page: 'bookmarks', mystery: true },
+  'filtered bookmarks': { rule: 'listed', page: 'bookmarks?bookmark_search[sort_column]=created_at', mystery: true },
+  history: { rule: 'listed', page: 'readings', mystery: true },
+  'searched history': { rule: 'listed', page: 'readings?work_search[query]=summary*' },
+  'exported history': { rule: 'listed', page: 'readings.csv' },
+  updates: { rule: 'credited', page: 'updates' },
+  inbox: { rule: 'listed', page: 'inbox' },
 };

@@ -1,7 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { WorkDeletion } from '#archive/works';
+import { Zip } from '#text/zip';
 import { given, searchPath, site, unique } from '../support/index.js';
-import { LISTS, PAGES, SIDE_PAGES, STATES, VIEWERS } from './table.js';
+import { LISTS, OWN_LISTS, PAGES, SIDE_PAGES, STATES, VIEWERS } from './table.js';
 
 function outcomeOf(page, work) {
   if (page.status === 404) return 'M';
@@ -19,7 +20,7 @@ function expectNoTraceOfCreator(html, { creator }) {
 }
 
 /** Concealed after it has been public, indexed and cached, which is the hard case. */
-async function conceal(work, { restricted, deleted, draft: _draft, ...states }, creator) {
+async function conceal(work, { restricted, deleted, ...states }, creator) {
   if (restricted) await creator.post(work.path, { _method: 'put', 'work[restricted]': '1' });
   if (Object.keys(states).length > 0) await given.states(work, states);
   if (deleted) await site.app.get(WorkDeletion).delete(work.creator, work.id);
@@ -27,11 +28,10 @@ async function conceal(work, { restricted, deleted, draft: _draft, ...states }, 
 
 describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
   const visitors = {};
-  let work;
+  let work, fan;
 
   beforeAll(async () => {
     work = await given.work({
-      draft: row.is.draft,
       chapters: 2,
       summary: unique('summary'),
       freeforms: unique(),
@@ -44,8 +44,16 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       if (viewer !== 'member') await given.pass(work, user, viewer);
       visitors[viewer] = await site.logInAs(user);
     }
+    fan = await given.reader();
+    work.comment = await given.comment(work.creator, await given.comment(fan.account, work));
+    await fan.post(`${work.path}/bookmarks`);
+    await fan.post(`${work.path}/mark_for_later`, { _method: 'patch' });
+    await fan.post(`${fan.account.path}/subscriptions`, {
+      'subscription[subscribable_type]': 'User',
+      'subscription[subscribable_id]': work.creator.id,
+    });
     await site.settle();
-    await visitors.guest.visit('/');
+    for (const visitor of [fan, visitors.guest]) await visitor.visit('/');
     await conceal(work, row.is, visitors.creator);
     await site.settle();
   });
@@ -57,12 +65,14 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       expect(outcomeOf(page, work), surface).toBe(expected);
 
       if (expected !== 'S') {
-        for (const secret of [work.title, work.summary, work.fandoms, work.chapters[1].content])
+        for (const secret of [work.title, work.summary, work.fandoms, work.chapters[1].content, work.comment.content])
           expect(page.html, surface).not.toContain(secret);
       }
       const seesAsCreator = ['creator', 'invited', 'admin'].includes(viewer);
       if (!seesAsCreator && (expected !== 'S' || row.is.anonymous)) expectNoTraceOfCreator(page.html, work);
-      if (expected === 'S' && row.is.anonymous) {
+      if (expected === 'S' && row.is.anonymous && surface.startsWith('comment')) {
+        expect(page.textOf(`${work.comment.selector} h4 bdi`)).toBe('Anonymous Creator');
+      } else if (expected === 'S' && row.is.anonymous && !['kudos', 'bookmarks'].includes(surface)) {
         expect(page.textOf('h3.byline, h2 .by')).toMatch(
           seesAsCreator ? `Anonymous [${work.creator.username}]` : /Anonymous$/,
         );
@@ -76,11 +86,11 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       const isShown = maySee(row[rule], viewer);
 
       expect(page.status, surface).toBe(200);
-      expect(page.listed.includes(work.id), surface).toBe(isShown);
+      expect(page.$(`li.work-${work.id}`).length > 0, surface).toBe(isShown);
       if (count) expect(count(page), surface).toMatch(isShown ? /^(Works \()?1\b/ : /^(Works \()?0\b/);
       if (!isShown) expect(page.html, surface).not.toContain(work.summary);
-      if (!isShown && surface !== 'tag') expect(page.html, surface).not.toContain(work.fandoms);
-      if (isShown && row.is.anonymous) expectNoTraceOfCreator(page.$.html(`#work_${work.id}`), work);
+      if (!isShown && !surface.startsWith('tag')) expect(page.html, surface).not.toContain(work.fandoms);
+      if (isShown && row.is.anonymous) expectNoTraceOfCreator(page.$.html(`li.work-${work.id}`), work);
     }
   });
 
@@ -99,6 +109,22 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       if (isShown && row.is.anonymous)
         expectNoTraceOfCreator(page.path.endsWith('share') ? page.$.html('#main') : page.html, work);
     }
+  });
+
+  it('is on a reader’s own pages, and in their export, only as the rule allows', async () => {
+    for (const [surface, { rule, page: name, mystery }] of Object.entries(OWN_LISTS)) {
+      const page = await fan.visit(`${fan.account.path}/${name}`);
+      expect([page.status, page.html.includes(work.title)], surface).toEqual([200, maySee(row[rule], 'member')]);
+      expect(page.html.includes('Mystery Work'), surface).toBe(Boolean(mystery && row.is.unrevealed && !row.is.hidden));
+      if (row.credited === 'nobody') expectNoTraceOfCreator(page.html, work);
+    }
+    const forGuests = await visitors.guest.visit(`${fan.account.path}/bookmarks`);
+    expect(forGuests.html.includes(work.title)).toBe(row.listed === 'everyone');
+    expect(forGuests.html.includes('has been deleted')).toBe(Boolean(row.is.deleted));
+    const zip = await Zip.open((await fan.visit(`${fan.account.path}/export.zip`)).bytes);
+    expect((await Promise.all(zip.names.map((name) => zip.read(name)))).join().includes(work.title)).toBe(
+      maySee(row.listed, 'member'),
+    );
   });
 
   it('is on the drafts page only if it is a draft, and only for its creator and admins', async () => {

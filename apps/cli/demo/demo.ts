@@ -2,8 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Admin, AdminAccounts } from '#archive/admins';
+import { BookmarksModule } from '#archive/bookmarks';
+import { CommentsModule } from '#archive/comments';
 import { CountsModule, WorkCounts } from '#archive/counts';
+import { HistoryModule } from '#archive/history';
+import { KudosModule } from '#archive/kudos';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
+import { SubscriptionsModule } from '#archive/subscriptions';
 import { type Member, Preferences, Profiles, Registration, User, UsersModule } from '#archive/users';
 import { Work } from '#archive/works';
 import { WranglingModule } from '#archive/wrangling';
@@ -11,6 +16,7 @@ import type { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
 import { say } from '../common.js';
 import { withApplication } from '../with-archive.js';
+import { addFeedback } from './demo-feedback.js';
 import { type DemoWork, writtenStories } from './demo-works.js';
 import { wrangleDemo } from './demo-wrangling.js';
 import { generatedWorks } from './generated-works.js';
@@ -34,43 +40,63 @@ const BIO = 'This account was made by the demo. Nobody is behind it.';
 
 /** Fills a site that has no accounts yet, through the verbs that the forms use. A fill that was interrupted goes on. */
 export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
-  return withApplication(site, [UsersModule, CountsModule, PostingModule, WranglingModule], async (app) => {
-    const { read } = app.get(Database);
-    const [logins, unfinished] = [site.folder.path(LOGINS_FILE), site.folder.path('demo-unfinished')];
-    if (!(await read.exists(User))) {
-      writeFileSync(
-        logins,
-        JSON.stringify(Object.fromEntries([...ACCOUNTS_TO_TRY, ADMIN_TO_TRY].map((name) => [name, newPassword()]))),
-        {
-          mode: 0o600,
-        },
+  return withApplication(
+    site,
+    [
+      UsersModule,
+      CountsModule,
+      CommentsModule,
+      KudosModule,
+      HistoryModule,
+      BookmarksModule,
+      SubscriptionsModule,
+      PostingModule,
+      WranglingModule,
+    ],
+    async (app) => {
+      const { read } = app.get(Database);
+      const [logins, unfinished] = [site.folder.path(LOGINS_FILE), site.folder.path('demo-unfinished')];
+      if (!(await read.exists(User))) {
+        writeFileSync(
+          logins,
+          JSON.stringify(Object.fromEntries([...ACCOUNTS_TO_TRY, ADMIN_TO_TRY].map((name) => [name, newPassword()]))),
+          {
+            mode: 0o600,
+          },
+        );
+        writeFileSync(unfinished, '');
+      }
+      if (!existsSync(unfinished)) return;
+
+      say('Filling the demo…');
+      const passwords = readLogins(site);
+      const members = new Map<string, Member>();
+      for (const username of [...ACCOUNTS_TO_TRY, ...OTHER_AUTHORS]) {
+        const account = { username, email: `${username}@demo.example`, password: passwords[username] ?? newPassword() };
+        const member =
+          (await read.findOneBy(User, { username })) ??
+          (await app.get(Registration).createActivated(account, username === 'demo_wrangler' ? ['tag_wrangler'] : []));
+        await app.get(Profiles).update(member, { title: '', bio: BIO });
+        await app.get(Preferences).update(member, { allowGifts: true, allowCoCreation: true });
+        members.set(username, member);
+      }
+
+      await wrangleDemo(app, await demoAdmin(app, passwords[ADMIN_TO_TRY] ?? newPassword()));
+
+      const works = [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()];
+      for (const work of works.slice(await read.count(Work))) {
+        signal.throwIfAborted();
+        await add(app, members.get(work.author)!, work);
+      }
+      await addFeedback(
+        app,
+        members.get('demo_reader')!,
+        members.get('demo_author')!,
+        OTHER_AUTHORS.map((name) => members.get(name)!),
       );
-      writeFileSync(unfinished, '');
-    }
-    if (!existsSync(unfinished)) return;
-
-    say('Filling the demo…');
-    const passwords = readLogins(site);
-    const members = new Map<string, Member>();
-    for (const username of [...ACCOUNTS_TO_TRY, ...OTHER_AUTHORS]) {
-      const account = { username, email: `${username}@demo.example`, password: passwords[username] ?? newPassword() };
-      const member =
-        (await read.findOneBy(User, { username })) ??
-        (await app.get(Registration).createActivated(account, username === 'demo_wrangler' ? ['tag_wrangler'] : []));
-      await app.get(Profiles).update(member, { title: '', bio: BIO });
-      await app.get(Preferences).update(member, { allowGifts: true, allowCoCreation: true });
-      members.set(username, member);
-    }
-
-    await wrangleDemo(app, await demoAdmin(app, passwords[ADMIN_TO_TRY] ?? newPassword()));
-
-    const works = [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()];
-    for (const work of works.slice(await read.count(Work))) {
-      signal.throwIfAborted();
-      await add(app, members.get(work.author)!, work);
-    }
-    rmSync(unfinished);
-  });
+      rmSync(unfinished);
+    },
+  );
 }
 
 export function describeDemoLogins(site: Site): string {
@@ -116,12 +142,12 @@ async function add(
     .create(member, work, { post: !draft, links: series ? { seriesTitle: series } : undefined });
   for (const chapter of rest) await app.get(ChapterPosting).add(member, id, fields.chapter(chapter), { post: !draft });
   // Made up, and the same in every demo.
-  const hits = {
+  const hits = Array.from({ length: 30 }, (_, daysAgo) => ({
     workId: id,
-    day: new Date().toISOString().slice(0, 10),
-    count: ((work.title.length * 7919 + id * 104_729) % 61) ** 2,
-  };
-  await app.get(Database).transaction((tx) => app.get(WorkCounts).add(tx, 'hits', [hits]));
+    day: new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10),
+    count: 1 + ((work.title.length * 7919 + id * 104_729 + daysAgo * 31) % (2 + (id % 61) * 3)),
+  }));
+  await app.get(Database).transaction((tx) => app.get(WorkCounts).add(tx, 'hits', hits));
 }
 
 function newPassword(): string {

@@ -8,3 +8,4 @@ export {
 export { History, canKeepHistory, isRecordedFor } from './history.js';
 export { HistoryModule } from './history.module.js';
 export { PendingVisits } from './pending-visits.js';
+export { withNote } from './notes.js';

@@ -68,5 +68,7 @@ export function preferencesFrom(stored: string): PreferenceValues {
 
 /** For a query with the users table as `u`. */
 export function prefers(name: SwitchName): Sql {
-  return sql`COALESCE(JSON_CONTAINS(u.preferences, 'true', ${`$.${name}`}), ${SWITCHES[name].initial})`;
+  const path = `$.${name}`;
+  // Inside COALESCE, MariaDB takes a missing value for false.
+  return sql`IF(JSON_EXISTS(u.preferences, ${path}), JSON_CONTAINS(u.preferences, 'true', ${path}), ${SWITCHES[name].initial})`;
 }
