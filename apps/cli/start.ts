@@ -3,13 +3,14 @@ import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { Indexer, SearchModule } from '#archive/search';
 import type { Site } from '#platform/config';
+import { dkimOf } from '#platform/mail';
 import { Stack } from '#stack';
 import { frontEndFiles } from '../web/src/frame/front-end-files.js';
 import { type SiteOptions, folderOf, say, siteCommand, wholeNumberUpTo } from './common.js';
 import { describeDemoLogins, fillDemo } from './demo/demo.js';
 import { withApplication } from './with-archive.js';
 
-const SEARCH_WARM_UP = 15_000;
+const SEARCH_WARM_UP = 25_000;
 
 export function addStart(program: Command): void {
   siteCommand(program, 'start', 'run the whole site in the foreground, until Ctrl-C')
@@ -29,7 +30,11 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
   const starting = stack.start({
     port: options.port,
     frontEndFiles,
-    fillDatabase: (site) => (options.demo ? fillDemo(site, interrupt.signal) : Promise.resolve()),
+    fillDatabase: async (site) => {
+      // A key that cannot be used is reported here, and not by a worker that keeps ending.
+      dkimOf(site);
+      if (options.demo) await fillDemo(site, interrupt.signal);
+    },
     warmUp: waitForSearch,
   });
   try {

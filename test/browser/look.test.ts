@@ -38,6 +38,26 @@ describe.each([
     const tags = { fandoms: 'K, 語', characters: 'Q, שלום (y), 😀', freeforms: `i, ${long}, j` };
     for (let count = 0; count < 7; count++) await given.work({ creator: work.creator, title: 'I', ...tags });
     const gated = await given.work({ rating: 'Mature' });
+    const fan = await given.reader();
+    const fanned = await given.work({
+      creator: fan.account,
+      freeforms: Array.from({ length: 30 }, (_, index) => `t${index}`).join(),
+    });
+    let comment = await given.comment(fan.account, work, long);
+    for (let depth = 0; depth < 6; depth++)
+      comment = await given.comment(depth % 2 ? fan.account : work.creator, comment);
+    const member = await site.logInAs(work.creator);
+    for (const path of [fanned.path, work.seriesPath])
+      await member.post(`${path}/bookmarks`, {
+        'bookmark[bookmarker_notes]': long,
+        'bookmark[tag_string]': `${long}, k`,
+      });
+    await member.post(`${fanned.path}/mark_for_later`, { _method: 'patch' });
+    await member.post(`${work.creator.path}/subscriptions`, {
+      'subscription[subscribable_type]': 'Work',
+      'subscription[subscribable_id]': fanned.id,
+    });
+    await member.post(`${work.creator.path}/blocklist`, { tag_names: 'Explicit' });
     await site.settle();
     const user = `/users/${work.creator.username}`;
     const { page, problems } = await newPage(options);
@@ -65,6 +85,9 @@ describe.each([
       '/tags/K',
       '/languages',
       '/works/search',
+      '/bookmarks/search',
+      '/reading',
+      '/help/symbols',
     ];
     const searches = [
       `/tags/K/works?work_search[excluded_tag_names]=${long}x#work-filters`,
@@ -80,7 +103,9 @@ describe.each([
     const own = [
       user,
       `${user}/profile`,
-      `${work.path}?view_full_work=true`,
+      `${work.path}?view_full_work=true&show_comments=true`,
+      fanned.path,
+      `${fanned.path}/bookmarks`,
       work.chapters[0].path,
       `${work.path}/navigate`,
       `${work.path}/chapters/manage`,
@@ -91,9 +116,10 @@ describe.each([
       `/tags/${long}/edit`,
       '/tags/K/comments',
     ];
-    const authoring = ['series', 'pseuds', 'related_works', 'preferences', 'confirm_delete'].map(
-      (name) => `${user}/${name}`,
-    );
+    const authoring =
+      'series pseuds related_works preferences confirm_delete inbox stats bookmarks readings updates subscriptions blocklist'
+        .split(' ')
+        .map((name) => `${user}/${name}`);
     for (const path of [
       ...own,
       ...wrangling,

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { callbackify } from 'node:util';
 import { dkimVerify } from 'mailauth/lib/dkim/verify.js';
 import { simpleParser } from 'mailparser';
 import { SMTPServer } from 'smtp-server';
@@ -30,14 +31,14 @@ async function startSmtp() {
     disableReverseLookup: true,
     closeTimeout: 1,
     onConnect: (_session, done) => done(++connections && null),
-    onRcptTo({ address }, _session, done) {
+    onRcptTo: callbackify(async ({ address }, _session) => {
       tries.push(address);
-      void Promise.resolve(answer(address)).then((refusal) =>
-        done(refusal && Object.assign(new Error(refusal.slice(4)), { responseCode: Number.parseInt(refusal) })),
-      );
-    },
-    onData: (stream, { envelope }, done) =>
-      void buffer(stream).then((raw) => done(received.push({ to: envelope.rcptTo[0].address, raw }) && null)),
+      const refusal = await Promise.resolve(answer(address));
+      if (refusal) throw Object.assign(new Error(refusal.slice(4)), { responseCode: Number.parseInt(refusal) });
+    }),
+    onData: callbackify(async (stream, { envelope }) => {
+      received.push({ to: envelope.rcptTo[0].address, raw: await buffer(stream) });
+    }),
   }).on('error', () => {});
   await once(smtp.listen(smtpPort, '127.0.0.1'), 'listening');
 }

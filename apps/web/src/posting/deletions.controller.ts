@@ -69,7 +69,7 @@ export class DeletionsController {
       title: t('Delete this chapter?'),
       mainClass: 'chapters-confirm_delete',
       names: [indexLabel(chapter)],
-      consequence: t('This cannot be undone, and no copy is kept.'),
+      consequence: t('Its comments go with it. This cannot be undone, and no copy is kept.'),
       alternative: { label: t('Open it to save a copy first'), path },
       action: path,
       method: 'delete',
