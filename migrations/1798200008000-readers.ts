@@ -13,6 +13,7 @@ const FIGURES = ['kudos', 'guestKudos', 'comments', 'threads', 'bookmarks', 'all
 );
 
 const NEW_COLUMNS = {
+  users: ['historyErasedAt BIGINT NOT NULL DEFAULT 0'],
   work_counters: FIGURES,
   work_daily_counts: FIGURES,
   mails: [
@@ -21,7 +22,7 @@ const NEW_COLUMNS = {
     'payload TEXT',
     'unsubscribeUrl TEXT',
     'attempts INT NOT NULL DEFAULT 0',
-    "dueAt DATETIME(3) NOT NULL DEFAULT '2000-01-01'",
+    'dueAt DATETIME(3) NOT NULL DEFAULT NOW(3)',
     'failure VARCHAR(500)',
   ],
 };

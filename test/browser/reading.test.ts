@@ -140,6 +140,7 @@ it('quotes a selection without leaving the place, keeps a half-written comment u
 
   await page.getByRole('link', { name: 'Reply' }).click();
   await comment.getByLabel('Your comment').fill('And another thing.');
+  await page.reload();
   await comment.getByRole('button', { name: 'Comment', exact: true }).click();
   await page.locator('.thread .thread').getByText('And another thing.').waitFor();
   expect(problems).toEqual([]);

@@ -19,10 +19,12 @@ it('is made and edited on the work’s page, once for each account, and keeps bo
   const [work, reader] = [await given.work(), await given.reader()];
   const pseud = await given.pseud(reader.account);
   await reader.visit(work.path);
-  const saved = await reader.submit(
+  const back = await reader.submit(
     'Save bookmark',
     named({ bookmarker_notes: 'So <i>good</i>', tag_string: 'Reread，甜文', rec: 1, pseud_id: pseud.id }, 'bookmark'),
   );
+  expect(back.path).toBe(work.path);
+  const saved = await reader.visit(back.$('#bookmark-form form').attr('action'));
   expect(saved.$('li.bookmark').attr('class')).toBe(`bookmark blurb group work-${work.id} user-${work.creator.id}`);
   expect([saved.textOf('.user h5'), saved.textsOf('ul.meta.tags a.tag'), saved.textOf('blockquote.notes')]).toEqual([
     `Bookmarked by ${pseud.byline} Rec`,
@@ -65,7 +67,12 @@ it('shows a private bookmark, its tags and its external work to nobody else', as
     'bookmark[private]': '1',
   });
   await site.settle();
-  await reader.post(path, { _method: 'put', 'bookmark[private]': '1' });
+  await site.whileFrozen('worker', async () => {
+    await reader.post(path, { _method: 'put', 'bookmark[private]': '1' });
+    expect((await site.guest().visit(`${listOf(reader)}?${query({ sort_column: 'created_at' })}`)).html).not.toContain(
+      secret,
+    );
+  });
   await site.settle();
   const own = await reader.visit(`${listOf(reader)}?${query({ sort_column: 'created_at' })}`);
   expect([
@@ -99,6 +106,8 @@ it('shows a private bookmark, its tags and its external work to nobody else', as
     (await reader.visit(work.path)).textOf('dd.bookmarks'),
     titles(await search(reader, { bookmark_query: secret })),
   ]).toEqual(['', []]);
+  await reader.post(path, { _method: 'delete' });
+  expect((await admin.visit('/tag_wranglings?show=unsorted')).html).not.toContain(secret);
 });
 
 it('lets an admin hide one, which only its owner and admins can then open', async () => {
@@ -137,6 +146,9 @@ it('describes a work on another site, refuses what is not one, and shares a reco
 
   await second.post(copy.path, { _method: 'put', 'external_work[title]': 'Renamed' });
   expect((await second.post('/external_works', { ...fields, 'bookmark[rec]': '1' })).status).toBe(409);
+  await second.visit(saved.path);
+  await second.click('Bookmark it too');
+  expect((await second.submit('Save bookmark', { 'bookmark[rec]': '1' })).status).toBe(409);
   await first.post(saved.path, { _method: 'put', 'bookmark[rec]': '1' });
   expect(titles(await first.visit(saved.path))).toEqual(['Far <Away>']);
   await first.post(saved.path, { _method: 'delete' });

@@ -165,7 +165,7 @@ it('pages twenty threads, folds those past depth five, and leads each writer to 
   expect(shown(await reader.visit(withComments(work)))).toHaveLength(20);
   expect(shown(await reader.click('Next →'))).toHaveLength(7);
   expect(reader.page.cost.sql).toBeLessThanOrEqual(7);
-  expect(shown(await reader.click('1 more reply in this thread'))).toEqual([chain[5].content, 'Deep']);
+  expect(shown(await reader.click('More replies in this thread'))).toEqual([chain[5].content, 'Deep']);
 });
 
 it('lets a writer edit until there is a reply, and leaves a placeholder only while there is one', async () => {
@@ -372,6 +372,7 @@ it('follows a deleted chapter, an orphaning, a deleted pseud and a deleted accou
   await site.settle();
   const names = async () => (await site.guest().visit(`${work.path}/comments`)).textsOf('li.comment h4 > :is(a, bdi)');
   expect([await names(), await count(work)]).toEqual([[reader.account.username, 'orphan_account'], '2']);
+  expect(shown(await inboxOf(creator))).toEqual([]);
 
   await reader.visit(`${reader.account.path}/confirm_delete`);
   await reader.submit(reader.page.textOf('#main button.danger'), {

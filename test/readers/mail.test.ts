@@ -89,10 +89,7 @@ beforeAll(async () => {
     accounts: { passwordMemoryKib: 64 },
   });
   mkdirSync(join(data.path, 'locales'));
-  writeFileSync(
-    join(data.path, 'locales/fr.yml'),
-    '"Rating:": "Classement :"\nStop emails like this one: Se désabonner',
-  );
+  writeFileSync(join(data.path, 'locales/fr.yml'), '"Rating:": "Classement :"\nEnd this subscription: Se désabonner');
   writeFileSync(join(data.path, 'dkim.pem'), keys.privateKey.export({ type: 'pkcs8', format: 'pem' }));
   writeFileSync(join(data.path, 'traffic.yml'), 'pools:\n  people: { processes: 1 }');
   running = await startSite(data.path);

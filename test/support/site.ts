@@ -64,7 +64,7 @@ export const site = {
       const pending = await db.read.query(`
         SELECT name FROM events UNION SELECT CONCAT('mail ', lane) FROM mails WHERE doneAt IS NULL`);
       // Indexing a concealment waits for a refresh, which would otherwise come only once a second.
-      if (pending.some(({ name }) => name === 'work.concealed' || name === 'series.changed')) await refresh();
+      if (pending.some(({ name }) => /concealed|series/.test(name))) await refresh();
       expect(pending).toEqual([]);
     };
     await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
@@ -83,16 +83,16 @@ export const site = {
 
   /** Mail that `cause` leads to is queued but not due, as in an outage, until `meanwhile` is done. */
   async whileMailWaits(cause, meanwhile) {
-    const dueFrom = (year) => db.read.query(`ALTER TABLE mails ALTER dueAt SET DEFAULT '${year}-01-01'`);
+    const dueFrom = (time) => db.read.query(`ALTER TABLE mails MODIFY dueAt DATETIME(3) NOT NULL DEFAULT ${time}`);
     await site.settle();
-    await dueFrom(9000);
+    await dueFrom("'9000-01-01'");
     try {
       await cause();
       await expect.poll(() => db.read.query('SELECT name FROM events')).toEqual([]);
       expect(await db.read.query('SELECT id FROM mails WHERE doneAt IS NULL')).not.toEqual([]);
       await meanwhile();
     } finally {
-      await dueFrom(2000);
+      await dueFrom('NOW(3)');
       await db.read.query('UPDATE mails SET dueAt = NOW() WHERE doneAt IS NULL');
     }
     await site.settle();

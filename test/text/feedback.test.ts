@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { withNote } from '#archive/history';
+import { extentOf } from '#platform/mail';
 import { cleanHtml, looksLikeSpam, withImagesAsLinks } from '#text';
 import { differsByMoreThan } from '#text/comparing';
 
@@ -72,4 +73,17 @@ it('lets no run of visits and places make a history of a work that was not opene
     }),
     SEEDED,
   );
+});
+
+it.each([
+  ['RCPT TO', '550 5.1.1 User unknown in relay recipient table', 'for good'],
+  ['RCPT TO', '550 <a@privaterelay.example> not found', 'for good'],
+  ['DATA', '554 5.7.1 Rejected', 'for good'],
+  ['RCPT TO', '550 Relaying denied', 'this mail'],
+  ['RCPT TO', '554 5.7.1 Access denied', 'this mail'],
+  ['RCPT TO', '452 4.2.2 Mailbox full', 'this mail'],
+  ['RCPT TO', '421 Closing', 'every mail'],
+  ['MAIL FROM', '550 Sender refused', 'every mail'],
+])('takes %s answered by %j to fail %s', (command, response, extent) => {
+  expect(extentOf({ command, response, responseCode: Number.parseInt(response) })).toBe(extent);
 });

@@ -6,6 +6,7 @@ const MAX_QUOTE_LENGTH = 2000;
 function keepDraftOf(form) {
   const [name, box] = [`comment ${form.dataset.draft}`, form.querySelector('textarea')];
   const save = () => remember(name, box.value.trim() ? { text: box.value, savedAt: Date.now() } : null);
+  let isSent = false;
   const kept = recall(name)?.text;
   // A form that has come back refused holds the newer text.
   if (document.querySelector('#error')) save();
@@ -16,10 +17,16 @@ function keepDraftOf(form) {
     );
   }
   box.addEventListener('input', save);
-  form.addEventListener('submit', () => rememberInTab('sent comment', name));
+  // On Back, the box would show a comment that has since been posted.
+  box.autocomplete = 'off';
+  addEventListener('pageshow', ({ persisted }) => persisted && isSent && !recall(name) && form.reset());
+  form.addEventListener('submit', () => {
+    isSent = recall(name) !== null;
+    rememberInTab('sent comment', name);
+  });
 }
 
-async function replyInPlace(link) {
+async function replyInPlace(link, isAskedFor = true) {
   const comment = link.closest('.comment');
   if (!comment.querySelector('.comment-form')) {
     const reply = await fetch(link.href).then(
@@ -27,7 +34,7 @@ async function replyInPlace(link) {
       () => '',
     );
     const form = new DOMParser().parseFromString(reply, 'text/html').querySelector('.comment-form');
-    if (!form) return location.assign(link.href);
+    if (!form) return isAskedFor ? location.assign(link.href) : undefined;
     for (const attribute of ['id', 'for', 'aria-describedby'])
       for (const node of form.querySelectorAll(`[${attribute}]`))
         node.setAttribute(attribute, `${comment.id}_${node.getAttribute(attribute)}`);
@@ -39,7 +46,7 @@ async function replyInPlace(link) {
     comment.append(form);
     keepDraftOf(form);
   }
-  comment.querySelector('textarea').focus();
+  return comment.querySelector('textarea');
 }
 
 function offerQuoting(dock) {
@@ -82,6 +89,7 @@ for (const link of document.querySelectorAll('[data-reply]')) {
   link.addEventListener('click', (event) => {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
-    void replyInPlace(link);
+    void replyInPlace(link).then((box) => box?.focus());
   });
+  if (recall(`comment ${link.dataset.reply}`)) void replyInPlace(link, false);
 }

@@ -23,6 +23,7 @@ addEventListener('keydown', ({ key, target, altKey, ctrlKey, metaKey, shiftKey, 
 
 async function giveKudos(form) {
   const button = form.querySelector('#kudo_submit');
+  button.disabled = true;
   const response = await fetch('/kudos.js', { method: 'POST', body: new URLSearchParams(new FormData(form)) });
   const { message, error_message: refusal, errors } = await response.json();
   document.querySelector('#kudos_message').textContent = message ?? refusal;

@@ -70,18 +70,21 @@ export class Blocklists {
     return names.filter((name) => !idsByKey.has(keyOf(name)));
   }
 
-  async addLanguage(member: Member, typed: string): Promise<void> {
+  async addLanguage(member: Member, typed: string): Promise<string> {
     const language = languageCode(typed);
     if (!language) throw new Invalid({ language: t('Choose a language.') });
     await this.db.transaction((tx) =>
       sql`INSERT IGNORE INTO blocklist_entries (userId, language) VALUES (${member.id}, ${language})`.run(tx),
     );
+    return language;
   }
 
-  async addWork(member: Member, workId: number): Promise<void> {
-    if ((await this.works.open(member, workId)).viewerIsCreator)
-      throw new Denied(t('Your own works are never hidden from you.'));
+  /** Returns its title. */
+  async addWork(member: Member, workId: number): Promise<string> {
+    const work = await this.works.open(member, workId);
+    if (work.viewerIsCreator) throw new Denied(t('Your own works are never hidden from you.'));
     await this.add(member, 'works', [workId]);
+    return work.title;
   }
 
   async remove(member: Member, entryIds: number[]): Promise<void> {

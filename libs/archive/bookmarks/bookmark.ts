@@ -15,6 +15,9 @@ export type ItemColumns = Record<'workId' | 'seriesId' | 'externalId', number | 
 
 export const bookmarkChanged = defineEvent<{ bookmarkId: number; item: Item }>('bookmark.changed');
 
+/** It was public, and is now private, hidden or deleted. */
+export const bookmarkConcealed = defineEvent<{ bookmarkId: number; item: Item }>('bookmark.concealed');
+
 export function itemOf({ workId, seriesId, externalId }: ItemColumns): Item {
   return workId
     ? { type: 'Work', id: workId }

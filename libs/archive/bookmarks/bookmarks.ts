@@ -23,7 +23,15 @@ import {
 } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml, plainTextOf } from '#text';
 import { ownedBy } from './bookmark-listings.js';
-import { BOOKMARK_TAGS, type Item, type ItemColumns, bookmarkChanged, columnOf, itemOf } from './bookmark.js';
+import {
+  BOOKMARK_TAGS,
+  type Item,
+  type ItemColumns,
+  bookmarkChanged,
+  bookmarkConcealed,
+  columnOf,
+  itemOf,
+} from './bookmark.js';
 import { type ExternalWorkDetails, type ExternalWorkInput, ExternalWorks } from './external-works.js';
 
 export const MAX_BOOKMARK_NOTES_LENGTH = 5000;
@@ -91,12 +99,13 @@ export class Bookmarks {
   }
 
   async create(member: Member, item: Item, input: BookmarkInput): Promise<number> {
-    await this.titleOf(member, item);
+    const external = item.type === 'ExternalWork' && (await this.externals.open(member, item.id));
+    if (!external) await this.titleOf(member, item);
     const details = validate(this.schema, input);
     return this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
-      const [earlier] =
-        await sql`SELECT id FROM bookmarks WHERE ${columnOf(item)} = ${item.id} AND userId = ${member.id}`.ids(tx);
+      const ofItem = sql`SELECT id FROM bookmarks WHERE ${columnOf(item)} = ${item.id} AND userId = ${member.id}`;
+      const earlier = external ? await bookmarkOfAddress(tx, member, external.url) : (await ofItem.ids(tx))[0];
       return earlier ? sameOrRefused(tx, earlier, details) : this.insert(tx, member, item, details);
     });
   }
@@ -206,11 +215,13 @@ export class Bookmarks {
     const { id: bookmarkId, workId } = (after ?? before)!;
     const change = (counts: (stored: Stored) => boolean): number =>
       Number(after && counts(after)) - Number(before && counts(before));
+    const publicChange = change(({ hidden, isPrivate }) => !hidden && !isPrivate);
+    if (publicChange < 0) await this.events.record(tx, bookmarkConcealed, { bookmarkId, item: itemOf(before!) });
     if (workId)
       await changeFigures(tx, [
         {
           workId,
-          bookmarks: change(({ hidden, isPrivate }) => !hidden && !isPrivate),
+          bookmarks: publicChange,
           allBookmarks: change(({ hidden }) => !hidden),
         },
       ]);

@@ -6,6 +6,7 @@ export {
   type ItemColumns,
   type OwnBookmark,
   bookmarkChanged,
+  bookmarkConcealed,
   columnOf,
   itemOf,
   ownBookmarkOf,

@@ -48,7 +48,7 @@ export class CommentModeration {
           WHERE workId = ${venue.workId} AND review = 'unreviewed' AND id <= ${upToId} LIMIT ${BATCH_SIZE} FOR UPDATE`.rows<StoredComment>(
           tx,
         );
-        for (const stored of waiting) await this.clear(tx, member, stored, { venue });
+        for (const stored of waiting) await this.clear(tx, member, stored, { venue, isAnswered: false });
         return waiting.length;
       });
       approved += count;
@@ -97,11 +97,17 @@ export class CommentModeration {
     tx: Transaction,
     viewer: Viewer,
     stored: StoredComment,
-    { venue }: Pick<Comment, 'venue'>,
+    { venue, isAnswered }: Pick<Comment, 'venue' | 'isAnswered'>,
   ): Promise<void> {
-    await changeState(tx, stored, { review: asAdmin(viewer) && venue.commentsModerated ? 'unreviewed' : 'approved' });
+    await changeState(tx, stored, {
+      review: asAdmin(viewer) && venue.commentsModerated && !isAnswered ? 'unreviewed' : 'approved',
+    });
     await deliver(tx, stored.id, 'the one answered');
-    await this.events.record(tx, commentApproved, { commentId: stored.id, byUserId: asMember(viewer)?.id ?? null });
+    await this.events.record(tx, commentApproved, {
+      commentId: stored.id,
+      byUserId: asMember(viewer)?.id ?? null,
+      wasUnreviewed: stored.review === 'unreviewed',
+    });
   }
 
   /** Returns the comment as it was before. */

@@ -9,7 +9,7 @@ const BATCH_SIZE = 200;
 
 /** One with replies leaves a placeholder, which goes with the last of them. */
 export async function removeComment(tx: Transaction, stored: StoredComment): Promise<void> {
-  await changeState(tx, stored, { deleted: true });
+  await changeState(tx, stored, { deleted: true, review: 'approved' });
   await sql`DELETE FROM inbox_entries WHERE commentId = ${stored.id}`.run(tx);
   await sql`
     UPDATE comments SET content = '', userId = NULL, pseudId = NULL, guestName = NULL, guestEmail = NULL, fingerprint = NULL, textHash = NULL

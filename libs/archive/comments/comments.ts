@@ -7,7 +7,7 @@ import { Signatures, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Denied, HtmlFields, Invalid, enforce, optionalId, textLine, validate } from '#platform/rules';
+import { Denied, HtmlFields, Invalid, NotFound, enforce, optionalId, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, plainTextOf, withImagesAsLinks } from '#text';
 import { differsByMoreThan } from '#text/comparing';
 import { CommentChecks, textHashOf } from './comment-checks.js';
@@ -102,6 +102,8 @@ export class Comments {
     );
 
     return this.refusingRepeats(async (tx) => {
+      if (chapterId && !(await sql`SELECT 1 FROM chapters WHERE id = ${chapterId} LOCK IN SHARE MODE`.row(tx)))
+        throw new NotFound();
       if (parent) {
         await lockComment(tx, parent.id);
         enforce(canReply(viewer, await this.threads.find(viewer, parent.id, tx)));

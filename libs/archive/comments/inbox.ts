@@ -40,7 +40,7 @@ export async function deliver(tx: Transaction, commentId: number, to: 'everyone'
   if (recipients.length === 0) return;
   await sql`
     INSERT INTO inbox_entries (userId, commentId) VALUES ${recipients.map((userId) => [userId, commentId])}
-    ON DUPLICATE KEY UPDATE isRead = isRead AND ${to !== 'everyone'}`.run(tx);
+    ON DUPLICATE KEY UPDATE isRead = FALSE`.run(tx);
 }
 
 /** A column. */

@@ -83,6 +83,10 @@ export class History {
   /** Erasing is open to a member whose history is off. */
   async erase(member: Member, which: { workId: number } | 'all' | 'all but those for later'): Promise<void> {
     await this.pending.storeFor(member);
+    // The worker may be holding earlier notes at this moment.
+    await this.db.transaction((tx) =>
+      sql`UPDATE users SET historyErasedAt = ${Date.now()} WHERE id = ${member.id}`.run(tx),
+    );
     const rows =
       which === 'all' ? sql`TRUE` : typeof which === 'string' ? sql`NOT toRead` : sql`workId = ${which.workId}`;
     await deleteInBatches(this.db, sql`DELETE FROM readings WHERE userId = ${member.id} AND ${rows}`, 2000);

@@ -87,15 +87,15 @@ export class PendingVisits implements BackgroundWork {
 
 async function apply(tx: Transaction, notes: (Note & { userId: number })[]): Promise<void> {
   const keepers = await sql`
-    SELECT u.id FROM users u WHERE u.id IN (${notes.map(({ userId }) => userId)}) AND u.departure IS NULL AND ${prefers('history')}`.ids(
-    tx,
-  );
+    SELECT u.id, u.historyErasedAt FROM users u WHERE u.id IN (${notes.map(({ userId }) => userId)}) AND u.departure IS NULL AND ${prefers('history')}
+    LOCK IN SHARE MODE`.rows<{ id: number; historyErasedAt: number }>(tx);
+  const erasedAt = new Map(keepers.map(({ id, historyErasedAt }) => [id, historyErasedAt]));
   const stored = await sql`
     SELECT * FROM readings WHERE (userId, workId) IN (${notes.map(({ userId, workId }) => [userId, workId])}) FOR UPDATE
   `.rows<Reading & { userId: number; workId: number }>(tx);
 
   const readings = new Map(stored.map((row) => [`${row.userId} ${row.workId}`, row]));
-  for (const { userId, ...note } of notes.filter((each) => keepers.includes(each.userId))) {
+  for (const { userId, ...note } of notes.filter((each) => each.at > (erasedAt.get(each.userId) ?? Infinity))) {
     const key = `${userId} ${note.workId}`;
     const reading = withNote(readings.get(key), note);
     if (reading) readings.set(key, { ...reading, userId, workId: note.workId });

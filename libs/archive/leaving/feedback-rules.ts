@@ -24,7 +24,13 @@ export const FEEDBACK_RULES: Record<string, TableRule> = {
   },
   inbox_entries: {
     deletion: { account: byUser(sql`inbox_entries`) },
-    orphaning: STAYS,
+    // They would tie the work to its former creator. Replies to comments that are still someone's own stay.
+    orphaning: (workId) => [
+      sql`DELETE FROM inbox_entries WHERE userId NOT IN (SELECT userId FROM creatorships WHERE workId = ${workId}) AND commentId IN (
+        SELECT c.id FROM comments c LEFT JOIN comments parent ON parent.id = c.parentId
+        WHERE c.workId = ${workId} AND NOT parent.userId <=> inbox_entries.userId)
+        AND userId IN (SELECT userId FROM orphanings WHERE workId = ${workId})`,
+    ],
     export: ownRows(sql`inbox_entries`),
   },
   kudos: {

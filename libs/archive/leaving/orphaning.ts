@@ -98,6 +98,8 @@ export class Orphaning implements BackgroundWork {
       await passOnComments(tx, work.id, { userId: member.id }, heir);
     await dropReleases(tx, work);
     if (remaining.every(({ userId }) => userId === heir?.userId)) {
+      // Nobody is left to approve a comment.
+      work.commentsModerated = false;
       await this.invitations.withdraw(tx, { workId: work.id });
       await sql`UPDATE chapters SET postAt = NULL WHERE workId = ${work.id} AND postAt IS NOT NULL`.run(tx);
     }

@@ -24,7 +24,9 @@ import { type MailStream, Unsubscribing } from './unsubscribing.js';
 /** With no `userId`, it is for the guest whose comment was answered. */
 type Notice = { commentId: number; userId: number | null; isEdit: boolean };
 
-const commentMail = defineMail<Notice>('comment', 'prompt');
+type Concerned = { userId: number | null; edits: number; isAnswered: number };
+
+const commentMail = defineMail<Notice>('comment', 'comments');
 
 /** Tells a work's creators or a tag's wranglers of a comment, and whoever it answers. Suspected spam is told to nobody. */
 @Injectable()
@@ -32,7 +34,13 @@ export class CommentMail implements BackgroundWork {
   readonly listeners = [
     listen(commentPosted, 'mail', ({ commentId }) => this.announce(commentId, false)),
     listen(commentEdited, 'mail', ({ commentId }) => this.announce(commentId, true)),
-    listen(commentApproved, 'mail', ({ commentId, byUserId }) => this.announce(commentId, false, byUserId)),
+    listen(commentApproved, 'mail', ({ commentId, byUserId, wasUnreviewed }) =>
+      this.announce(
+        commentId,
+        false,
+        ({ userId, isAnswered }) => (userId === null || userId !== byUserId) && (!wasUnreviewed || isAnswered > 0),
+      ),
+    ),
   ];
   readonly writers = [writes(commentMail, (notice) => this.write(notice))];
 
@@ -44,28 +52,30 @@ export class CommentMail implements BackgroundWork {
     private readonly unsubscribing: Unsubscribing,
   ) {}
 
-  private async announce(commentId: number, isEdit: boolean, exceptUserId: number | null = null): Promise<void> {
+  private async announce(
+    commentId: number,
+    isEdit: boolean,
+    isDue: (one: Concerned) => boolean = () => true,
+  ): Promise<void> {
     const audience = await this.audienceOf(commentId);
-    const mails = audience
-      .filter(({ userId }) => userId === null || userId !== exceptUserId)
-      .map(({ userId, edits }) => ({
-        key: `${commentId}-${edits}-${userId ?? 'guest'}`,
-        payload: { commentId, userId, isEdit },
-      }));
+    const mails = audience.filter(isDue).map(({ userId, edits }) => ({
+      key: `${commentId}-${edits}-${userId ?? 'guest'}`,
+      payload: { commentId, userId, isEdit },
+    }));
     await this.db.transaction((tx) => this.outbox.promise(tx, commentMail, mails));
   }
 
-  private audienceOf(commentId: number): Promise<{ userId: number | null; edits: number }[]> {
+  private audienceOf(commentId: number): Promise<Concerned[]> {
     const comment = sql`c.id = ${commentId} AND c.review IN ('approved', 'unreviewed') AND NOT c.hidden AND NOT c.deleted`;
     const wranglersOf = (tagId: Sql): Sql => sql`JOIN wrangling_assignments a ON a.tagId = ${tagId} WHERE ${comment}`;
     return sql`
-      SELECT cr.userId, c.edits FROM comments c JOIN creatorships cr ON cr.workId = c.workId WHERE ${comment}
-      UNION SELECT parent.userId, c.edits FROM comments c JOIN comments parent ON parent.id = c.parentId
+      SELECT cr.userId, c.edits, FALSE AS isAnswered FROM comments c JOIN creatorships cr ON cr.workId = c.workId WHERE ${comment}
+      UNION SELECT parent.userId, c.edits, NOT EXISTS (SELECT 1 FROM creatorships WHERE workId = c.workId AND userId = parent.userId) FROM comments c JOIN comments parent ON parent.id = c.parentId
         WHERE ${comment} AND c.review = 'approved' AND (parent.userId IS NOT NULL OR NOT parent.guestEmail <=> COALESCE(c.guestEmail, parent.userId))
-      UNION SELECT u.id, c.edits FROM comments c JOIN users u ON u.id = c.userId WHERE ${comment} AND ${prefers('ownCommentMail')}
-      UNION SELECT a.userId, c.edits FROM comments c JOIN tags t ON t.id = c.tagId ${wranglersOf(sql`COALESCE(t.synonymOfId, t.id)`)}
-      UNION SELECT a.userId, c.edits FROM comments c JOIN tag_parents p ON p.tagId = c.tagId ${wranglersOf(sql`p.parentId`)}
-      UNION SELECT other.userId, c.edits FROM comments c JOIN comments other ON other.tagId = c.tagId AND c.threadId IN (other.id, other.threadId)
+      UNION SELECT u.id, c.edits, FALSE FROM comments c JOIN users u ON u.id = c.userId WHERE ${comment} AND ${prefers('ownCommentMail')}
+      UNION SELECT a.userId, c.edits, FALSE FROM comments c JOIN tags t ON t.id = c.tagId ${wranglersOf(sql`COALESCE(t.synonymOfId, t.id)`)}
+      UNION SELECT a.userId, c.edits, FALSE FROM comments c JOIN tag_parents p ON p.tagId = c.tagId ${wranglersOf(sql`p.parentId`)}
+      UNION SELECT other.userId, c.edits, FALSE FROM comments c JOIN comments other ON other.tagId = c.tagId AND c.threadId IN (other.id, other.threadId)
         WHERE ${comment} AND other.userId IS NOT NULL`.rows(this.db.read);
   }
 

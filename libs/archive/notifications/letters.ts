@@ -37,7 +37,13 @@ export class Letters {
       () => to.preferences?.language,
       () => {
         const own: object = typeof values === 'function' ? values() : values;
-        const html = this.templates.render(letter.template, { ...own, site, username: to.username, unsubscribeUrl });
+        const html = this.templates.render(letter.template, {
+          ...own,
+          site,
+          username: to.username,
+          unsubscribeUrl,
+          isSubscription: letter.stream?.kind === 'subscription',
+        });
         return { recipient: to.email, subject: letter.subject(site.name), html: html.toHTML(), unsubscribeUrl };
       },
     );

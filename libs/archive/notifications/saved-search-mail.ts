@@ -37,7 +37,7 @@ export class SavedSearchMail {
 
     const subject = (): string => t('New and updated works: {name}', { name: search.name });
     return this.letters.write(
-      { template: 'news', subject, stream: { kind: 'search', userId, id: searchId } },
+      { template: 'news', subject, stream: { kind: 'search', userId, id: searchId, name: search.name } },
       recipient,
       () => ({
         opening: t('These works are new or updated in “{name}”, which you follow.', { name: search.name }),

@@ -52,14 +52,15 @@ export class SubscriptionMail implements BackgroundWork {
     if (!subscriber || news.length === 0) return null;
 
     const [first] = news as [News];
+    const name = subscriber.name ?? first.title;
     const preferences = preferencesFrom(subscriber.stored);
     const letter: Letter = {
       template: 'news',
       subject: () => subjectFor(first, news.length - 1),
-      stream: { kind: 'subscription', userId: subscriber.userId, id },
+      stream: { kind: 'subscription', userId: subscriber.userId, id, name },
     };
     return this.letters.write(letter, { ...subscriber, preferences }, () => ({
-      opening: t('There is news from your subscription to {name}.', { name: subscriber.name ?? first.title }),
+      opening: t('There is news from your subscription to {name}.', { name }),
       works: news.slice(0, ITEMS_IN_A_MAIL).map((item) => workNews(item, preferences)),
       more: Math.max(0, news.length - ITEMS_IN_A_MAIL),
       path: `/users/${subscriber.username}/updates`,

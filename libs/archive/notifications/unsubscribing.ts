@@ -12,7 +12,7 @@ const PURPOSE = 'unsubscribe';
 /** One kind of mail to one person. */
 export type MailStream =
   | { kind: 'preference'; userId: number; name: SwitchName }
-  | { kind: 'subscription' | 'search'; userId: number; id: number }
+  | { kind: 'subscription' | 'search'; userId: number; id: number; name: string }
   | { kind: 'guest'; mark: string };
 
 /** The link in a mail that stops more like it. It needs no login, never expires, and can do nothing else. */
@@ -27,7 +27,9 @@ export class Unsubscribing {
     private readonly subscriptions: Subscriptions,
   ) {}
 
-  urlFor(stream: MailStream): string {
+  urlFor(whole: MailStream): string {
+    // A header's line is limited to 998 characters.
+    const stream = 'id' in whole ? { ...whole, name: Array.from(whole.name).slice(0, 80).join('') } : whole;
     return `${this.site.url}/unsubscribe?token=${this.signatures.sign(PURPOSE, Buffer.from(JSON.stringify(stream)).toString('base64url'))}`;
   }
 

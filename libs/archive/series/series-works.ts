@@ -64,6 +64,7 @@ export class SeriesWorks {
       tx,
     );
     await this.credits.add(tx, seriesId, await creditsOf(tx, work));
+    await this.events.record(tx, seriesChanged, { seriesId });
     return series;
   }
 

@@ -40,6 +40,14 @@ export class Events {
     return Boolean(await sql`SELECT 1 FROM events WHERE id = ${eventId}`.row(this.db.read));
   }
 
+  /** How often it has been handed to its listeners. */
+  async attemptsAt(eventId: number): Promise<number> {
+    return (
+      (await sql`SELECT attempts FROM events WHERE id = ${eventId}`.row<{ attempts: number }>(this.db.read))
+        ?.attempts ?? 0
+    );
+  }
+
   /** Payloads of the events of one kind that listeners have yet to finish. */
   async pending<Payload>(type: EventType<Payload>, limit: number): Promise<Payload[]> {
     const rows = await sql`SELECT payload FROM events WHERE name = ${type.name} LIMIT ${limit}`.rows<{

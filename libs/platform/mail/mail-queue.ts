@@ -3,8 +3,8 @@ import { Site } from '#platform/config';
 import { Database, Sql, deleteInBatches, sql } from '#platform/database';
 import type { Mail, MailLane } from './mail.js';
 
-const MAX_RETRY_DOUBLINGS: Record<MailLane, number> = { prompt: 6, bulk: 9 };
-export const DAYS_FAILURES_KEPT = 30;
+const MAX_RETRY_DOUBLINGS: Record<MailLane, number> = { prompt: 6, comments: 9, bulk: 9 };
+const DAYS_FAILURES_KEPT = 30;
 
 /** A mail that is being sent is held for this many times `events.firstRetry`, and its sender renews the hold. */
 const HOLD_FACTOR = 3;

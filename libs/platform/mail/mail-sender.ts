@@ -9,6 +9,8 @@ import { type SmtpError, extentOf } from './smtp-failures.js';
 /** So that the next mails are being written while the connections are busy. */
 const MAILS_PER_CONNECTION = 4;
 const MAX_REST_DOUBLINGS = 4;
+/** For a mail that fails by itself. While the server is away, none is given up. */
+const DAYS_OF_TRYING = 7;
 
 /** Sends the mail of one lane. */
 export class MailSender implements BackgroundWork {
@@ -71,7 +73,9 @@ export class MailSender implements BackgroundWork {
       mail = await this.write(queued);
     } catch (err) {
       logOutage(err, `A mail of the kind "${queued.kind}" could not be written, and will be tried again`);
-      return this.queue.postpone(this.lane, queued);
+      return hasBeenTriedLongEnough(queued)
+        ? this.queue.recordFailure(queued, '', 'It could not be written.')
+        : this.queue.postpone(this.lane, queued);
     }
     try {
       if (mail) await this.box.post({ ...queued, ...mail });
@@ -89,7 +93,7 @@ export class MailSender implements BackgroundWork {
 
   private handleRefusal(queued: QueuedMail, { recipient }: Mail, error: SmtpError): Promise<void> {
     const extent = extentOf(error);
-    if (extent === 'for good') {
+    if (extent === 'for good' || (extent === 'this mail' && hasBeenTriedLongEnough(queued))) {
       log.warn('The mail server refused a recipient or a message for good. See: keepsake mail status');
       return this.queue.recordFailure(queued, recipient, error.response ?? '');
     }
@@ -100,4 +104,8 @@ export class MailSender implements BackgroundWork {
     }
     return this.queue.postpone(this.lane, queued);
   }
+}
+
+function hasBeenTriedLongEnough({ createdAt }: QueuedMail): boolean {
+  return Date.now() - createdAt.getTime() > DAYS_OF_TRYING * 86_400_000;
 }

@@ -8,8 +8,8 @@ export interface Mail {
   unsubscribeUrl?: string | null;
 }
 
-/** Each has its own connections, so that a mass mailing holds up nothing else. */
-export const MAIL_LANES = ['prompt', 'bulk'] as const;
+/** Each has its own connections, so that neither a mass mailing nor a flood of comments holds up a password mail. */
+export const MAIL_LANES = ['prompt', 'comments', 'bulk'] as const;
 export type MailLane = (typeof MAIL_LANES)[number];
 
 /** A kind of mail that is written at the moment of sending, from what is true by then. Its name is stored. */

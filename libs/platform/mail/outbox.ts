@@ -22,8 +22,8 @@ export class Outbox {
         tx,
       );
     await sql`
-      INSERT INTO mails (mailKey, recipient, subject, html, unsubscribeUrl, dueAt)
-      VALUES (${[mailKey, recipient, subject, html, unsubscribeUrl]}, NOW(3))`.run(tx);
+      INSERT INTO mails (mailKey, recipient, subject, html, unsubscribeUrl)
+      VALUES (${[mailKey, recipient, subject, html, unsubscribeUrl]})`.run(tx);
   }
 
   /** Queues mails that are written when their turn comes. A key that has been queued before is passed over. */

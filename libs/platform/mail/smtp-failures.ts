@@ -6,7 +6,8 @@ export interface SmtpError {
 }
 
 /** A refusal of a recipient on these grounds is about our set-up, as in "relaying denied", and not about the address. */
-const OUR_OWN_FAULT = /^5(?:3\d|\d\d[ -]5\.7\.)|relay/i;
+const OUR_OWN_FAULT =
+  /^5(?:3\d|\d\d[ -]5\.7\.)|^5\d\d[ -](?!5\.1\.).*\b(?:relay(?:ing)?\b[\w ]*(?:denied|not permitted)|(?:to|not) relay\b)/i;
 
 /**
  * - `for good`: the server will never take this mail.

@@ -26,6 +26,7 @@ import {
   Redirect,
   Reply,
   type Visit,
+  backTo,
   idFrom,
   page,
   redirect,
@@ -68,7 +69,7 @@ export class BookmarksController {
   ): Promise<Reply> {
     const [item, form] = [itemIn(params), bookmarkForm.read(fields)];
     try {
-      return saved(await this.bookmarks.create(member, item, form.values));
+      return saved(fields, await this.bookmarks.create(member, item, form.values));
     } catch (error) {
       return error instanceof AlreadyBookmarked
         ? this.editPage(member, error.bookmarkId, form, true)
@@ -88,7 +89,7 @@ export class BookmarksController {
   async createExternal(@CurrentMember() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
     const form = externalForm.read(fields);
     try {
-      return saved(await this.bookmarks.createExternal(member, form.values));
+      return saved(fields, await this.bookmarks.createExternal(member, form.values));
     } catch (error) {
       return error instanceof AlreadyBookmarked
         ? this.editPage(member, error.bookmarkId, form, true)
@@ -127,7 +128,7 @@ export class BookmarksController {
     const form = await this.savedForm(member, id, fields);
     try {
       await this.bookmarks.update(member, id, form.values);
-      return saved(id);
+      return saved(fields, id);
     } catch (error) {
       return this.editPage(member, id, form.refusedBy(error));
     }
@@ -182,16 +183,21 @@ export class BookmarksController {
   }
 
   private async newPage(member: Member, item: Item | null, form: BookmarkForm): Promise<Page> {
-    const title = item
+    const heading = item
       ? t('Bookmark “{title}”', { title: await this.bookmarks.titleOf(member, item) })
       : t('Bookmark a work on another site');
     const view = bookmarkFormView(form, item, await this.profiles.pseudChoicesOf(member));
-    return page('bookmarks/editing', { title, mainClass: 'bookmarks-new', form: view }, form.status);
+    return page(
+      'bookmarks/editing',
+      { title: t('New bookmark'), heading, mainClass: 'bookmarks-new', form: view },
+      form.status,
+    );
   }
 
   private async editPage(member: Member, id: number, form: BookmarkForm, isSecond = false): Promise<Page> {
     const view = {
       title: t('Edit your bookmark'),
+      heading: t('Edit your bookmark'),
       mainClass: 'bookmarks-edit',
       earlierPath: isSecond && paths.bookmark({ id }),
       form: bookmarkFormView(form, { id }, await this.profiles.pseudChoicesOf(member)),
@@ -204,6 +210,6 @@ export function itemIn({ workId, seriesId, externalId }: Record<string, string |
   return { type: workId ? 'Work' : seriesId ? 'Series' : 'ExternalWork', id: idFrom(workId ?? seriesId ?? externalId) };
 }
 
-function saved(id: number): Redirect {
-  return redirect(paths.bookmark({ id }), t('Your bookmark has been saved.'));
+function saved(fields: URLSearchParams, id: number): Redirect {
+  return backTo({ fields }, paths.bookmark({ id }), t('Your bookmark has been saved.'));
 }

@@ -102,6 +102,7 @@ export class CommentModerationController {
       visit,
       paths.comment(await this.moderation.approve(visit.viewer, id)),
       t('The comment has been approved.'),
+      `comment_${id}`,
     );
   }
 
@@ -112,6 +113,7 @@ export class CommentModerationController {
       visit,
       paths.comment(await this.moderation.setFrozen(visit.viewer, id, true)),
       t('The thread is frozen.'),
+      `comment_${id}`,
     );
   }
 
@@ -122,6 +124,7 @@ export class CommentModerationController {
       visit,
       paths.comment(await this.moderation.setFrozen(visit.viewer, id, false)),
       t('The thread is open again.'),
+      `comment_${id}`,
     );
   }
 
@@ -132,6 +135,7 @@ export class CommentModerationController {
       visit,
       paths.comment(await this.moderation.setHidden(visit.viewer, id, true)),
       t('The comment is hidden.'),
+      `comment_${id}`,
     );
   }
 
@@ -142,6 +146,7 @@ export class CommentModerationController {
       visit,
       paths.comment(await this.moderation.setHidden(visit.viewer, id, false)),
       t('The comment is shown again.'),
+      `comment_${id}`,
     );
   }
 
@@ -189,7 +194,7 @@ export class CommentModerationController {
     const comment = await this.moderation.delete(viewer, id);
     const isReviewing = isAwaitingReview(comment) && canReviewComments(viewer, comment.venue).allowed;
     return redirect(
-      isReviewing ? paths.comments({ id: comment.venue.workId! }, 'unreviewed') : venueLink(comment).path,
+      isReviewing ? paths.comments({ id: comment.venue.workId! }, 'unreviewed') : `${venueLink(comment).path}#comments`,
       t('The comment has been deleted.'),
     );
   }

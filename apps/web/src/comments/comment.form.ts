@@ -25,8 +25,7 @@ export function commentFormView(
   return {
     ...form.view,
     action,
-    // Names the copy of a half-written comment that the browser keeps.
-    draftName: `${asMember(viewer)?.id ?? 'guest'} ${action}`,
+    draftName: draftNameOf(viewer, action),
     pseuds: pseudOptions(pseuds),
     defaultPseudId: pseuds[0]?.id,
     isModerated: venue.commentsModerated && !venue.viewerIsCreator,
@@ -39,4 +38,9 @@ export function commentFormView(
 /** Null if there is no choice to make. */
 export function pseudOptions(pseuds: PseudChoice[]): Option[] | null {
   return pseuds.length > 1 ? pseuds.map(({ id, name }) => ({ value: String(id), label: name })) : null;
+}
+
+/** Names the copy of a half-written comment that the browser keeps. */
+export function draftNameOf(viewer: Viewer, action: string): string {
+  return `${asMember(viewer)?.id ?? 'guest'} ${action}`;
 }

@@ -21,6 +21,7 @@ import { localMinute } from '../frame/dates.js';
 import { pagerFor } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
 import { avoidanceLinks } from '../sifting/avoidance-links.js';
+import { draftNameOf } from './comment.form.js';
 
 const PLACEHOLDERS = {
   deleted: () => t('This comment has been deleted.'),
@@ -40,7 +41,7 @@ function threadView(viewer: Viewer, thread: Thread, namesChapter = false): objec
   return {
     ...commentView(viewer, thread, namesChapter),
     replies: thread.replies.map((reply) => threadView(viewer, reply)),
-    moreReplies: Math.max(0, thread.replyCount - thread.replies.length),
+    moreReplies: thread.replyCount > thread.replies.length,
   };
 }
 
@@ -69,6 +70,7 @@ export function commentView(viewer: Viewer, comment: Comment, namesChapter = fal
     edited: editedAt && localMinute(viewer, editedAt),
     content: safe(withoutImages(comment.content)),
     replyPath: canReply(viewer, comment).allowed && paths.comment(comment, 'reply'),
+    replyDraftName: draftNameOf(viewer, paths.comment(comment, 'comments')),
     editPath: canEditComment(viewer, comment).allowed && paths.comment(comment, 'edit'),
     approvePath: canApproveComment(viewer, comment).allowed && paths.comment(comment, 'approval'),
     ...rarerActions(viewer, comment),

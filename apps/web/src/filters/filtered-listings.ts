@@ -34,6 +34,7 @@ interface Found {
   /** Null if the filters were refused. */
   listing: Listing | null;
   facets: FilterCount[] | null;
+  isBlocked?: boolean;
 }
 
 @Injectable()
@@ -57,6 +58,7 @@ export class FilteredListings {
       return await this.show(visit, shelf, {
         form,
         tags: filter.tagsById,
+        isBlocked: filter.sieve.blockedTagIds.includes(scope.tagId ?? 0),
         listing,
         facets: facets && facets.filter(({ id }) => !filter.sieve.blockedTagIds.includes(id)),
       });
@@ -87,7 +89,11 @@ export class FilteredListings {
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, withQuery(shelf.path, queryOf(form.values, tags))),
       saving: member && chips && shelf.tag && saveSearchView(member, form.values, tags, chips, shelf.tag),
-      empty: chips ? noMatch : shelf.view.empty,
+      empty: found.isBlocked
+        ? { text: t('This tag is on your blocklist, so its works are left out.') }
+        : chips
+          ? noMatch
+          : shelf.view.empty,
     };
     return page(
       'filters/listing',

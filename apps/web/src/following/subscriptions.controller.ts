@@ -1,5 +1,5 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
-import { FOLLOWED_TYPES, type Subscription, Subscriptions } from '#archive/subscriptions';
+import { FOLLOWED_TYPES, SavedSearches, type Subscription, Subscriptions } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
 import { bylineOf } from '#archive/works';
 import { t } from '#platform/i18n';
@@ -32,7 +32,10 @@ const KINDS = {
 
 @Controller('users/:username/subscriptions')
 export class SubscriptionsController {
-  constructor(private readonly subscriptions: Subscriptions) {}
+  constructor(
+    private readonly searches: SavedSearches,
+    private readonly subscriptions: Subscriptions,
+  ) {}
 
   @Get()
   @Access('member')
@@ -57,6 +60,11 @@ export class SubscriptionsController {
       subscriptions: found.items.map((subscription) => ({
         ...subscriptionView(subscription),
         action: `${path}/${subscription.id}`,
+      })),
+      searches: (await this.searches.of(member.id)).map((search) => ({
+        name: search.name,
+        isMailed: search.mailedUntil !== null,
+        action: paths.savedSearch(member, search),
       })),
       pager: pagerFor(found, url),
     });

@@ -27,19 +27,24 @@ export class UnsubscribeController {
 }
 
 function unsubscribePage(stream: MailStream, action: string | null): Page {
-  const what = {
-    preference: () =>
-      t('This turns off the preference “{label}”.', { label: 'name' in stream ? SWITCHES[stream.name].label() : '' }),
-    subscription: () => t('This ends the subscription that the email was about. Your others stay.'),
-    search: () => t('This stops the daily email for that tag or search, which stays on your Updates page.'),
-    guest: () => t('This stops all emails about replies to comments that were left with your address.'),
-  };
-  const title = action ? t('Stop these emails?') : t('Those emails have been stopped');
+  const title = action ? t('Stop these emails?') : t('These emails have been stopped');
   return page('following/unsubscribe', {
     title,
     mainClass: 'unsubscribe-show',
     noIndex: true,
-    what: what[stream.kind](),
+    what: describe(stream),
     action,
   });
+}
+
+function describe(stream: MailStream): string {
+  if (stream.kind === 'guest') return t('All replies to comments that were left with your address.');
+  if (stream.kind === 'preference')
+    return t('Those of your preference “{label}”.', { label: SWITCHES[stream.name].label() });
+  return stream.kind === 'search'
+    ? t('The daily email for “{name}”, which stays on your Updates page.', { name: stream.name })
+    : t(
+        'Your subscription to “{name}”, which also leaves your Updates page. You can subscribe again on its own page.',
+        { name: stream.name },
+      );
 }

@@ -14,6 +14,7 @@ import { Site } from '#platform/config';
 import type { Paged } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
+import { enforce } from '#platform/rules';
 import { confirmPage } from '../forms/confirmation.js';
 import {
   Access,
@@ -110,6 +111,7 @@ export class HistoryController {
   @Get('readings.csv')
   @Access('member')
   export(@OwnAccount() member: Member, @CurrentVisit() visit: Visit): Reply {
+    enforce(canKeepHistory(member));
     const shelf = shelfIn(visit);
     const rows = historyTable(this.site, this.reading.everything(member, shelf));
     return spreadsheet(shelf === 'all' ? 'history.csv' : `${shelf}.csv`, rows);

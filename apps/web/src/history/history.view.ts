@@ -34,7 +34,9 @@ export function readingLinks(
 
 export function visitView(member: Member, workId: number, { visitedAt, visits, toRead, since }: OwnReading): object {
   return {
+    lead: visits > 0 ? t('Last visited:') : t('Marked:'),
     date: blurbDate(visitedAt),
+    eraseLabel: toRead ? t('Delete and unmark') : t('Delete from History'),
     since:
       since === 'chapter added'
         ? t('(A chapter has been added since.)')

@@ -10,15 +10,14 @@ import {
   CurrentVisit,
   Fields,
   Id,
-  Redirect,
   Reply,
   type Visit,
   WhenReadOnly,
+  backTo,
   idFrom,
   json,
-  redirect,
 } from '../http/index.js';
-import { localPath, paths } from '../paths.js';
+import { paths } from '../paths.js';
 import { statusLabel } from '../works/reading.view.js';
 
 /** What a member notes about one work. */
@@ -34,7 +33,7 @@ export class MarksController {
     @Id('workId') id: number,
   ): Promise<Reply> {
     await this.history.markForLater(member, id);
-    return backToBlurb(visit, { id }, t('It is on your Marked for Later list.'));
+    return backTo(visit, paths.work({ id }), t('It is on your Marked for Later list.'), `work_${id}`);
   }
 
   @Delete('mark_for_later')
@@ -45,7 +44,7 @@ export class MarksController {
     @Id('workId') id: number,
   ): Promise<Reply> {
     await this.history.unmark(member, id);
-    return backToBlurb(visit, { id }, t('It has left your Marked for Later list.'));
+    return backTo(visit, paths.work({ id }), t('It has left your Marked for Later list.'), `work_${id}`);
   }
 
   @Patch('mark_as_read')
@@ -56,7 +55,7 @@ export class MarksController {
     @Id('workId') id: number,
   ): Promise<Reply> {
     await this.history.markAsRead(member, id);
-    return backToBlurb(visit, { id }, t('It is marked as finished, and is no longer for later.'));
+    return backTo(visit, paths.work({ id }), t('It is marked as finished, and is no longer for later.'), `work_${id}`);
   }
 
   @Put('reading_status')
@@ -71,12 +70,13 @@ export class MarksController {
     if (typed && !status)
       throw new Invalid({ status: t('Choose from: {names}.', { names: READING_STATUSES.join(', ') }) });
     await this.history.setStatus(member, id, status);
-    return backToBlurb(
+    return backTo(
       visit,
-      { id },
+      paths.work({ id }),
       status
         ? t('Your status for this work: {status}.', { status: statusLabel(status) })
         : t('Your status and your place have been cleared.'),
+      'reading_status',
     );
   }
 
@@ -93,10 +93,4 @@ export class MarksController {
     await this.history.notePlace(member, { workId, chapterId, place, isAtEnd: fields.get('at_end') === '1' });
     return json({}, 202);
   }
-}
-
-/** On a list, the page opens at the work again. */
-function backToBlurb(visit: Visit, work: { id: number }, notice: string): Redirect {
-  const back = localPath(visit.fields.get('return_to'));
-  return redirect(back ? `${back}#work_${work.id}` : paths.work(work), notice);
 }

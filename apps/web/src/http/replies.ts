@@ -8,6 +8,7 @@ import type { Visit } from './visit.js';
 export interface Flash {
   kind: 'notice' | 'error';
   text: string;
+  link?: { label: string; path: string };
 }
 
 /** What every page's view has, beside its own values. */
@@ -132,7 +133,13 @@ export function json(value: object, status: number): Content {
   return new Content('application/json', JSON.stringify(value), status);
 }
 
-/** For a button that is on many pages. Its form names the one to go back to. */
-export function backTo({ fields }: Visit, otherwise: string, notice: string): Redirect {
-  return redirect(localPath(fields.get('return_to')) ?? otherwise, notice);
+/** For a button that is on many pages. Its form names the one to go back to, which opens at `anchor`. */
+export function backTo(
+  { fields }: Pick<Visit, 'fields'>,
+  otherwise: string,
+  notice: string,
+  anchor?: string,
+): Redirect {
+  const back = localPath(fields.get('return_to'));
+  return redirect(back ? `${back}${anchor ? `#${anchor}` : ''}` : otherwise, notice);
 }

@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { Blocklists } from '#archive/blocklists';
-import { displayName } from '#archive/tags';
+import { displayName, namesIn } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { languageName, t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
@@ -13,6 +13,7 @@ import {
   OwnAccount,
   Page,
   PageNumber,
+  Redirect,
   Reply,
   type Visit,
   backTo,
@@ -20,7 +21,7 @@ import {
   page,
 } from '../http/index.js';
 import { pagerFor } from '../listings/listing.view.js';
-import { paths } from '../paths.js';
+import { localPath, paths } from '../paths.js';
 import { languageMenu } from '../search/criteria.view.js';
 
 const blocklistForm = new FormDefinition({
@@ -44,26 +45,28 @@ export class BlocklistController {
   async add(@OwnAccount() member: Member, @CurrentVisit() visit: Visit): Promise<Reply> {
     const form = blocklistForm.read(visit.fields);
     const { tags, language, workId } = form.values;
+    const path = paths.userPage(member, 'blocklist');
+    const blocked = (name: string): Redirect => {
+      const back = localPath(visit.fields.get('return_to'));
+      const text = t('“{name}” is on your blocklist, and is left out of every list.', { name });
+      return new Redirect(back ?? path, {
+        kind: 'notice',
+        text,
+        link: back ? { label: t('Undo it there'), path } : undefined,
+      });
+    };
+    if (workId) return blocked(await this.blocklists.addWork(member, idFrom(workId)));
+
     try {
-      if (workId) await this.blocklists.addWork(member, idFrom(workId));
-      else if (visit.fields.has('language_id')) await this.blocklists.addLanguage(member, language);
-      else {
-        const unknown = await this.blocklists.addTags(member, tags);
-        const problem = t('There is no tag by the names that are left here. Any others have been blocked.');
-        if (unknown.length > 0)
-          return await this.show(
-            member,
-            form.changing({ tags: unknown.join(', ') }).refusedBy(new Invalid({ tags: problem })),
-            1,
-          );
-      }
-      return backTo(
-        visit,
-        paths.userPage(member, 'blocklist'),
-        t('It is on your blocklist, and is left out of every list. You can undo that under Reading, in Blocklist.'),
-      );
+      if (visit.fields.has('language_id'))
+        return blocked(languageName(await this.blocklists.addLanguage(member, language)));
+      const unknown = await this.blocklists.addTags(member, tags);
+      const known = namesIn(tags).filter((name) => !unknown.includes(name));
+      if (unknown.length === 0)
+        return blocked(known.length > 3 ? `${known.slice(0, 3).join(', ')}…` : known.join(', '));
+      const problem = new Invalid({ tags: t('No tag has the names that are left in this box.') });
+      return await this.show(member, form.changing({ tags: unknown.join(', ') }).refusedBy(problem), 1, known.length);
     } catch (error) {
-      if (workId) throw error;
       return this.show(member, form.refusedBy(error), 1);
     }
   }
@@ -75,7 +78,12 @@ export class BlocklistController {
     return backTo(visit, paths.userPage(member, 'blocklist'), t('It has left your blocklist.'));
   }
 
-  private async show(member: Member, form: FormOf<typeof blocklistForm>, pageNumber: number): Promise<Page> {
+  private async show(
+    member: Member,
+    form: FormOf<typeof blocklistForm>,
+    pageNumber: number,
+    justBlocked = 0,
+  ): Promise<Page> {
     const action = paths.userPage(member, 'blocklist');
     const works = await this.blocklists.worksOf(member, pageNumber);
     const view = {
@@ -84,6 +92,7 @@ export class BlocklistController {
       mainClass: 'blocklist-show dashboard',
       dashboard: readingLinks(member, 'blocklist'),
       action,
+      justBlocked,
       mutedPath: paths.userPage(member, 'muted/users'),
       tags: (await this.blocklists.tagsOf(member)).map(({ id, name, canonicalName }) => ({
         id,

@@ -54,6 +54,7 @@ export class Subjects {
 }
 
 export function noWorks({ isOwn, counts }: Subject): object {
+  if (counts.isMuted) return { text: t('You have muted this person, so their works are left out.') };
   if (counts.works > 0) return { text: t('These works are left out by your mutes or your blocklist.') };
   return isOwn
     ? { text: t('You have not posted anything yet.'), path: '/works/new', action: t('Post your first work') }

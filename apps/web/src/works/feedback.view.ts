@@ -55,7 +55,9 @@ export function feedbackView(
       ? deny(t('Only a posted chapter takes comments.'))
       : canComment(viewer, work);
   const action = chapter ? `${paths.chapter(work, chapter)}/comments` : paths.comments(work);
-  const isCounted = comments > 0 && !preferencesOf(viewer).hideNumbers;
+  // The count is of the whole work, and a chapter's page lists only its own.
+  const isOneOfMany = chapter !== undefined && work.postedChapters > 1;
+  const isCounted = comments > 0 && !isOneOfMany && !preferencesOf(viewer).hideNumbers;
 
   return {
     kudos: { ...giversView(viewer, names, moreMembers, guestKudos), allPath: moreMembers > 0 && paths.kudos(work) },
@@ -74,7 +76,7 @@ export function feedbackView(
           : t('Comments'),
     },
     comments: threads && threadsView(viewer, threads, url, { namesChapters: !chapter }),
-    allCommentsPath: chapter && work.postedChapters > 1 && paths.comments(work),
+    allCommentsPath: isOneOfMany && paths.comments(work),
     review: work.awaitingReview > 0 && { count: Number(work.awaitingReview), path: paths.comments(work, 'unreviewed') },
     ...(member &&
       !isOutOfSight(work) && {

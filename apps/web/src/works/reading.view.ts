@@ -54,10 +54,11 @@ export function ownReadingView(
     placePath: paths.reading(work, 'place'),
     statusPath: paths.reading(work, 'reading_status'),
     statuses: READING_STATUSES.map((status) => ({
-      value: reading?.status === status ? '' : status,
+      value: status,
       label: statusLabel(status),
       isOn: reading?.status === status,
     })),
+    hasStatus: Boolean(reading?.status),
     mark: reading?.toRead
       ? { action: paths.reading(work, 'mark_as_read'), label: t('Mark as Read') }
       : { action: paths.reading(work, 'mark_for_later'), label: t('Mark for Later') },

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { ITEM_TYPES } from '#archive/bookmarks';
-import { type FoundTag, type TagRef, keyOf } from '#archive/tags';
+import { type TagRef, keyOf } from '#archive/tags';
 import { type Viewer, asMember } from '#archive/users';
 import type { Author } from '#archive/works';
 import { t } from '#platform/i18n';
@@ -12,8 +12,9 @@ import { type FieldNames, during, queryBox, queryFor } from '../works/query-box.
 import { unwantedBy } from '../works/sieve.js';
 import { NO_CRITERIA, workCriteria } from '../works/work-criteria.js';
 import type { FacetQuestion } from '../works/work-facets.js';
-import { type WorkCriteria, WorkFilters, termsFor } from '../works/work-filters.js';
+import { type WorkCriteria, type WorkFilter, WorkFilters, termsFor } from '../works/work-filters.js';
 import { BookmarkIndex } from './bookmark-index.js';
+import { keyFor } from './bookmark-keys.js';
 
 export const BOOKMARK_SORTS = {
   _score: { label: () => t('Best Match') },
@@ -102,7 +103,7 @@ export class BookmarkFilters {
         viewerId: asMember(viewer)?.id,
       },
     );
-    const own = bookmarkQuery(viewer, criteria, scope, found);
+    const own = bookmarkQuery(viewer, criteria, scope, { found, sieve });
     const type = ITEM_TYPES.find((name) => name.toLowerCase() === criteria.type);
     const withTag =
       scope.tagId &&
@@ -147,13 +148,16 @@ function bookmarkQuery(
   viewer: Viewer,
   criteria: z.output<typeof schema>,
   { owner }: BookmarkScope,
-  found: FoundTag[],
+  { found, sieve }: Pick<WorkFilter, 'found' | 'sieve'>,
 ): Query {
   const withTags = (ids: number[], names: string[]): Query[] =>
     [...ids, ...names.map((name) => found.find(({ nameKey }) => nameKey === keyOf(name))?.id ?? 0)].map((id) => ({
       term: { ownTagIds: id },
     }));
   const isOwnPage = owner !== undefined && owner.userId === asMember(viewer)?.id;
+  const concealed = isOwnPage
+    ? []
+    : sieve.concealedBookmarkIds.flatMap((id) => [keyFor('bookmark', id), keyFor('bookmark for guests', id)]);
   const facts = {
     ownerId: owner?.userId,
     ownerPseudId: owner?.pseudId,
@@ -173,7 +177,7 @@ function bookmarkQuery(
         ...withTags(criteria.includedOwnIds, criteria.ownNames),
         ...(criteria.bookmarked ? [during('bookmarkedAt', criteria.bookmarked)] : []),
       ],
-      must_not: withTags(criteria.excludedOwnIds, criteria.excludedOwnNames),
+      must_not: [...withTags(criteria.excludedOwnIds, criteria.excludedOwnNames), { terms: { id: concealed } }],
     },
   };
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { bookmarkChanged } from '#archive/bookmarks';
+import { bookmarkChanged, bookmarkConcealed } from '#archive/bookmarks';
 import { seriesChanged } from '#archive/series';
 import { tagsRefiled } from '#archive/tags';
 import { namesChanged } from '#archive/users';
@@ -19,6 +19,9 @@ export class BookmarkIndexer implements BackgroundWork {
   readonly listeners = [
     listen(bookmarkChanged, 'search', ({ bookmarkId, item }) =>
       this.index.update([...keysOfItem(item), ...keysOfBookmark(bookmarkId, item)]),
+    ),
+    listen(bookmarkConcealed, 'search', ({ bookmarkId, item }) =>
+      this.index.update(keysOfBookmark(bookmarkId, item), { untilVisible: true }),
     ),
     listen(workChanged, 'search', ({ workId }) => this.index.updateWorks([workId])),
     listen(workConcealed, 'search', ({ workId }) => this.index.updateWorks([workId], { untilVisible: true })),

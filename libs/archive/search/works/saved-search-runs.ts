@@ -15,6 +15,8 @@ import { WorkIndex } from './work-index.js';
 import { WorkSearch } from './work-search.js';
 
 const WORKS_IN_A_MAIL = 25;
+/** One that keeps failing must not hold up the rest. Its next round covers this one's time too. */
+const MAX_ATTEMPTS = 8;
 
 const roundBegun = defineEvent<Round>('savedSearches.roundBegun');
 const runDue = defineEvent<{ until: number; afterId: number }>('savedSearches.runDue');
@@ -29,7 +31,7 @@ export class SavedSearchRuns implements BackgroundWork {
     listen(runDue, 'search-bulk', async ({ until, afterId }, eventId) => {
       const search = await this.searches.nextMailed(afterId);
       if (!search) return;
-      await this.mail(search, new Date(until));
+      if ((await this.events.attemptsAt(eventId)) <= MAX_ATTEMPTS) await this.mail(search, new Date(until));
       await this.events.continueWith(eventId, runDue, { until, afterId: search.id });
     }),
   ];

@@ -1,3 +1,4 @@
+import { bookmarkConcealed } from '#archive/bookmarks';
 import { seriesChanged } from '#archive/series';
 import { type Viewer, asMember } from '#archive/users';
 import { blockedTagsOf, workConcealed } from '#archive/works';
@@ -14,6 +15,7 @@ export interface Sieve {
   /** Their concealment has not reached the index, and a total alone could give a creator away. */
   concealedIds: number[];
   changedSeriesIds: number[];
+  concealedBookmarkIds: number[];
   mutedIds: number[];
   blockedTagIds: number[];
   blockedWorkIds: number[];
@@ -33,6 +35,7 @@ export async function sieveFor(reader: Reader, viewer: Viewer, readings?: Sql): 
   const row = (await sql`
     SELECT ${list(pendingIds(workConcealed, 'workId', 'search', MAX_PENDING))} AS concealedIds,
       ${list(pendingIds(seriesChanged, 'seriesId', 'search', MAX_PENDING))} AS changedSeriesIds,
+      ${list(pendingIds(bookmarkConcealed, 'bookmarkId', 'search', MAX_PENDING))} AS concealedBookmarkIds,
       ${list(member?.hasMutes && sql`SELECT otherUserId AS id FROM avoidances WHERE userId = ${member.id} AND kind = 'mute'`)} AS mutedIds,
       ${list(blocker && blockedTagsOf(blocker))} AS blockedTagIds, ${blocked(sql`workId`)} AS blockedWorkIds, ${blocked(sql`language`)} AS blockedLanguages,
       ${list(member && readings && sql`SELECT r.workId AS id FROM readings r WHERE r.userId = ${member.id} AND ${readings} ORDER BY r.visitedAt DESC LIMIT ${MAX_READINGS}`)} AS readingIds
@@ -42,6 +45,7 @@ export async function sieveFor(reader: Reader, viewer: Viewer, readings?: Sql): 
   return {
     concealedIds: ids('concealedIds'),
     changedSeriesIds: ids('changedSeriesIds'),
+    concealedBookmarkIds: ids('concealedBookmarkIds'),
     mutedIds: ids('mutedIds'),
     blockedTagIds: ids('blockedTagIds'),
     blockedWorkIds: ids('blockedWorkIds'),
