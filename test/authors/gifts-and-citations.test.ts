@@ -50,10 +50,10 @@ describe('a gift', () => {
     await site.settle();
     // As if the mail server had not taken it yet.
     const mailKey = `about-work-${work.id}-gift-${friend.id}`;
-    await site.db.read.query('UPDATE mails SET doneAt = NULL, html = ? WHERE mailKey = ?', [
-      work.creator.username,
-      mailKey,
-    ]);
+    await site.db.read.query(
+      'UPDATE mails SET doneAt = NULL, dueAt = NOW() + INTERVAL 1 HOUR, html = ? WHERE mailKey = ?',
+      [work.creator.username, mailKey],
+    );
     await given.states(work, { anonymous: true });
     await site.settle();
     expect((await site.mailTo(friend)).map(({ html }) => /by (\w+) is a gift/.exec(html)[1])).toEqual([

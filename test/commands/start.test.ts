@@ -218,7 +218,7 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     expect([page.listed.length, page.$('html').attr('lang'), page.textOf('#header .menu')]).toEqual([
       5,
       'fr',
-      'Parcourir Fandoms Tags Post',
+      'Parcourir Fandoms Tags Reading Post',
     ]);
 
     const after = statusOf(folder).flatMap(({ pid }) => pid ?? []);

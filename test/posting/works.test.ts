@@ -58,7 +58,7 @@ describe('posting', () => {
       'Gulls',
     ]);
     expect(page.textsOf('blockquote.userstuff')).toEqual(['A short wait.', 'Before.', 'After.']);
-    expect(page.textsOf('dd.language, dl.stats dd')).toEqual(['français', today(), '4', '1/1', '0']);
+    expect(page.textsOf('dd.language, dl.stats dd')).toEqual(['français', today(), '4', '1/1', '0', '1 min']);
 
     const form = (await author.click('Edit work')).formFor('Save changes').fields;
     for (const [name, value] of Object.entries(fields))

@@ -146,7 +146,7 @@ describe('lists', () => {
       'Major Character Death',
       work.characters,
     ]);
-    expect(page.textsOf('.blurb dl.stats dd')).toEqual(['English', '3', '1/?', '0']);
+    expect(page.textsOf('.blurb dl.stats dd')).toEqual(['English', '3', '1/?', '0', '1 min']);
     expect(blurb.find('blockquote.userstuff.summary').html()).toBe('<p>See  this.</p>');
   });
 

@@ -1,12 +1,12 @@
 import type { INestApplicationContext } from '@nestjs/common';
 import { Bookmarks } from '#archive/bookmarks';
-import { Comments } from '#archive/comments';
+import { Comments, commentPosted } from '#archive/comments';
 import { History } from '#archive/history';
 import { Kudos } from '#archive/kudos';
 import { Subscriptions } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
 import { LISTED_FOR_MEMBERS } from '#archive/works';
-import { Database, sql } from '#platform/database';
+import { Database, deleteInBatches, sql } from '#platform/database';
 
 const WORKS_WITH_FEEDBACK = 24;
 
@@ -65,4 +65,6 @@ export async function addFeedback(
     if (place % 5 === 3) await app.get(History).markAsRead(reader, id);
   }
   for (const { id } of [author, others[0]!]) await app.get(Subscriptions).subscribe(reader, { type: 'User', id });
+  // Nobody is behind these addresses, so the worker is given nothing to mail.
+  await deleteInBatches(app.get(Database), sql`DELETE FROM events WHERE name = ${commentPosted.name}`);
 }

@@ -1,5 +1,6 @@
 /** What nodemailer adds to an error. */
 export interface SmtpError {
+  code?: string;
   command?: string;
   response?: string;
   responseCode?: number;
@@ -15,10 +16,12 @@ const OUR_OWN_FAULT =
  * - `every mail`: the server is away, or will not have us.
  */
 export function extentOf({
+  code = '',
   command = '',
   response = '',
   responseCode = 0,
 }: SmtpError): 'for good' | 'this mail' | 'every mail' {
+  if (command === 'API' && ['EENVELOPE', 'EMESSAGE'].includes(code)) return 'this mail';
   if (!['RCPT TO', 'DATA'].includes(command) || responseCode < 400 || responseCode === 421) return 'every mail';
   return responseCode < 500 || (command === 'RCPT TO' && OUR_OWN_FAULT.test(response)) ? 'this mail' : 'for good';
 }
