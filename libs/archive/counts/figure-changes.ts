@@ -35,6 +35,7 @@ export class FigureChanges implements BackgroundWork {
   ) {}
 
   async addUp(): Promise<void> {
+    if (!(await sql`SELECT 1 FROM figure_changes LIMIT 1`.row(this.db.read))) return;
     while (this.flags.isOn('counts') && (await this.db.transaction((tx) => this.addSome(tx))) === BATCH_SIZE);
   }
 
