@@ -15,12 +15,13 @@ import { DataFolder } from '#platform/config';
 import { Database } from '#platform/database';
 import { Rounds } from '#platform/events';
 import { askSite, runningSite } from '#stack';
+import { claimOneOf } from './claim.js';
 import { keepsake } from './commands.js';
 import { faultsOf } from './faults.js';
 import { expireGuestPages } from './page-cache.js';
 import { Visitor } from './visitor.js';
 
-const folder = new DataFolder(inject('dataFolders' as never)[Number(process.env.VITEST_POOL_ID) - 1]);
+const folder = new DataFolder(await claimOneOf(inject('dataFolders' as never)));
 const config = runningSite(folder)!;
 const app = await openApplication(config, [
   UsersModule,
