@@ -52,6 +52,7 @@ classes:
         'GET /**/works?*work_search*',
         'GET /users/*/readings?*work_search*',
         'GET /users/*/updates/*',
+        'POST /users/*/updates',
       ]
     queue: search
     limits: { address: 150/5m, member: 300/5m }

@@ -70,7 +70,9 @@ describe.each([
           runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
           resultTypes: ['violations'],
         });
-        return results.violations.map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)}`);
+        return results.violations.map(
+          ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`,
+        );
       });
       expect.soft(violations, page.url()).toEqual([]);
       expect

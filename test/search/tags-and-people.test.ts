@@ -65,9 +65,9 @@ describe('people search', () => {
     await given.work({ creator, restricted: true });
     await given.states(await given.work({ creator }), { anonymous: true });
     await site.settle();
-    expect(await found({ query: creator.username.toUpperCase() })).toEqual([`${creator.username} 1 work`]);
+    expect(await found({ query: creator.username.toUpperCase() })).toEqual([`${creator.username} 1 work 0 bookmarks`]);
     expect(await found({ name: creator.username }, await site.logInAs(await given.user()))).toEqual([
-      `${creator.username} 2 works`,
+      `${creator.username} 2 works 0 bookmarks`,
     ]);
     expect(await found({ name: `${creator.username} else` })).toEqual([]);
   });

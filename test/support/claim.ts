@@ -11,11 +11,16 @@ export async function claimOneOf(folders) {
   return process.env.CLAIMED_DATA_FOLDER;
 }
 
-/** The lock is an abstract socket's name, which Linux frees when its holder ends. */
+/** The lock is an abstract socket's name, of at most 107 bytes, which Linux frees when its holder ends. */
 async function claimFirstFree(folders) {
   for (const folder of folders) {
     try {
-      await once(createServer().listen(`\0${folder}`).unref(), 'listening');
+      await once(
+        createServer()
+          .listen(`\0${folder.slice(-100)}`)
+          .unref(),
+        'listening',
+      );
       return folder;
     } catch (error) {
       if (error.code !== 'EADDRINUSE') throw error;

@@ -40,7 +40,7 @@ export function pathFor({ pattern }, work) {
     commentId: work.commentId ?? 0,
     bookmarkId: work.bookmarkId ?? 0,
     externalId: 0,
-    searchId: 0,
+    searchId: work.searchId ?? 0,
     subscriptionId: 0,
     userId: 0,
   };

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
+import { SavedSearches } from '#archive/subscriptions';
 import { SearchServer } from '#platform/search';
 import { readTraffic, routeOf } from '#platform/traffic';
 import { PAST_THE_CACHE, given, searchPath, site, unique } from '../support/index.js';
@@ -12,6 +13,9 @@ let work;
 
 beforeAll(async () => {
   work = await given.work({ chapters: 2, freeforms: unique(), creator: await given.user({ roles: ['tag_wrangler'] }) });
+  work.searchId = await site.app
+    .get(SavedSearches)
+    .save(work.creator, { tagId: 21, criteria: {} }, { name: 'Followed', isMailed: false });
   await site.settle();
 });
 

@@ -150,7 +150,7 @@ it('does not bring back a guest’s page when someone who has logged in presses 
   const work = await given.work();
   const { page } = await newPage();
   await page.goto(work.path);
-  await page.getByRole('link', { name: 'Log in' }).click();
+  await page.getByRole('link', { name: 'Log in', exact: true }).click();
   await page.getByLabel('Username or email').fill(work.creator.username);
   await page.getByLabel('Password').fill(work.creator.password);
   await page.keyboard.press('Enter');

@@ -48,8 +48,10 @@ import { LanguagesController } from './filters/languages.controller.js';
 import { WorkIndexController } from './filters/work-index.controller.js';
 import { SubscriptionsController } from './following/subscriptions.controller.js';
 import { UnsubscribeController } from './following/unsubscribe.controller.js';
+import { SavedSearchesController } from './following/saved-searches.controller.js';
 import { UpdatesController } from './following/updates.controller.js';
 import { HealthController } from './health/health.controller.js';
+import { HistoryErasingController } from './history/erasing.controller.js';
 import { HistoryController } from './history/history.controller.js';
 import { MarksController } from './history/marks.controller.js';
 import { HomeController } from './home/home.controller.js';
@@ -165,6 +167,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     GiftsController,
     HealthController,
     HistoryController,
+    HistoryErasingController,
     HomeController,
     ImportsController,
     InboxController,
@@ -199,6 +202,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     TagsController,
     UnsubscribeController,
     UpdatesController,
+    SavedSearchesController,
     UserWorksController,
     WorkIndexController,
     WorkPostingController,

@@ -1,35 +1,21 @@
-import { Controller, Delete, Get } from '@nestjs/common';
-import {
-  HISTORY_SHELVES,
-  History,
-  HistoryReading,
-  type HistoryShelf,
-  PendingVisits,
-  canKeepHistory,
-} from '#archive/history';
+import { Controller, Get } from '@nestjs/common';
+import { HISTORY_SHELVES, HistoryReading, type HistoryShelf, PendingVisits, canKeepHistory } from '#archive/history';
 import { WorkFilters, WorkSearch } from '#archive/search';
 import type { Member } from '#archive/users';
-import { type ListedWork, historyKeeper } from '#archive/works';
+import type { ListedWork } from '#archive/works';
 import { Site } from '#platform/config';
 import type { Paged } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
-import { confirmPage } from '../forms/confirmation.js';
 import {
   Access,
   CurrentVisit,
-  Fields,
-  Id,
   OwnAccount,
-  Page,
   PageNumber,
-  QueryText,
   Reply,
   type Visit,
-  backTo,
   page,
-  redirect,
   redirectWithError,
   spreadsheet,
 } from '../http/index.js';
@@ -54,7 +40,6 @@ export class HistoryController {
     private readonly blurbs: Blurbs,
     private readonly filters: WorkFilters,
     private readonly flags: Flags,
-    private readonly history: History,
     private readonly pending: PendingVisits,
     private readonly reading: HistoryReading,
     private readonly search: WorkSearch,
@@ -115,49 +100,6 @@ export class HistoryController {
     const shelf = shelfIn(visit);
     const rows = historyTable(this.site, this.reading.everything(member, shelf));
     return spreadsheet(shelf === 'all' ? 'history.csv' : `${shelf}.csv`, rows);
-  }
-
-  @Get('readings/confirm_clear')
-  @Access('member')
-  confirmClear(@OwnAccount() member: Member, @QueryText('keep') keep: string): Page {
-    const path = paths.userPage(member, 'readings/confirm_clear');
-    return confirmPage({
-      title: t('Erase your history?'),
-      mainClass: 'readings-confirm_clear',
-      names: [
-        t('The works that you have opened'),
-        t('Your place and status in each'),
-        ...(keep ? [] : [t('Your Marked for Later list')]),
-      ],
-      consequence: t('This cannot be undone.'),
-      alternative: keep ? undefined : { label: t('Keep what is marked for later'), path: `${path}?keep=to-read` },
-      action: paths.userPage(member, 'readings'),
-      method: 'delete',
-      hidden: [{ name: 'keep', value: keep && 'to-read' }],
-      button: t('Yes, erase it'),
-      cancelPath: paths.userPage(member, 'readings'),
-    });
-  }
-
-  @Delete('readings')
-  @Access('member')
-  async clear(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
-    await this.history.erase(member, fields.get('keep') ? 'all but those for later' : 'all');
-    return redirect(
-      paths.userPage(member, historyKeeper(member) ? 'readings' : 'preferences'),
-      t('Your history has been erased.'),
-    );
-  }
-
-  @Delete('readings/:workId')
-  @Access('member')
-  async remove(
-    @OwnAccount() member: Member,
-    @CurrentVisit() visit: Visit,
-    @Id('workId') workId: number,
-  ): Promise<Reply> {
-    await this.history.erase(member, { workId });
-    return backTo(visit, paths.userPage(member, 'readings'), t('That work has left your history.'));
   }
 
   private async searched(visit: Visit, criteria: Criteria, pageNumber: number): Promise<Paged<ListedWork>> {
