@@ -186,6 +186,11 @@ it('finds a series through its works, and for guests through those that they can
     (await site.guest().visit(listOf(reader))).html.includes(locked),
   ]).toEqual([true, false]);
   expect((await reader.visit(open.seriesPath)).textOf('dl.series dd.bookmarks')).toBe('1');
+  const heading = async () => (await site.guest().visit(listOf(reader))).textOf('li.bookmark h4');
+  expect(await heading()).toBe(`${seriesTitle} by ${open.creator.username}`);
+  await given.states(open, { anonymous: true });
+  await site.settle();
+  expect(await heading()).toBe(`${seriesTitle} by Anonymous`);
 
   await site.whileFrozen('worker', async () => {
     await given.states(second, { anonymous: true });

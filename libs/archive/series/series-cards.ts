@@ -16,8 +16,9 @@ export function seriesCardFor(viewer: Viewer): Sql {
     FROM series_works sw STRAIGHT_JOIN works w ON w.id = sw.workId STRAIGHT_JOIN taggings tg ON tg.workId = w.id STRAIGHT_JOIN tags t ON t.id = tg.tagId
     WHERE sw.seriesId = s.id AND ${listedFor(viewer)})`;
   const facts = seriesFactsFor(viewer);
+  // MariaDB writes a bare EXISTS into JSON as the text "0".
   return sql`IF(s.id IS NULL, NULL, CONCAT(JSON_OBJECT('id', s.id, 'title', s.title, 'summary', s.summary, 'complete', s.complete,
-    'credits', ${facts.credits}, 'anonymous', ${facts.anonymous}, 'restricted', ${facts.restricted}, 'works', ${facts.works},
+    'credits', ${facts.credits}, 'anonymous', ${facts.anonymous} IS TRUE, 'restricted', ${facts.restricted}, 'works', ${facts.works},
     'words', ${facts.words}, 'bookmarks', ${facts.bookmarks}, 'updatedAt', UNIX_TIMESTAMP(${facts.updatedAt}), 'tags', ${tags})))`;
 }
 
