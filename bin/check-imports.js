@@ -7,7 +7,10 @@ const AREAS = [
   'settings',
   'admins',
   'users',
+  'invitations',
+  'site',
   'tags',
+  'news',
   'works',
   'skins',
   'series',
@@ -26,6 +29,9 @@ const AREAS = [
   'downloads',
   'wrangling',
   'leaving',
+  'moderation',
+  'cases',
+  'retention',
 ];
 /** Only apps import these. */
 const LISTENERS = ['search', 'notifications'];

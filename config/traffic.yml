@@ -87,7 +87,10 @@ classes:
       - 'GET /signup/**'
       - 'GET /token_dispenser.json'
       - 'GET /unsubscribe'
+      - 'GET /invite_requests/**'
+      - 'GET /look/**'
       - 'GET /tos'
+      - 'GET /privacy'
       - 'GET /health'
     queue: reading
     limits: { address: 1500/5m }
@@ -95,6 +98,12 @@ classes:
     match: ['POST /**/comments']
     queue: writes
     limits: { address: 20/5m, member: 120/5m }
+
+  # Each of these sends a mail to any address that is typed in.
+  reporting:
+    match: ['POST /abuse_reports', 'POST /support/**', 'POST /invite_requests']
+    queue: writes
+    limits: { address: 20/1h, member: 40/1h }
 
   # A reader's place, which never reaches the database during the request.
   reading-place:
@@ -230,6 +239,8 @@ robots:
     - /*?*show_comments=
     - /*?*show=random
     - /comments/
+    - /abuse_reports/
+    - /support/
     - /autocomplete/
     - /downloads/
     - /users/login

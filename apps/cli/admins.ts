@@ -44,6 +44,13 @@ export function addAdmins(program: Command): void {
       console.log(`${name} has these roles: ${options.role?.join(', ') ?? 'none'}.`);
     });
 
+  siteCommand(admins, 'reset-totp', 'turn off two-step login for an admin who has lost their app and backup codes')
+    .argument('<name>', 'the admin’s name')
+    .action(async (name: string, options: SiteOptions) => {
+      await withAccounts(options, (accounts) => accounts.resetTwoSteps(name));
+      console.log(`${name} now logs in with their password alone.`);
+    });
+
   for (const [verb, does] of Object.entries({
     lock: 'end an admin’s logins, and refuse new ones',
     unlock: 'let an admin log in again',

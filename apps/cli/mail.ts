@@ -10,7 +10,7 @@ export function addMail(program: Command): void {
     .option('--json', 'print JSON')
     .action(showStatus);
   siteCommand(mail, 'retry', 'try all refused and postponed mail again now').action(async (options: SiteOptions) => {
-    await withQueue(options, (queue) => queue.retryAll());
+    await withQueue(options, (queue) => queue.retry());
     console.log('All refused and postponed mail will be tried again.');
   });
 }

@@ -1,7 +1,9 @@
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
+import { AdminAccounts, AdminsModule } from '#archive/admins';
 import { Indexer, SearchModule } from '#archive/search';
+import { SettingsModule, SiteFace } from '#archive/settings';
 import type { Site } from '#platform/config';
 import { dkimOf } from '#platform/mail';
 import { Stack } from '#stack';
@@ -29,7 +31,8 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
   const stack = new Stack(folderOf(options), say, interrupt.signal);
   const starting = stack.start({
     port: options.port,
-    frontEndFiles,
+    frontEndFiles: (site) =>
+      withApplication(site, [SettingsModule], async (app) => frontEndFiles(site, app.get(SiteFace).now)),
     fillDatabase: async (site) => {
       // A key that cannot be used is reported here, and not by a worker that keeps ending.
       dkimOf(site);
@@ -41,6 +44,11 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
     const site = await Promise.race([starting, interrupted]);
     if (site) {
       if (options.demo) console.log(describeDemoLogins(site));
+      const token = await withApplication(site, [AdminsModule], (app) => app.get(AdminAccounts).firstAdminToken());
+      if (token)
+        console.log(
+          `This site has no admin. To make the first, open this within a day:\n  ${site.url}/admin/first?token=${token}`,
+        );
       if (!site.settings.mail.smtp) say(`No mail server is set, so mail is written to ${site.folder.path('mail')}.`);
       console.log(`Ready: ${site.localUrl}`);
       await interrupted;

@@ -1,3 +1,4 @@
+import { SiteFace } from '#archive/settings';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { Flags } from '#platform/flags';
@@ -8,6 +9,7 @@ const server = await createWebServer(Site.fromEnvironment());
 await server.init();
 await server.get(RedisConnections).connect();
 await server.get(Flags).follow();
+void server.get(SiteFace).follow();
 server.get(Database).watch.start();
 await server.listen(Number(process.argv[2]), '127.0.0.1');
 

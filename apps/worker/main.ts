@@ -5,30 +5,38 @@ import { CountIntake, CountsModule, FigureChanges, SiteTotals, WorkCounts } from
 import { DownloadCache } from '#archive/downloads';
 import { HistoryModule, PendingVisits } from '#archive/history';
 import { StagedWorks } from '#archive/importing';
+import { InvitationGrants, InvitationQueue } from '#archive/invitations';
 import { Kudos } from '#archive/kudos';
 import { AccountDeletion, LeavingModule, Orphaning, WorkPurge } from '#archive/leaving';
-import { Scheduling } from '#archive/posting';
-import { Subscriptions } from '#archive/subscriptions';
-import { AccountExpiry, UsersModule } from '#archive/users';
+import { Discipline, SpamWorks, SpammerPurge } from '#archive/moderation';
 import {
   AccountMail,
   AnnouncementMail,
+  CaseMail,
   CoCreatorMail,
   CommentMail,
   DeletionCopies,
+  InvitationMail,
   KudosMail,
+  ModerationMail,
   NotificationsModule,
   SavedSearchMail,
   SubscriptionMail,
+  TermsMail,
   VolunteerMail,
 } from '#archive/notifications';
+import { Scheduling } from '#archive/posting';
+import { Retention, RetentionModule } from '#archive/retention';
 import { BookmarkIndexer, Indexer, SavedSearchRuns, SearchModule } from '#archive/search';
+import { SiteFace } from '#archive/settings';
+import { Subscriptions } from '#archive/subscriptions';
+import { AccountExpiry, UsersModule } from '#archive/users';
 import { RenamedCreators, WorksModule } from '#archive/works';
 import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
 import { PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
-import { type BackgroundWork, Events } from '#platform/events';
+import { type BackgroundWork, EventBacklog, Events } from '#platform/events';
 import { Flags } from '#platform/flags';
 import { MAIL_LANES, MailQueue, MailSender, type MailWriter } from '#platform/mail';
 import { RedisConnections } from '#platform/redis';
@@ -48,6 +56,7 @@ const app = await openApplication(site, [
   LeavingModule,
   SearchModule,
   NotificationsModule,
+  RetentionModule,
 ]);
 
 /** Every class with listeners, schedules or mail writers is listed here. */
@@ -59,31 +68,41 @@ const work = [
   AnnouncementMail,
   CoCreatorMail,
   BookmarkIndexer,
+  CaseMail,
   CommentMail,
   CommentRemoval,
   CountIntake,
   DeletionCopies,
+  Discipline,
   DownloadCache,
   ExternalWorks,
   FigureChanges,
   Indexer,
+  InvitationGrants,
+  InvitationMail,
+  InvitationQueue,
   Kudos,
   KudosMail,
+  ModerationMail,
   Orphaning,
   PageCache,
   PendingVisits,
   Refiltering,
   RenamedCreators,
+  Retention,
   SavedSearchMail,
   SavedSearchRuns,
   Scheduling,
   SiteTotals,
+  SpammerPurge,
+  SpamWorks,
   StagedWorks,
   Submissions,
   SubscriptionMail,
   Subscriptions,
   TagCleanup,
   TagTallies,
+  TermsMail,
   VolunteerMail,
   WorkCounts,
   WorkPurge,
@@ -93,10 +112,12 @@ const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];
 startHeartbeat(redis);
 await redis.connect();
 await flags.follow();
+void app.get(SiteFace).follow();
 
 const pauses = new Pauses(site, flags);
 const relay = new Relay(
   app.get(Events),
+  app.get(EventBacklog),
   redis,
   pauses,
   work.flatMap(({ listeners = [] }) => listeners),

@@ -1,5 +1,12 @@
 import { type Job, Queue, Worker } from 'bullmq';
-import { type Events, type JobQueue, LOW_PRIORITY_QUEUES, type Listener, type PendingEvent } from '#platform/events';
+import {
+  type EventBacklog,
+  type Events,
+  type JobQueue,
+  LOW_PRIORITY_QUEUES,
+  type Listener,
+  type PendingEvent,
+} from '#platform/events';
 import { log } from '#platform/logging';
 import type { RedisConnections } from '#platform/redis';
 import type { Pauses } from './pauses.js';
@@ -17,6 +24,7 @@ export class Relay {
 
   constructor(
     private readonly events: Events,
+    backlog: EventBacklog,
     redis: RedisConnections,
     private readonly pauses: Pauses,
     private readonly listeners: Listener[],
@@ -33,9 +41,11 @@ export class Relay {
         lockDuration: 15_000,
         stalledInterval: 5000,
       });
-      worker.on('failed', (job, err) =>
-        log.warn({ err, queue: name, event: job?.name }, 'A listener failed, and will be tried again'),
-      );
+      worker.on('failed', (job, err) => {
+        log.warn({ err, queue: name, event: job?.name }, 'A listener failed, and will be tried again');
+        // If MariaDB is what failed, the log has said so.
+        if (job) backlog.noteFailure(job.data.id, name, err).catch(() => {});
+      });
       // The connection logs its own errors.
       queue.on('error', () => {});
       worker.on('error', () => {});

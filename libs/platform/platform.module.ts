@@ -1,11 +1,10 @@
-import 'reflect-metadata';
 import { type DynamicModule, type INestApplicationContext, Module, type Type } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import { FragmentCache, PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
 import { Passwords, Signatures } from '#platform/credentials';
 import { Database } from '#platform/database';
-import { Events, Rounds } from '#platform/events';
+import { EventBacklog, Events, JobCounts, Rounds } from '#platform/events';
 import { Flags } from '#platform/flags';
 import { useLanguage } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
@@ -17,12 +16,16 @@ import { SearchServer } from '#platform/search';
 import { Submissions } from '#platform/submissions';
 import { Workshop } from '#platform/workshop';
 
+import 'reflect-metadata';
+
 const services = [
   Database,
+  EventBacklog,
   Events,
   Flags,
   FragmentCache,
   HtmlFields,
+  JobCounts,
   MailQueue,
   Outbound,
   Outbox,

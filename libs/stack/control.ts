@@ -2,17 +2,23 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { type IncomingMessage, createServer, request } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { type Site, SetupProblem } from '#platform/config';
+import { SetupProblem, type Site } from '#platform/config';
 import type { Traffic } from '#platform/traffic';
 import type { TopTraffic } from './monitor/busiest.js';
+import type { Readings } from './monitor/readings.js';
+import type { TrafficHistory } from './running.js';
 
 /** Applying may have to start web processes. */
-const ANSWER_DEADLINES = { apply: 120_000, traffic: 5000, top: 5000 };
+const ANSWER_DEADLINES = { apply: 120_000, repaint: 30_000, traffic: 5000, top: 5000, readings: 10_000, history: 5000 };
 
 /** What a command can ask of the running `keepsake start`. */
 export interface Controls {
   apply(): Promise<void>;
+  /** Writes the pages that nginx and HAProxy serve by themselves again, with the site's present name and look. */
+  repaint(): Promise<void>;
   traffic(): Traffic;
+  readings(): Promise<Readings>;
+  history(count: number, minutesEach: number, urlClass: string | null): TrafficHistory;
   top(minutes: number, limit: number): TopTraffic;
 }
 

@@ -1,11 +1,11 @@
-import { type DataFolder, REDIS_NAMES, Site, SetupProblem, readSettings } from '#platform/config';
+import { type DataFolder, REDIS_NAMES, SetupProblem, Site, readSettings } from '#platform/config';
 import { migrate } from '#platform/database';
 import { useLanguage } from '#platform/i18n';
 import { readTraffic } from '#platform/traffic';
 import { serveControls } from './control.js';
 import { prepareDataFolder } from './data-folder.js';
-import { haproxyServer } from './front-end/haproxy.js';
 import { untilPoolsAreUp } from './front-end/haproxy-status.js';
+import { haproxyServer } from './front-end/haproxy.js';
 import { LiveTraffic } from './front-end/live-traffic.js';
 import { removeOldMarkers } from './front-end/markers.js';
 import { nginxServer } from './front-end/nginx.js';
@@ -14,6 +14,7 @@ import { findConverters } from './install/converters.js';
 import { type Program, installMissing } from './install/debian-packages.js';
 import { ensureOpenSearch } from './install/opensearch.js';
 import { Monitor } from './monitor/monitor.js';
+import { takeReadings } from './monitor/readings.js';
 import { webServers, workerServer } from './servers/application.js';
 import { MARIADB_PROGRAMS, mariadbServer } from './servers/mariadb.js';
 import { memcachedServer, redisServer } from './servers/memory-stores.js';
@@ -30,7 +31,8 @@ export type Report = (message: string) => void;
 
 export interface StartOptions {
   port?: number;
-  frontEndFiles(site: Site): FrontEndFiles;
+  /** Called once the database is migrated, and when the site's look changes. */
+  frontEndFiles(site: Site): Promise<FrontEndFiles>;
   /** Called once the database is migrated, while the search server is still starting. */
   fillDatabase(site: Site): Promise<void>;
   /** Called once all else runs, before the site is opened to visitors. */
@@ -52,7 +54,6 @@ export class Stack {
     const { servers } = site.settings;
     const plan = planFor(site, readTraffic(this.folder));
     useLanguage(site);
-    const files = options.frontEndFiles(site);
 
     const monitor = new Monitor(site);
     await monitor.start();
@@ -68,25 +69,27 @@ export class Stack {
     const startSearch = async (): Promise<void> => {
       if (openSearch) await supervisor.start(await searchServer(host, openSearch));
     };
-    const startApplication = async (): Promise<void> => {
+    const startApplication = async (): Promise<FrontEndFiles> => {
       await supervisor.start(...(await this.stores(host)));
       for (const name of await migrate(site)) this.say(`Migrated: ${name}`);
       await options.fillDatabase(site);
+      const made = await options.frontEndFiles(site);
       // The files of a front end that runs elsewhere are written all the same, for its operator to load.
-      const haproxy = await haproxyServer(host, plan, files);
+      const haproxy = await haproxyServer(host, plan, made);
       await supervisor.start(
         ...(servers.haproxy ? [] : [haproxy]),
         ...webServers(site, plan.ports.webProcesses),
         workerServer(site),
       );
+      return made;
     };
-    await Promise.all([startSearch(), startApplication()]);
+    const [, files] = await Promise.all([startSearch(), startApplication()]);
 
     await options.warmUp(site);
     if (!servers.haproxy) await untilPoolsAreUp(site);
     const nginx = await nginxServer(host, plan, files);
     if (!servers.nginx) await supervisor.start(nginx);
-    await this.lookAfter(site, new LiveTraffic(host, supervisor, files, plan), monitor);
+    await this.lookAfter(site, new LiveTraffic(host, supervisor, files, plan), monitor, options);
     supervisor.markReady();
     return site;
   }
@@ -95,10 +98,18 @@ export class Stack {
     await this.supervisor?.stop();
   }
 
-  private async lookAfter(site: Site, live: LiveTraffic, { busiest }: Monitor): Promise<void> {
+  private async lookAfter(
+    site: Site,
+    live: LiveTraffic,
+    { busiest, history }: Monitor,
+    options: StartOptions,
+  ): Promise<void> {
     await serveControls(site, {
       apply: () => live.apply(),
+      repaint: async () => live.replaceFiles(await options.frontEndFiles(site)),
       traffic: () => live.plan.traffic,
+      readings: () => takeReadings(site),
+      history: (count, minutesEach, urlClass) => history.over(count, minutesEach, urlClass),
       top: (minutes, limit) => busiest.top(minutes, limit),
     });
     setInterval(() => {

@@ -1,12 +1,14 @@
 export { CLEANER_VERSION, cleanHtml } from './html/clean-html.js';
-export { type CleanHtml, plainTextOf, withImagesAsLinks, withoutImages } from './html/clean-text.js';
+export { type CleanHtml, plainTextOf, withImagesAsLinks, withMediaAsLinks, withoutImages } from './html/clean-text.js';
 export type { HtmlRules } from './html/filter.js';
 export { MAX_ELEMENTS, MAX_NESTING, TangledMarkup } from './html/limits.js';
 export { NotText, textFrom } from './manuscript/decoding.js';
 export { readHtmlManuscript } from './manuscript/html-manuscript.js';
 export * from './manuscript/manuscript.js';
 export { singleLine, characterCount } from './plain-text.js';
-export { looksLikeSpam } from './spam.js';
+export { mailboxOf, undottedMailboxOf } from './mailbox.js';
+export { slugOf } from './slug.js';
+export { listedPhraseIn, looksLikeSpam } from './spam.js';
 export { countWords } from './word-count.js';
 export { escapeText } from './html/tree.js';
 export { asTyped } from './html/as-typed.js';

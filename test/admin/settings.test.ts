@@ -2,7 +2,7 @@ import { afterEach, expect, it } from 'vitest';
 import { given, site, unique } from '../support/index.js';
 import { linksOf, logInToWrangle, tagPath, tagRow, worksUnder } from '../support/wrangling.js';
 
-afterEach(() => site.db.read.query('DELETE FROM site_settings'));
+afterEach(() => site.resetFace());
 
 it('closes sign-ups at once, and records who did', async () => {
   const admin = await given.admin(['superadmin']);
@@ -39,7 +39,7 @@ it('lets a wrangling admin switch wrangling off for all but admins, and change n
   const [admin, wrangler] = [await logInToWrangle('admin'), await logInToWrangle()];
   const tag = await wrangler.tag('freeform');
   await admin.post('/admin/settings', { _method: 'put', 'admin_setting[signUpsOpen]': '0' });
-  expect(await site.db.read.query('SELECT name FROM site_settings')).toEqual([]);
+  expect(await site.db.read.query("SELECT name FROM site_settings WHERE name <> 'edition'")).toEqual([]);
 
   await admin.visit('/admin/settings');
   await admin.submit('Save', { 'admin_setting[wranglingOff]': '1' });

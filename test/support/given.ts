@@ -52,6 +52,12 @@ export const given = {
     return account;
   },
 
+  /** A new admin, logged in, with their account as `account`. */
+  async volunteer(...roles) {
+    const account = await given.admin(roles as never[]);
+    return Object.assign(await site.logInAsAdmin(account), { account });
+  },
+
   /** They hold for the whole site, so a test puts them back when it is done. */
   async settings(values) {
     const fields = Object.entries(values).map(([name, value]) => [`admin_setting[${name}]`, value]);

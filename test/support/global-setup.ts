@@ -27,6 +27,7 @@ export default async function setUp({ provide, globalConfig }) {
 
 function testDataFolder() {
   return newDataFolder({
+    site: { refreshInterval: '150ms' },
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.

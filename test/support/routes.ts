@@ -13,6 +13,8 @@ export const routes = Reflect.getMetadata('controllers', WebModule).flatMap((con
         pattern: `/${[Reflect.getMetadata('path', controller), path].join('/').split('/').filter(Boolean).join('/')}`,
         controller,
         access: Reflect.getMetadata('access', handler),
+        whenSuspended:
+          Reflect.getMetadata('whenSuspended', handler) ?? Reflect.getMetadata('whenSuspended', controller),
       })),
     ),
 );
@@ -42,7 +44,21 @@ export function pathFor({ pattern }, work) {
     externalId: 0,
     searchId: work.searchId ?? 0,
     subscriptionId: 0,
-    userId: 0,
+    userId: work.userId ?? 0,
+    adminId: 0,
+    caseId: work.caseId ?? 0,
+    copyId: 0,
+    sealId: 0,
+    waveId: 0,
+    entryId: 0,
+    newsId: 0,
+    itemKind: 'work',
+    itemId: work.id,
+    action: 'none',
+    measure: 'note',
+    slug: 'none',
+    pile: 'none',
+    flag: 'none',
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

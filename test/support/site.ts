@@ -8,6 +8,7 @@ import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
+import { SiteFace } from '#archive/settings';
 import { UsersModule } from '#archive/users';
 import { WranglingModule } from '#archive/wrangling';
 import { openApplication } from '#platform';
@@ -73,7 +74,7 @@ export const site = {
     site.expireGuestPages();
   },
 
-  /** Begins the hourly or daily round of `subscriptions`, `kudos` or `savedSearches` now, and waits for its mail. */
+  /** Begins the hourly or daily round of `subscriptions`, `kudos`, `retention` and so on now, and waits for its mail. */
   async round(name) {
     await site.settle();
     await site.beginRound(name);
@@ -98,6 +99,36 @@ export const site = {
     }
     await site.settle();
   },
+
+  /** Takes back all that admins have set up, and returns when every process knows. */
+  async resetFace() {
+    await db.transaction(async (tx) => {
+      for (const table of ['site_settings', 'site_logo', 'site_pages', 'banners', 'languages', 'locales'])
+        await tx.query(`DELETE FROM ${table}`);
+      await app.get(SiteFace).renew(tx);
+    });
+    site.expireGuestPages();
+  },
+
+  /** For what goes to every member, of whom other tests have made thousands. The rest count as not activated meanwhile. */
+  async asOnlyMembers(members, work) {
+    const ids = (
+      await site.query(
+        'SELECT id FROM users WHERE activatedAt IS NOT NULL AND id NOT IN (?)',
+        members.map(({ id }) => id),
+      )
+    ).map(({ id }) => id);
+    const setActivated = (time) => site.query(`UPDATE users SET activatedAt = ${time} WHERE id IN (?)`, [0, ...ids]);
+    await setActivated('NULL');
+    try {
+      await work();
+      await site.settle();
+    } finally {
+      await setActivated('createdAt');
+    }
+  },
+
+  query: (statement, ...values) => db.read.query(statement, values),
 
   expireGuestPages: () => expireGuestPages(folder),
 

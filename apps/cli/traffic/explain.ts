@@ -3,7 +3,7 @@ import { isIP } from 'node:net';
 import { type Command, InvalidArgumentError } from 'commander';
 import { SetupProblem } from '#platform/config';
 import { maintenanceMode } from '#platform/maintenance';
-import { type Client, type Rate, type Route, readTraffic, routeOf } from '#platform/traffic';
+import { type Client, type Route, rateText, readTraffic, routeOf } from '#platform/traffic';
 import { isInEffect, runningSite } from '#stack/running';
 import { type SiteOptions, existingFolderOf, oneOf, printJson, printTable, say, siteCommand } from '../common.js';
 import { MAINTENANCE_TEXT } from '../maintenance.js';
@@ -57,14 +57,6 @@ function linesFor(route: Route): string[][] {
     Access: route.membersOnly && 'members only',
   };
   return Object.entries(lines).flatMap(([label, text]) => (text ? [[`${label}:`, text]] : []));
-}
-
-function rateText(rate: Rate | undefined): string {
-  if (!rate) return 'none';
-  const [unit, seconds] = Object.entries({ d: 86_400, h: 3600, m: 60, s: 1 }).find(
-    ([, size]) => rate.seconds % size === 0,
-  )!;
-  return `${rate.requests}/${rate.seconds / seconds}${unit}`;
 }
 
 function parseAddress(typed: string): string {

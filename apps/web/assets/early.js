@@ -4,6 +4,8 @@
   dataset.scripts = '';
   try {
     Object.assign(dataset, JSON.parse(localStorage.getItem('reading settings')));
+    const { banner } = document.currentScript.dataset;
+    if (banner && sessionStorage.getItem('dismissed banner') === banner) dataset.bannerDismissed = '';
   } catch {}
 
   // The page marks other sites' pictures as lazy, which keeps the browser from fetching them before this has run.

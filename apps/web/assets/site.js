@@ -16,6 +16,12 @@ if (sentComment && document.querySelector('.flash.notice')) remember(sentComment
 forgetOld('comment ', 30);
 if (document.querySelector('.comment-form, [data-reply]')) void import('./comments.js');
 
+// A guest has no cookie, so the browser's tab remembers.
+document.querySelector('[data-dismiss]')?.addEventListener('click', ({ currentTarget }) => {
+  document.documentElement.dataset.bannerDismissed = '';
+  sessionStorage.setItem('dismissed banner', currentTarget.dataset.dismiss);
+});
+
 for (const button of document.querySelectorAll('[data-unfold]')) {
   button.addEventListener('click', () => {
     const list = button.previousElementSibling;
@@ -36,7 +42,12 @@ for (const media of document.querySelectorAll('.userstuff :is(img, video, audio,
 
 // The editor's copy of a form goes once the archive has said that it is saved.
 const sentForm = document.querySelector('#send_again, #new_user, [data-editor]') ? null : takeFromTab('sent form');
-if (sentForm && document.querySelector(':is(.works-show, .chapters-show, .works-schedule) > .flash.notice'))
+if (
+  sentForm &&
+  document.querySelector(
+    ':is(.works-show, .chapters-show, .works-schedule, .site-page, .admin-console) > .flash.notice',
+  )
+)
   remember(sentForm, null);
 
 // Until a member has chosen a time zone, the browser's is the likeliest.

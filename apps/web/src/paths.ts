@@ -1,4 +1,5 @@
 import type { Item } from '#archive/bookmarks';
+import type { ItemRef } from '#archive/moderation';
 import { escapeTagName } from '#text';
 
 type WithId = { id: number };
@@ -78,6 +79,14 @@ export const paths = {
   tagLog: (tag: Tag) => `/tag_wranglings/log?tag=${encodeURIComponent(tag.name)}`,
   undo: (change: WithId) => `/tag_wranglings/log/${change.id}/undo`,
   wranglerReport: (user: Named) => `/tag_wranglers/${user.username}/report_csv`,
+
+  news: (post: WithId, page = '') => `/news/${post.id}${page && `/${page}`}`,
+  case: (found: WithId, page = '') => `/admin/cases/${found.id}${page && `/${page}`}`,
+  /** With `caseId`, what is done there is done for that case. */
+  adminItem: ({ kind, id }: ItemRef, page = '', caseId?: number) =>
+    `/admin/${kind === 'user' ? 'users' : `items/${kind}`}/${id}${page && `/${page}`}${caseId ? `?case=${caseId}` : ''}`,
+  adminUser: ({ id }: WithId, page = '', caseId?: number): string =>
+    paths.adminItem({ kind: 'user', id }, page, caseId),
 
   logIn: (returnTo: string, restricted = false) =>
     `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(returnTo)}`,

@@ -50,6 +50,7 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
           inLanguage(
             () => preferencesOf(visitOf({ raw: request }).viewer).language,
             () => route(request, response),
+            'forInterface',
           ),
         () => response.destroy(),
       );

@@ -3,6 +3,7 @@ import { APP_FILTER, APP_GUARD, APP_INTERCEPTOR } from '@nestjs/core';
 import { AdminsModule } from '#archive/admins';
 import { BlocklistsModule } from '#archive/blocklists';
 import { BookmarksModule } from '#archive/bookmarks';
+import { CasesModule } from '#archive/cases';
 import { CitationsModule } from '#archive/citations';
 import { CoCreatorsModule } from '#archive/cocreators';
 import { CommentsModule } from '#archive/comments';
@@ -11,13 +12,17 @@ import { DownloadsModule } from '#archive/downloads';
 import { GiftsModule } from '#archive/gifts';
 import { HistoryModule } from '#archive/history';
 import { ImportingModule } from '#archive/importing';
+import { InvitationsModule } from '#archive/invitations';
 import { KudosModule } from '#archive/kudos';
 import { LeavingModule } from '#archive/leaving';
+import { ModerationModule } from '#archive/moderation';
+import { NewsModule } from '#archive/news';
 import { NotificationsModule } from '#archive/notifications';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
 import { SeriesModule } from '#archive/series';
 import { SettingsModule } from '#archive/settings';
+import { SiteModule } from '#archive/site';
 import { SkinsModule } from '#archive/skins';
 import { SubscriptionsModule } from '#archive/subscriptions';
 import { TagsModule } from '#archive/tags';
@@ -28,12 +33,9 @@ import { BrowserLogins } from './accounts/browser-logins.js';
 import { PasswordsController } from './accounts/passwords.controller.js';
 import { SessionsController } from './accounts/sessions.controller.js';
 import { SignUpsController } from './accounts/sign-ups.controller.js';
-import { AdminPasswordsController } from './admin/admin-passwords.controller.js';
-import { AdminSessionsController } from './admin/admin-sessions.controller.js';
-import { ConsoleController } from './admin/console.controller.js';
-import { SettingsController } from './admin/settings.controller.js';
-import { SkinReviewsController } from './admin/skin-reviews.controller.js';
-import { WranglersController } from './admin/wranglers.controller.js';
+import { BannerPages } from './admin/content/banner-pages.js';
+import { CONSOLE_CONTROLLERS } from './admin/controllers.js';
+import { AccountPages } from './admin/members/account-pages.js';
 import { BookmarkBlurbs } from './bookmarks/bookmark-blurbs.js';
 import { BookmarkListsController } from './bookmarks/bookmark-lists.controller.js';
 import { BookmarksController } from './bookmarks/bookmarks.controller.js';
@@ -46,9 +48,9 @@ import { DownloadsController } from './downloads/downloads.controller.js';
 import { FilteredListings } from './filters/filtered-listings.js';
 import { LanguagesController } from './filters/languages.controller.js';
 import { WorkIndexController } from './filters/work-index.controller.js';
+import { SavedSearchesController } from './following/saved-searches.controller.js';
 import { SubscriptionsController } from './following/subscriptions.controller.js';
 import { UnsubscribeController } from './following/unsubscribe.controller.js';
-import { SavedSearchesController } from './following/saved-searches.controller.js';
 import { UpdatesController } from './following/updates.controller.js';
 import { HealthController } from './health/health.controller.js';
 import { HistoryErasingController } from './history/erasing.controller.js';
@@ -63,18 +65,24 @@ import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
 import { ImportsController } from './importing/imports.controller.js';
+import { InvitationsController } from './invitations/invitations.controller.js';
+import { InviteRequestsController } from './invitations/invite-requests.controller.js';
 import { KudosController } from './kudos/kudos.controller.js';
 import { DeparturesController } from './leaving/departures.controller.js';
 import { OrphansController } from './leaving/orphans.controller.js';
 import { Blurbs } from './listings/blurbs.js';
+import { NewsController } from './news/news.controller.js';
 import { ChapterOrderController } from './posting/chapter-order.controller.js';
 import { ChapterPostingController } from './posting/chapter-posting.controller.js';
 import { DeletionsController } from './posting/deletions.controller.js';
 import { EditableWorks } from './posting/editable-works.js';
 import { LinkChoices } from './posting/link-choices.js';
+import { RestrictionsController } from './posting/restrictions.controller.js';
 import { SchedulesController } from './posting/schedules.controller.js';
 import { WorkPostingController } from './posting/work-posting.controller.js';
 import { ReadingController } from './reading/reading.controller.js';
+import { ConversationsController } from './reports/conversations.controller.js';
+import { ReportsController } from './reports/reports.controller.js';
 import { RevisionsController } from './revisions/revisions.controller.js';
 import { AutocompleteController } from './search/autocomplete.controller.js';
 import { PeopleSearchController } from './search/people-search.controller.js';
@@ -90,6 +98,9 @@ import { RelatedWorksController } from './sharing/related-works.controller.js';
 import { ShareController } from './sharing/share.controller.js';
 import { AvoidancesController } from './sifting/avoidances.controller.js';
 import { BlocklistController } from './sifting/blocklist.controller.js';
+import { FaceController } from './site/face.controller.js';
+import { FaqController } from './site/faq.controller.js';
+import { SitePagesController } from './site/site-pages.controller.js';
 import { SkinsController } from './skins/skins.controller.js';
 import { StatisticsController } from './statistics/statistics.controller.js';
 import { BrowsingController } from './tags/browsing.controller.js';
@@ -137,12 +148,16 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     HistoryModule,
     BookmarksModule,
     SubscriptionsModule,
+    InvitationsModule,
+    SiteModule,
+    NewsModule,
+    ModerationModule,
+    CasesModule,
     NotificationsModule,
   ],
   controllers: [
+    ...CONSOLE_CONTROLLERS,
     AccountChangesController,
-    AdminPasswordsController,
-    AdminSessionsController,
     AssignmentsController,
     AutocompleteController,
     AvoidancesController,
@@ -156,12 +171,14 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     ChapterPostingController,
     CommentModerationController,
     CommentsController,
-    ConsoleController,
+    ConversationsController,
     CreatorshipsController,
     DashboardsController,
     DeletionsController,
     DeparturesController,
     DownloadsController,
+    FaceController,
+    FaqController,
     FavouritesController,
     FeedsController,
     GiftsController,
@@ -171,11 +188,14 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     HomeController,
     ImportsController,
     InboxController,
+    InvitationsController,
+    InviteRequestsController,
     KudosController,
     LanguagesController,
     ListActionsController,
     LogController,
     MarksController,
+    NewsController,
     OrphansController,
     PasswordsController,
     PeopleSearchController,
@@ -184,15 +204,16 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     PseudsController,
     ReadingController,
     RelatedWorksController,
+    ReportsController,
+    RestrictionsController,
     RevisionsController,
     SchedulesController,
     SeriesController,
     SeriesEditingController,
     SessionsController,
-    SettingsController,
     ShareController,
     SignUpsController,
-    SkinReviewsController,
+    SitePagesController,
     SkinsController,
     StatisticsController,
     SubscriptionsController,
@@ -208,10 +229,11 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     WorkPostingController,
     WorkSearchController,
     WorksController,
-    WranglersController,
   ],
   providers: [
+    AccountPages,
     Admission,
+    BannerPages,
     Blurbs,
     BookmarkBlurbs,
     BrowserLogins,

@@ -1,16 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Passwords, email, newPasswordOf, passwordOf } from '#platform/credentials';
+import { Passwords, Signatures, email, newPasswordOf, passwordOf } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Invalid, validate } from '#platform/rules';
+import { Denied, Invalid, validate } from '#platform/rules';
 import { ActivityLog } from './activity-log.js';
 import { AdminTokens } from './admin-tokens.js';
-import type { AdminRole } from './permissions.js';
+import { type Admin, type AdminRole, type Permission, demand, may, rolesFrom } from './permissions.js';
+import { TwoStepLogin } from './two-step-login.js';
 
 export const MIN_ADMIN_PASSWORD_LENGTH = 10;
 const MINUTES_BETWEEN_LINKS = 10;
+const FIRST_LINK_LASTS = 86_400_000;
 
 export const adminLinkRequested = defineEvent<{ adminId: number }>('admin.linkRequested');
 
@@ -23,8 +25,20 @@ const accountSchema = z.object({
   password: passwordOf(MIN_ADMIN_PASSWORD_LENGTH).optional(),
 });
 const newPassword = newPasswordOf(MIN_ADMIN_PASSWORD_LENGTH);
+const firstAccount = newPassword.safeExtend(accountSchema.omit({ password: true }).shape);
 
-/** Admins are apart from members: they have no pseuds, and only whoever runs the site can make one. */
+export interface AdminAccount {
+  id: number;
+  name: string;
+  email: string;
+  /** With spaces between. */
+  roles: string;
+  locked: boolean;
+  hasTotp: boolean;
+  hasPassword: number;
+}
+
+/** Admins are apart from members, and have no pseuds. Where `by` is null, the change comes from the `keepsake` command. */
 @Injectable()
 export class AdminAccounts {
   constructor(
@@ -32,46 +46,72 @@ export class AdminAccounts {
     private readonly db: Database,
     private readonly events: Events,
     private readonly passwords: Passwords,
+    private readonly signatures: Signatures,
     private readonly tokens: AdminTokens,
+    private readonly twoSteps: TwoStepLogin,
   ) {}
 
   /** With no password, they are mailed a link to choose one. */
-  async create(input: z.input<typeof accountSchema>, roles: AdminRole[]): Promise<void> {
-    const { name, email: address, password } = validate(accountSchema, input);
-    const row = [name, address, password ? await this.passwords.hash(password) : null, textOf(roles)];
-    try {
-      await this.db.transaction(async (tx) => {
-        await sql`INSERT INTO admins (name, email, passwordHash, roles) VALUES (${row})`.run(tx);
-        await this.activities.record(tx, null, { action: 'create admin', target: name, summary: textOf(roles) });
-        if (!password) await this.events.record(tx, adminLinkRequested, { adminId: await idOf(tx, name) });
-      });
-    } catch (error) {
-      throw isDuplicate(error) ? new Invalid({ name: t('An admin has that name or email address already.') }) : error;
-    }
+  create(input: z.input<typeof accountSchema>, roles: AdminRole[], by: Admin | null = null): Promise<void> {
+    return this.insert(validate(accountSchema, input), roles, by, (tx) => takeTurn(tx, by));
   }
 
-  list(): Promise<{ name: string; email: string; roles: string; locked: boolean }[]> {
-    return sql`SELECT name, email, roles, locked FROM admins ORDER BY name`.rows(this.db.read);
+  /** The secret of the link that makes a site's first admin, or null if it has one. */
+  async firstAdminToken(): Promise<string | null> {
+    return (await this.list()).length > 0
+      ? null
+      : this.signatures.sign('first admin', String(Date.now() + FIRST_LINK_LASTS));
   }
 
-  setRoles(name: string, roles: AdminRole[]): Promise<void> {
-    return this.db.transaction(async (tx) => {
-      await sql`UPDATE admins SET roles = ${textOf(roles)} WHERE id = ${await idOf(tx, name)}`.run(tx);
-      await this.activities.record(tx, null, { action: 'set admin roles', target: name, summary: textOf(roles) });
+  async checkFirstAdminToken(token: string, reader = this.db.read): Promise<void> {
+    if (await sql`SELECT 1 FROM admins LIMIT 1`.row(reader)) throw new Denied(t('This site has an admin already.'));
+    if (Number(this.signatures.verify('first admin', token.trim())) < Date.now())
+      throw new Denied(
+        t('That link is not whole, or is more than a day old. Starting the site again prints a new one.'),
+      );
+  }
+
+  async createFirst(token: string, input: z.input<typeof firstAccount>): Promise<void> {
+    await this.checkFirstAdminToken(token);
+    await this.insert(validate(firstAccount, input), ['superadmin'], null, async (tx) => {
+      await takeTurn(tx, null);
+      await this.checkFirstAdminToken(token, tx);
     });
   }
 
-  setLocked(name: string, locked: boolean): Promise<void> {
-    return this.db.transaction(async (tx) => {
-      const id = await idOf(tx, name);
+  list(): Promise<AdminAccount[]> {
+    return sql`SELECT id, name, email, roles, locked, hasTotp, passwordHash IS NOT NULL AS hasPassword FROM admins ORDER BY name`.rows(
+      this.db.read,
+    );
+  }
+
+  async allowedTo(permission: Permission): Promise<AdminAccount[]> {
+    return (await this.list()).filter(({ locked, roles }) => !locked && may({ roles: rolesFrom(roles) }, permission));
+  }
+
+  setRoles(name: string, roles: AdminRole[], by: Admin | null = null): Promise<void> {
+    return this.change(name, by, async (tx, id) => {
+      if (id === by?.adminId && !roles.includes('superadmin'))
+        throw new Invalid({
+          roles: t('Only another superadmin can take that role from you, so that one always remains.'),
+        });
+      await sql`UPDATE admins SET roles = ${textOf(roles)} WHERE id = ${id}`.run(tx);
+      await this.activities.record(tx, by, { action: 'set admin roles', target: name, summary: textOf(roles) });
+    });
+  }
+
+  setLocked(name: string, locked: boolean, by: Admin | null = null): Promise<void> {
+    return this.change(name, by, async (tx, id) => {
+      if (id === by?.adminId) throw new Denied(t('You cannot lock your own account.'));
       await sql`UPDATE admins SET locked = ${locked} WHERE id = ${id}`.run(tx);
       if (locked) await this.tokens.revokeAll(tx, id);
-      await this.activities.record(tx, null, {
-        action: locked ? 'lock admin' : 'unlock admin',
-        target: name,
-        summary: '',
-      });
+      await this.activities.record(tx, by, { action: locked ? 'lock admin' : 'unlock admin', target: name });
     });
+  }
+
+  /** For an admin who has lost both their app and their backup codes. It is not offered in the console. */
+  resetTwoSteps(name: string): Promise<void> {
+    return this.change(name, null, (tx, adminId) => this.twoSteps.erase(tx, null, { adminId, name }));
   }
 
   /** It ends alike whether or not a mail is sent. */
@@ -97,16 +137,47 @@ export class AdminAccounts {
       if (!(await this.tokens.revoke(tx, token))) return false;
       await sql`UPDATE admins SET passwordHash = ${passwordHash} WHERE id = ${admin.adminId}`.run(tx);
       await this.tokens.revokeAll(tx, admin.adminId);
-      await this.activities.record(tx, admin, { action: 'set password', target: admin.name, summary: '' });
+      await this.activities.record(tx, admin, { action: 'set password', target: admin.name });
       return true;
+    });
+  }
+
+  private async insert(
+    { name, email: address, password }: z.output<typeof accountSchema>,
+    roles: AdminRole[],
+    by: Admin | null,
+    check: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
+    const row = [name, address, password ? await this.passwords.hash(password) : null, textOf(roles)];
+    try {
+      await this.db.transaction(async (tx) => {
+        await check(tx);
+        const [adminId] =
+          await sql`INSERT INTO admins (name, email, passwordHash, roles) VALUES (${row}) RETURNING id`.ids(tx);
+        await this.activities.record(tx, by, { action: 'create admin', target: name, summary: textOf(roles) });
+        if (!password) await this.events.record(tx, adminLinkRequested, { adminId: adminId! });
+      });
+    } catch (error) {
+      throw isDuplicate(error) ? new Invalid({ name: t('An admin has that name or email address already.') }) : error;
+    }
+  }
+
+  private change(name: string, by: Admin | null, write: (tx: Transaction, id: number) => Promise<void>): Promise<void> {
+    return this.db.transaction(async (tx) => {
+      await takeTurn(tx, by);
+      const [id] = await sql`SELECT id FROM admins WHERE name = ${name}`.ids(tx);
+      if (!id) throw new Invalid({ name: t('There is no admin with that name.') });
+      await write(tx, id);
     });
   }
 }
 
-async function idOf(tx: Transaction, name: string): Promise<number> {
-  const admin = await sql`SELECT id FROM admins WHERE name = ${name}`.row<{ id: number }>(tx);
-  if (!admin) throw new Invalid({ name: t('There is no admin with that name.') });
-  return admin.id;
+/** One change at a time, or two superadmins could lock each other out, and one link could make two first admins. */
+async function takeTurn(tx: Transaction, by: Admin | null): Promise<void> {
+  await sql`INSERT INTO rounds (name) VALUES ('admins') ON DUPLICATE KEY UPDATE begunAt = NOW(3)`.run(tx);
+  if (!by) return;
+  const now = await sql`SELECT roles FROM admins WHERE id = ${by.adminId} AND NOT locked`.row<{ roles: string }>(tx);
+  demand({ ...by, roles: rolesFrom(now?.roles ?? '') }, 'manage admins');
 }
 
 function textOf(roles: AdminRole[]): string {

@@ -6,8 +6,12 @@ import { RequestLimits } from '#platform/limits';
 import { Invalid } from '#platform/rules';
 import { visitorNetworkOf } from '#platform/traffic';
 import { AdminTokens, TOKEN_PREFIX } from './admin-tokens.js';
+import { ATTEMPTS, TwoStepLogin } from './two-step-login.js';
 
-const ATTEMPTS = { requests: 10, seconds: 300 };
+export interface AdminSession {
+  token: string;
+  days: number;
+}
 
 export function isAdminSession(token: string): boolean {
   return token.startsWith(TOKEN_PREFIX);
@@ -20,12 +24,14 @@ export class AdminLogins {
     private readonly limits: RequestLimits,
     private readonly passwords: Passwords,
     private readonly tokens: AdminTokens,
+    private readonly twoSteps: TwoStepLogin,
   ) {}
 
+  /** With two-step login, the token is only good for `finishLogIn`. */
   async logIn(
     credentials: { login: string; password: string },
     clientAddress: string,
-  ): Promise<{ token: string; days: number }> {
+  ): Promise<AdminSession & { needsCode: boolean }> {
     const login = credentials.login.trim().slice(0, 255);
     await this.limits.consume(`admin login from ${visitorNetworkOf(clientAddress)}`, ATTEMPTS);
     const admin = await sql`
@@ -38,9 +44,26 @@ export class AdminLogins {
     if (!(await this.passwords.matches(password, admin?.passwordHash ?? undefined)) || !admin) throw refusal;
     return this.db.transaction(async (tx) => {
       // A login must not outlive a password change made at the same moment.
-      const unchanged = sql`SELECT 1 FROM admins WHERE id = ${admin.id} AND passwordHash = ${admin.passwordHash} FOR UPDATE`;
-      if (!(await unchanged.row(tx))) throw refusal;
-      return this.tokens.issue(tx, admin.id, 'session');
+      const unchanged =
+        await sql`SELECT hasTotp FROM admins WHERE id = ${admin.id} AND passwordHash = ${admin.passwordHash} FOR UPDATE`.row<{
+          hasTotp: boolean;
+        }>(tx);
+      if (!unchanged) throw refusal;
+      return {
+        ...(await this.tokens.issue(tx, admin.id, unchanged.hasTotp ? 'code' : 'session')),
+        needsCode: unchanged.hasTotp,
+      };
+    });
+  }
+
+  /** Null if the first step was too long ago. */
+  async finishLogIn(token: string, code: string): Promise<AdminSession | null> {
+    const admin = await this.tokens.holderOf(token, 'code');
+    if (!admin) return null;
+    await this.limits.consume(`admin code of ${admin.adminId}`, ATTEMPTS);
+    return this.db.transaction(async (tx) => {
+      await this.twoSteps.spend(tx, admin, code);
+      return (await this.tokens.revoke(tx, token)) ? this.tokens.issue(tx, admin.adminId, 'session') : null;
     });
   }
 

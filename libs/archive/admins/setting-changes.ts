@@ -1,15 +1,38 @@
 import { Injectable } from '@nestjs/common';
-import { SETTINGS, type SettingName, SiteSettings } from '#archive/settings';
-import { Database } from '#platform/database';
+import { z } from 'zod';
+import {
+  COLOUR_SETTINGS,
+  SETTINGS,
+  type SettingName,
+  type SettingValues,
+  SiteFace,
+  SiteSettings,
+  contrastProblemsOf,
+  hexColourFrom,
+} from '#archive/settings';
+import { Database, type Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
-import { Invalid, type Verdict, enforce } from '#platform/rules';
-import { wholeNumberFrom } from '#text';
+import { Invalid, type Verdict, enforce, refuse, textLine, textLines, validate, wholeNumber } from '#platform/rules';
 import { ActivityLog } from './activity-log.js';
-import { type Admin, canAdmin } from './permissions.js';
+import { type Admin, type Permission, canAdmin } from './permissions.js';
+
+/** The rest are for a superadmin. */
+const DELEGATED: Partial<Record<SettingName, Permission>> = {
+  queueOpen: 'send invitations',
+  invitationsPerBatch: 'send invitations',
+  hoursBetweenBatches: 'send invitations',
+  membersRequestInvitations: 'send invitations',
+  newAccountDays: 'limit new accounts',
+  newAccountComments: 'limit new accounts',
+  spamWords: 'tune the spam check',
+  hideSpamWorks: 'tune the spam check',
+  wranglingOff: 'switch wrangling off',
+  supportFormOff: 'switch the support form off',
+  supportOffText: 'switch the support form off',
+};
 
 export function canChangeSetting(admin: Admin, name: SettingName): Verdict {
-  if (name.startsWith('newAccount')) return canAdmin(admin, 'limit new accounts');
-  return canAdmin(admin, name === 'wranglingOff' ? 'switch wrangling off' : 'change site settings');
+  return canAdmin(admin, DELEGATED[name] ?? 'change site settings');
 }
 
 @Injectable()
@@ -17,33 +40,48 @@ export class SettingChanges {
   constructor(
     private readonly activities: ActivityLog,
     private readonly db: Database,
+    private readonly face: SiteFace,
     private readonly settings: SiteSettings,
   ) {}
 
-  /** Numbers are as typed. A setting that keeps its value needs no permission. */
-  save(admin: Admin, typed: Partial<Record<SettingName, boolean | string>>): Promise<void> {
+  /** Numbers and colours are as typed. A setting that keeps its value needs no permission. `also` is saved with them. */
+  save(
+    admin: Admin,
+    typed: Partial<Record<SettingName, boolean | string>>,
+    also?: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
+    const names = Object.keys(typed) as SettingName[];
+    const values = validate(
+      z.object(Object.fromEntries(names.map((name) => [name, schemaOf(name)]))),
+      typed,
+    ) as SettingValues;
     return this.db.transaction(async (tx) => {
+      await this.face.renew(tx);
       const before = await this.settings.read(tx);
-      for (const [name, sent] of Object.entries(typed) as [SettingName, boolean | string][]) {
-        const value = valueFor(name, sent);
-        if (value === before[name]) continue;
+      const problems = contrastProblemsOf({ ...before, ...values });
+      if (Object.keys(problems).length > 0) throw new Invalid(problems);
+      for (const name of names.filter((one) => values[one] !== before[one])) {
         enforce(canChangeSetting(admin, name));
-        await this.settings.write(tx, name, value, admin.name);
+        await this.settings.write(tx, name, values[name], admin.name);
         await this.activities.record(tx, admin, {
           action: 'change setting',
           target: name,
-          summary: `${before[name]} → ${value}`,
+          summary: `${before[name]} → ${values[name]}`,
         });
       }
+      await also?.(tx);
     });
   }
 }
 
-function valueFor(name: SettingName, sent: boolean | string): boolean | number {
+function schemaOf(name: SettingName): z.ZodType {
   const definition = SETTINGS[name];
-  if (!('max' in definition)) return sent === true;
-  const value = wholeNumberFrom(String(sent));
-  const limits = { min: 'min' in definition ? definition.min : 1, max: definition.max };
-  if (value !== null && value >= limits.min && value <= limits.max) return value;
-  throw new Invalid({ [name]: t('Give a whole number from {min} to {max, number}.', limits) });
+  if ('max' in definition) return wholeNumber('min' in definition ? definition.min : 1, definition.max);
+  if (!('maxLength' in definition)) return z.boolean();
+  const text = ('hasLines' in definition ? textLines : textLine)(definition.maxLength);
+  if (!COLOUR_SETTINGS.some((colour) => colour === name)) return text;
+  return text.transform(
+    (colour, context) =>
+      colour && (hexColourFrom(colour) ?? refuse(context, t('Give a colour, such as #1f6059 or teal.'))),
+  );
 }

@@ -61,7 +61,7 @@ type Row = ListedRow &
   Record<'tags' | 'seriesCard' | 'external', string | null> & { bookmarkId: number; isGone: number; total: number };
 
 const ITEM_JOINS = sql`LEFT JOIN works w ON w.id = b.workId LEFT JOIN series s ON s.id = b.seriesId LEFT JOIN external_works x ON x.id = b.externalId`;
-const ITEM_IS_GONE = sql`(b.externalId IS NULL AND IF(b.workId IS NULL, ${SERIES_IS_GONE}, ${IS_GONE}))`;
+const ITEM_IS_GONE = sql`COALESCE(x.deleted, IF(b.workId IS NULL, ${SERIES_IS_GONE}, ${IS_GONE}))`;
 const IS_PUBLIC = sql`NOT b.isPrivate AND NOT b.hidden`;
 
 /** With the bookmarks table as `b`. */
@@ -197,6 +197,6 @@ function bookmarkFrom(row: Row): ListedBookmark {
     item: itemOf(row),
     work: row.workId && !isGone ? listedFrom(row) : null,
     series: row.seriesCard && !isGone ? seriesCardFrom(row.seriesCard) : null,
-    external: row.external ? externalWorkFrom(row.external) : null,
+    external: row.external && !isGone ? externalWorkFrom(row.external) : null,
   };
 }

@@ -18,6 +18,9 @@ export const bookmarkChanged = defineEvent<{ bookmarkId: number; item: Item }>('
 /** It was public, and is now private, hidden or deleted. */
 export const bookmarkConcealed = defineEvent<{ bookmarkId: number; item: Item }>('bookmark.concealed');
 
+/** An admin has edited, hidden or deleted it. */
+export const externalWorkChanged = defineEvent<{ id: number }>('externalWork.changed');
+
 export function itemOf({ workId, seriesId, externalId }: ItemColumns): Item {
   return workId
     ? { type: 'Work', id: workId }

@@ -4,7 +4,7 @@ import { ActivityLog, type Admin, canAdmin } from '#archive/admins';
 import { changeFigures } from '#archive/counts';
 import { SeriesReading } from '#archive/series';
 import { type TagName, Tags, keyOf, tagList } from '#archive/tags';
-import { type Member, type Viewer, asAdmin, asMember, lockAccount, ownPseudId } from '#archive/users';
+import { type Member, type Viewer, asAdmin, asMember, canPublish, lockAccount, ownPseudId } from '#archive/users';
 import { WorkReading } from '#archive/works';
 import { Database, type Transaction, listFrom, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -102,6 +102,7 @@ export class Bookmarks {
     const external = item.type === 'ExternalWork' && (await this.externals.open(member, item.id));
     if (!external) await this.titleOf(member, item);
     const details = validate(this.schema, input);
+    checkStanding(member, details);
     return this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const ofItem = sql`SELECT id FROM bookmarks WHERE ${columnOf(item)} = ${item.id} AND userId = ${member.id}`;
@@ -113,6 +114,7 @@ export class Bookmarks {
   /** A member has one bookmark for an address, however they describe the work there. */
   createExternal(member: Member, input: BookmarkInput & ExternalWorkInput): Promise<number> {
     const [details, work] = this.withExternal(input);
+    checkStanding(member, details);
     return this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const earlier = await bookmarkOfAddress(tx, member, work.url);
@@ -125,6 +127,7 @@ export class Bookmarks {
   /** For an external work, `input` may describe it anew. */
   async update(member: Member, id: number, input: BookmarkInput | (BookmarkInput & ExternalWorkInput)): Promise<void> {
     const [details, work] = 'url' in input ? this.withExternal(input) : [validate(this.schema, input)];
+    checkStanding(member, details);
     await this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const stored = await lock(tx, id);
@@ -150,6 +153,11 @@ export class Bookmarks {
       await this.log(tx, viewer, 'delete bookmark', id);
       await this.remove(tx, stored);
     });
+  }
+
+  /** For moderation, which checks who may and keeps its own record. */
+  async erase(tx: Transaction, id: number): Promise<void> {
+    await this.remove(tx, await lock(tx, id));
   }
 
   setHidden(admin: Admin, id: number, hidden: boolean): Promise<void> {
@@ -234,8 +242,18 @@ export class Bookmarks {
     const admin = asAdmin(viewer);
     if (!admin) return;
     const { notes } = (await sql`SELECT notes FROM bookmarks WHERE id = ${id}`.row<{ notes: CleanHtml }>(tx))!;
-    await this.activities.record(tx, admin, { action, target: `bookmark ${id}`, summary: plainTextOf(notes) });
+    await this.activities.record(tx, admin, {
+      action,
+      target: `bookmark ${id}`,
+      summary: action === 'delete bookmark' ? plainTextOf(notes) : '',
+    });
   }
+}
+
+function checkStanding(member: Member, { isPrivate }: Details): void {
+  const standing = canPublish(member);
+  if (!isPrivate && !standing.allowed)
+    throw new Invalid({ isPrivate: `${standing.reason} ${t('A private bookmark is allowed.')}` });
 }
 
 async function lock(tx: Transaction, id: number): Promise<Stored> {

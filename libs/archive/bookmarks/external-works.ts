@@ -1,15 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { CATEGORIES, NOT_RATED, RATINGS, type TagRef, Tags, named, oneOf, tagList } from '#archive/tags';
-import { type Viewer, asMember } from '#archive/users';
+import { type Viewer, asAdmin, asMember } from '#archive/users';
 import { Site } from '#platform/config';
 import { hashOf } from '#platform/credentials';
 import { Database, type Transaction, jsonList, listFrom, sql } from '#platform/database';
-import { type BackgroundWork, listen } from '#platform/events';
+import { type BackgroundWork, Events, listen } from '#platform/events';
 import { languageCode, t } from '#platform/i18n';
 import { HtmlFields, NotFound, refuse, textLine, webAddress } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml } from '#text';
-import { type Item, bookmarkChanged } from './bookmark.js';
+import { type Item, bookmarkChanged, externalWorkChanged } from './bookmark.js';
 
 const MAX_TAGS = 75;
 
@@ -43,8 +43,8 @@ export function externalWorkFrom(column: string): ExternalWork {
 }
 
 /**
- * Works on other sites, as bookmarkers describe them. Those who describe one alike share its record. It is never
- * changed, so that nobody can put words into another's bookmark, and it goes with the last of them.
+ * Works on other sites, as bookmarkers describe them. Those who describe one alike share its record. Only an admin
+ * changes it, so that nobody can put words into another's bookmark, and it goes with the last of them.
  */
 @Injectable()
 export class ExternalWorks implements BackgroundWork {
@@ -91,6 +91,7 @@ export class ExternalWorks implements BackgroundWork {
 
   constructor(
     private readonly db: Database,
+    private readonly events: Events,
     private readonly html: HtmlFields,
     private readonly site: Site,
     private readonly tags: Tags,
@@ -113,10 +114,39 @@ export class ExternalWorks implements BackgroundWork {
     return { type: 'ExternalWork', id: id! };
   }
 
+  /** For admins. The fingerprint is given up, or the next bookmarker of the old description would be handed the new one. */
+  async rewrite(
+    tx: Transaction,
+    id: number,
+    { url, title, author, summary, language, tags: names }: ExternalWorkDetails,
+  ): Promise<void> {
+    await sql`
+      UPDATE external_works SET url = ${url}, title = ${title}, author = ${author}, summary = ${summary}, language = ${language},
+        cleanerVersion = ${CLEANER_VERSION}, fingerprint = ${hashOf(`edited ${id}`)} WHERE id = ${id}`.run(tx);
+    await sql`DELETE FROM external_taggings WHERE externalId = ${id}`.run(tx);
+    const tags = names.length > 0 ? await this.tags.findOrCreate(tx, names) : [];
+    if (tags.length > 0)
+      await sql`INSERT IGNORE INTO external_taggings (externalId, tagId, position) VALUES ${tags.map((tag, position) => [id, tag.id, position])}`.run(
+        tx,
+      );
+    await this.events.record(tx, externalWorkChanged, { id });
+  }
+
+  async setHidden(tx: Transaction, id: number, hidden: boolean): Promise<void> {
+    await sql`UPDATE external_works SET hidden = ${hidden} WHERE id = ${id}`.run(tx);
+    await this.events.record(tx, externalWorkChanged, { id });
+  }
+
+  /** Its bookmarks stay, with their notes, and say that it has gone. */
+  async erase(tx: Transaction, id: number): Promise<void> {
+    await this.rewrite(tx, id, { url: '', title: '', author: '', summary: '' as CleanHtml, language: '', tags: [] });
+    await sql`UPDATE external_works SET deleted = TRUE, hidden = FALSE WHERE id = ${id}`.run(tx);
+  }
+
   /** One that is only in other people's private bookmarks is not found. */
   async open(viewer: Viewer, id: number): Promise<ExternalWork> {
     const row = await sql`
-      SELECT ${EXTERNAL_WORK} AS work FROM external_works x WHERE x.id = ${id} AND NOT x.hidden AND EXISTS (
+      SELECT ${EXTERNAL_WORK} AS work FROM external_works x WHERE x.id = ${id} AND NOT x.deleted AND (NOT x.hidden OR ${asAdmin(viewer) !== null}) AND EXISTS (
         SELECT 1 FROM bookmarks b WHERE b.externalId = x.id AND ((NOT b.isPrivate AND NOT b.hidden) OR b.userId = ${asMember(viewer)?.id ?? 0}))
     `.row<{ work: string }>(this.db.read);
     if (!row) throw new NotFound();

@@ -8,6 +8,7 @@ export {
   bookmarkChanged,
   bookmarkConcealed,
   columnOf,
+  externalWorkChanged,
   itemOf,
   ownBookmarkOf,
 } from './bookmark.js';
@@ -19,4 +20,10 @@ export {
   canModerateBookmark,
 } from './bookmarks.js';
 export { BookmarksModule } from './bookmarks.module.js';
-export { EXTERNAL_WORK, type ExternalWork, ExternalWorks, externalWorkFrom } from './external-works.js';
+export {
+  EXTERNAL_WORK,
+  type ExternalWork,
+  type ExternalWorkInput,
+  ExternalWorks,
+  externalWorkFrom,
+} from './external-works.js';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { SeriesCredits, SeriesEditing } from '#archive/series';
-import { type Member, ORPHAN_ACCOUNT, Preferences, Pseuds, hasRole } from '#archive/users';
+import { type Member, ORPHAN_ACCOUNT, Preferences, Pseuds, hasRole, isRestricted } from '#archive/users';
 import { type Credit, type Work, Works, chapterCreditsOf, creditsOf } from '#archive/works';
 import type { Transaction } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
@@ -89,6 +89,7 @@ export class CoCreators {
           }),
         );
       if (team.credited.some(({ id }) => id === pseud.id)) continue;
+      if (await isRestricted(tx, pseud.userId)) throw refusal(t('{name} cannot be added as a co-creator.', { name }));
 
       if (pseud.userId === member.id) {
         await team.credit(pseud);

@@ -1,18 +1,20 @@
+import { NEWS_IS_CLOSED } from '#archive/news';
 import { isSwitchedOn } from '#archive/settings';
 import { type Viewer, asAdmin, asMember, avoids, isMutedBy, prefers } from '#archive/users';
 import { isBlockedByACreator, isCreator } from '#archive/works';
 import { Sql, sql } from '#platform/database';
 import type { CleanHtml } from '#text';
-import { type Comment, type Commenter, type Venue, venueOfTag } from './comment.js';
+import { type Comment, type Commenter, type Venue, venueOfNews, venueOfTag } from './comment.js';
 import { asAdminWho, canHideComment } from './comment.policy.js';
 
 /** How a comment is read for one viewer, with the comments table as `c`. */
 
 export const COMMENT_JOINS = sql`LEFT JOIN works w ON w.id = c.workId LEFT JOIN chapters ch ON ch.id = c.chapterId
-  LEFT JOIN users u ON u.id = c.userId LEFT JOIN pseuds p ON p.id = c.pseudId`;
+  LEFT JOIN users u ON u.id = c.userId LEFT JOIN pseuds p ON p.id = c.pseudId LEFT JOIN news_posts n ON n.id = c.newsId`;
 
-/** The comments of a deleted chapter are removed a moment after it. */
-export const HAS_ITS_CHAPTER = sql`(c.chapterId IS NULL OR EXISTS (SELECT 1 FROM chapters WHERE id = c.chapterId))`;
+/** The comments of a deleted chapter or news post are removed a moment after it. */
+export const HAS_ITS_PAGE = sql`(c.chapterId IS NULL OR EXISTS (SELECT 1 FROM chapters WHERE id = c.chapterId))
+  AND (c.newsId IS NULL OR EXISTS (SELECT 1 FROM news_posts WHERE id = c.newsId))`;
 
 const IS_BY_A_CREATOR = sql`EXISTS (SELECT 1 FROM creatorships WHERE workId = c.workId AND userId = c.userId)`;
 
@@ -37,8 +39,8 @@ export function commentColumns(viewer: Viewer): Sql {
   const parentRefuses = member
     ? avoids('block', sql`(SELECT userId FROM comments WHERE id = c.parentId)`, member.id)
     : sql`0`;
-  return sql`c.*, COALESCE(w.title, (SELECT name FROM tags WHERE id = c.tagId)) AS subject,
-    w.commenting, w.commentsModerated, w.draft, w.hidden AS workIsHidden, w.unrevealed, ${isCreator(viewer)} AS viewerIsCreator,
+  return sql`c.*, COALESCE(w.title, n.title, (SELECT name FROM tags WHERE id = c.tagId)) AS subject,
+    COALESCE(w.commenting, n.commenting) AS commenting, w.commentsModerated, n.commentsModerated AS newsIsModerated, ${NEWS_IS_CLOSED} AS isClosed, w.draft, w.hidden AS workIsHidden, w.unrevealed, ${isCreator(viewer)} AS viewerIsCreator,
     ${isBlockedByACreator(viewer)} AS viewerIsBlocked, ${viewer ? sql`0` : isSwitchedOn('guestCommentsOff')} AS guestsAreOff,
     IF(w.expectedChapters <=> 1 OR ch.id IS NULL, NULL,
       (SELECT COUNT(*) FROM chapters WHERE workId = ch.workId AND NOT draft AND position <= ch.position)) AS chapterNumber,
@@ -58,7 +60,12 @@ export type CommentRow = Omit<Comment, 'venue' | Facts> &
   Venue &
   Record<Facts, number> &
   Record<'guestName' | 'guestEmail' | 'iconKey', string | null> &
-  Record<'username' | 'pseud' | 'iconAlt', string> & { userId: number | null; pseudId: number; workIsHidden: boolean };
+  Record<'username' | 'pseud' | 'iconAlt', string> & {
+    userId: number | null;
+    pseudId: number;
+    workIsHidden: boolean;
+    newsIsModerated: boolean;
+  };
 
 export function commentFrom(viewer: Viewer, row: CommentRow): Comment {
   const {
@@ -111,6 +118,11 @@ export function commentFrom(viewer: Viewer, row: CommentRow): Comment {
 
 function venueOf(row: CommentRow): Venue {
   if (row.tagId) return venueOfTag(row.tagId);
+  if (row.newsId)
+    return venueOfNews(
+      { ...row, id: row.newsId, commentsModerated: row.newsIsModerated, isClosed: row.isClosed! },
+      Boolean(Number(row.guestsAreOff)),
+    );
   const {
     workId,
     commenting,

@@ -100,7 +100,7 @@ export class CommentModeration {
     { venue, isAnswered }: Pick<Comment, 'venue' | 'isAnswered'>,
   ): Promise<void> {
     await changeState(tx, stored, {
-      review: asAdmin(viewer) && venue.commentsModerated && !isAnswered ? 'unreviewed' : 'approved',
+      review: asAdmin(viewer) && venue.workId && venue.commentsModerated && !isAnswered ? 'unreviewed' : 'approved',
     });
     await deliver(tx, stored.id, 'the one answered');
     await this.events.record(tx, commentApproved, {

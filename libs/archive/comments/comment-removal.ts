@@ -1,7 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { changeFigures } from '#archive/counts';
+import { newsDeleted } from '#archive/news';
 import { type Credit, chapterDeleted } from '#archive/works';
-import { Database, type Transaction, sql } from '#platform/database';
+import { Database, type Sql, type Transaction, deleteInBatches, sql } from '#platform/database';
 import { type BackgroundWork, listen } from '#platform/events';
 import { type StoredComment, changeState, lockComment, shareOf } from './comment-states.js';
 
@@ -36,12 +37,30 @@ export async function passOnComments(
   );
 }
 
-/** Removes the comments of a deleted chapter, a few at a time. */
+/** Removes many comments, a few at a time. */
 @Injectable()
 export class CommentRemoval implements BackgroundWork {
-  readonly listeners = [listen(chapterDeleted, 'purge', ({ chapterId }) => this.purge(chapterId))];
+  readonly listeners = [
+    listen(chapterDeleted, 'purge', ({ chapterId }) => this.purge(chapterId)),
+    listen(newsDeleted, 'purge', ({ newsId }) =>
+      deleteInBatches(this.db, sql`DELETE FROM comments WHERE newsId = ${newsId}`),
+    ),
+  ];
 
   constructor(private readonly db: Database) {}
+
+  /** Others' replies to them stay. */
+  async removeWhere(condition: Sql): Promise<void> {
+    const removeSome = async (tx: Transaction): Promise<number> => {
+      const ids =
+        await sql`SELECT id FROM comments WHERE ${condition} AND NOT deleted LIMIT ${BATCH_SIZE / 4} FOR UPDATE`.ids(
+          tx,
+        );
+      for (const id of ids) await removeComment(tx, await lockComment(tx, id));
+      return ids.length;
+    };
+    while (await this.db.transaction(removeSome));
+  }
 
   private async purge(chapterId: number): Promise<void> {
     const purgeSome = async (tx: Transaction): Promise<number> => {

@@ -31,8 +31,9 @@ export async function changeState(
   changes: Partial<Pick<StoredComment, 'review' | 'hidden' | 'deleted'>>,
 ): Promise<void> {
   const after = { ...before, ...changes };
-  await sql`UPDATE comments SET review = ${after.review}, hidden = ${after.hidden}, deleted = ${after.deleted} WHERE id = ${before.id}`.run(
-    tx,
-  );
+  await sql`UPDATE comments SET review = ${after.review}, hidden = ${after.hidden}, deleted = ${after.deleted},
+    spamAt = IF(${after.review === 'spam'}, COALESCE(spamAt, NOW()), NULL) WHERE id = ${before.id}`.run(tx);
+  if (before.review === 'spam' && after.review !== 'spam')
+    await sql`DELETE FROM spam_wave_comments WHERE commentId = ${before.id}`.run(tx);
   await changeFigures(tx, [...shareOf(before, -1), ...shareOf(after, 1)]);
 }

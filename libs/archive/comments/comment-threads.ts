@@ -6,7 +6,7 @@ import { NotFound, enforce } from '#platform/rules';
 import {
   COMMENT_TABLES,
   type CommentRow,
-  HAS_ITS_CHAPTER,
+  HAS_ITS_PAGE,
   commentColumns,
   commentFrom,
   inThreadsFor,
@@ -20,7 +20,8 @@ const MAX_DEPTH = 5;
 const MAX_IN_A_THREAD = 50;
 
 /** What a page of threads hangs from. The caller has checked that the viewer may open it. */
-export type Root = { workId: number } | { chapterId: number } | { tagId: number } | { parentId: number };
+export type Root =
+  { workId: number } | { chapterId: number } | { tagId: number } | { newsId: number } | { parentId: number };
 
 @Injectable()
 export class CommentThreads {
@@ -30,12 +31,12 @@ export class CommentThreads {
   async find(viewer: Viewer, id: number, reader: Reader = this.db.read): Promise<Comment> {
     const row = await sql`
       SELECT ${commentColumns(viewer)}, ${accessFor(viewer)} AS access, ${sidePagesOpenTo(viewer)} AS isOpen
-      FROM ${COMMENT_TABLES} WHERE c.id = ${id} AND ${HAS_ITS_CHAPTER}`.row<
+      FROM ${COMMENT_TABLES} WHERE c.id = ${id} AND ${HAS_ITS_PAGE}`.row<
       CommentRow & { access: Access; isOpen: number }
     >(reader);
     if (!row) throw new NotFound();
     if (row.tagId) enforceAccess(viewer, canSeeWrangling(viewer).allowed ? 'open' : 'denied');
-    else enforceAccess(viewer, row.access === 'open' && !row.isOpen ? 'unrevealed' : row.access);
+    else if (!row.newsId) enforceAccess(viewer, row.access === 'open' && !row.isOpen ? 'unrevealed' : row.access);
 
     const comment = commentFrom(viewer, row);
     if (isAwaitingReview(comment) && !comment.viewerWrote && !canReviewComments(viewer, comment.venue).allowed)
@@ -73,14 +74,14 @@ export class CommentThreads {
 
   /** Where a comment can be seen among others: on a page of its chapter or tag, or else of the comment that it answers. */
   async placeOf(viewer: Viewer, comment: Comment): Promise<{ root: Root; page: number }> {
-    const { id, threadId, parentId, chapterId, venue, depth } = comment;
+    const { id, threadId, parentId, depth } = comment;
     const isCrowded =
       threadId &&
-      (await sql`SELECT 1 FROM comments WHERE ${sameVenueAs(comment)} AND depth > 0 AND threadId = ${threadId} LIMIT 1 OFFSET ${MAX_IN_A_THREAD - 1}`.row(
+      (await sql`SELECT 1 FROM comments c WHERE ${on(rootOf(comment))} AND depth > 0 AND threadId = ${threadId} LIMIT 1 OFFSET ${MAX_IN_A_THREAD - 1}`.row(
         this.db.read,
       ));
     const isOutOfReach = depth > MAX_DEPTH || isCrowded;
-    const root = isOutOfReach ? { parentId: parentId! } : chapterId ? { chapterId } : { tagId: venue.tagId! };
+    const root = isOutOfReach ? { parentId: parentId! } : rootOf(comment);
     const earlier = await sql`
       SELECT COUNT(*) AS count FROM comments c
       WHERE ${topsOf(viewer, root)} AND c.createdAt < (SELECT createdAt FROM comments WHERE id = ${isOutOfReach ? id : (threadId ?? id)})
@@ -104,20 +105,27 @@ export class CommentThreads {
   }
 }
 
-const IS_AWAITING_REVIEW = sql`c.review IN ('unreviewed', 'held') AND NOT c.deleted AND ${HAS_ITS_CHAPTER}`;
+const IS_AWAITING_REVIEW = sql`c.review IN ('unreviewed', 'held') AND NOT c.deleted AND ${HAS_ITS_PAGE}`;
 
 /** A column for a query of works. */
 export function awaitingReviewCountFor(viewer: Viewer): Sql {
   return sql`IF(${asAdmin(viewer) ? sql`TRUE` : isCreator(viewer)}, (SELECT COUNT(*) FROM comments c WHERE c.workId = w.id AND ${IS_AWAITING_REVIEW}), 0)`;
 }
 
-function sameVenueAs({ chapterId, venue }: Comment): Sql {
-  return chapterId ? sql`chapterId = ${chapterId}` : sql`tagId = ${venue.tagId}`;
+type PageRoot = Exclude<Root, { workId: number } | { parentId: number }>;
+
+function rootOf({ chapterId, venue: { newsId, tagId } }: Comment): PageRoot {
+  return chapterId ? { chapterId } : newsId ? { newsId } : { tagId: tagId! };
+}
+
+function on(root: PageRoot): Sql {
+  if ('newsId' in root) return sql`c.newsId = ${root.newsId}`;
+  return 'tagId' in root ? sql`c.tagId = ${root.tagId}` : sql`c.chapterId = ${root.chapterId}`;
 }
 
 function topsOf(viewer: Viewer, root: Root): Sql {
   const listed = inThreadsFor(viewer);
   if ('parentId' in root) return sql`c.parentId = ${root.parentId} AND ${listed}`;
-  if ('workId' in root) return sql`c.workId = ${root.workId} AND c.depth = 0 AND ${HAS_ITS_CHAPTER} AND ${listed}`;
-  return sql`${'tagId' in root ? sql`c.tagId = ${root.tagId}` : sql`c.chapterId = ${root.chapterId}`} AND c.depth = 0 AND ${listed}`;
+  if ('workId' in root) return sql`c.workId = ${root.workId} AND c.depth = 0 AND ${HAS_ITS_PAGE} AND ${listed}`;
+  return sql`${on(root)} AND c.depth = 0 AND ${listed}`;
 }

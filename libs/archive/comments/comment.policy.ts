@@ -1,13 +1,19 @@
 import { type Permission, canAdmin } from '#archive/admins';
-import { type Viewer, asAdmin, canSeeWrangling } from '#archive/users';
+import { type Viewer, asAdmin, canPublish, canSeeWrangling } from '#archive/users';
 import { isOutOfSight } from '#archive/works';
 import { t } from '#platform/i18n';
 import { type Verdict, allow, deny } from '#platform/rules';
 import { type Comment, type Venue, isAwaitingReview } from './comment.js';
 
+const ON_NEWS = 'approve, freeze or hide comments on news';
+
 export function canComment(viewer: Viewer, venue: Venue): Verdict {
   if (asAdmin(viewer)) return deny(t('An admin cannot comment.'));
+  const standing = canPublish(viewer);
+  if (!standing.allowed) return standing;
   if (venue.tagId) return canSeeWrangling(viewer);
+  if (venue.newsId && (venue.isClosed || venue.commenting === 'disable_all'))
+    return deny(t('Comments on this post are closed.'));
   if (isOutOfSight(venue)) return deny(t('This work takes no comments while readers cannot see it.'));
   if (venue.commenting === 'disable_all') return deny(t('Comments are turned off for this work.'));
   if (!viewer && (venue.commenting !== 'enable_all' || venue.guestsAreOff))
@@ -34,7 +40,9 @@ export function canEditComment(viewer: Viewer, comment: Comment): Verdict {
 
 export function canDeleteComment(viewer: Viewer, comment: Comment): Verdict {
   if (comment.deleted) return deny(t('This comment has been deleted already.'));
-  return comment.viewerWrote ? allow : asCreatorOr('delete comments', viewer, comment.venue);
+  return comment.viewerWrote
+    ? allow
+    : asCreatorOr(comment.venue.newsId ? 'delete comments on news' : 'delete comments', viewer, comment.venue);
 }
 
 export function canReviewComments(viewer: Viewer, venue: Venue): Verdict {
@@ -44,22 +52,31 @@ export function canReviewComments(viewer: Viewer, venue: Venue): Verdict {
 /** An admin can overrule the spam check, but not a creator's moderation. */
 export function canApproveComment(viewer: Viewer, comment: Comment): Verdict {
   if (!isAwaitingReview(comment)) return deny(t('This comment is not waiting for review.'));
-  return asCreatorOr(comment.review === 'held' ? 'mark spam' : null, viewer, comment.venue);
+  const { review, venue } = comment;
+  return asCreatorOr(review === 'held' ? toMarkSpam(venue) : venue.newsId ? ON_NEWS : null, viewer, venue);
 }
 
 export function canFreezeComment(viewer: Viewer, { venue }: Comment): Verdict {
-  return asCreatorOr(venue.tagId ? 'freeze comments on tags' : 'freeze comments on works', viewer, venue);
+  return asCreatorOr(
+    venue.newsId ? ON_NEWS : venue.tagId ? 'freeze comments on tags' : 'freeze comments on works',
+    viewer,
+    venue,
+  );
 }
 
 export function canHideComment(viewer: Viewer, { venue }: Pick<Comment, 'venue'>): Verdict {
-  return asAdminWho(venue.tagId ? 'hide comments on tags' : 'hide comments on works', viewer);
+  return asAdminWho(venue.newsId ? ON_NEWS : venue.tagId ? 'hide comments on tags' : 'hide comments on works', viewer);
 }
 
 /** A creator can mark a guest's comment, and only an admin can undo that. */
 export function canMarkSpam(viewer: Viewer, comment: Comment): Verdict {
   return comment.review !== 'spam' && comment.by?.kind === 'guest'
-    ? asCreatorOr('mark spam', viewer, comment.venue)
-    : asAdminWho('mark spam', viewer);
+    ? asCreatorOr(toMarkSpam(comment.venue), viewer, comment.venue)
+    : asAdminWho(toMarkSpam(comment.venue), viewer);
+}
+
+function toMarkSpam({ newsId }: Venue): Permission {
+  return newsId ? 'mark spam on news' : 'mark spam';
 }
 
 export function asAdminWho(permission: Permission, viewer: Viewer): Verdict {

@@ -1,3 +1,4 @@
+import type { NewsPost } from '#archive/news';
 import { isSwitchedOn } from '#archive/settings';
 import { Pseud, type Viewer } from '#archive/users';
 import { Work, creatorName, isBlockedByACreator } from '#archive/works';
@@ -8,10 +9,13 @@ import type { CleanHtml } from '#text';
 /** `held` is unreviewed because it may be spam. */
 export type Review = 'approved' | 'unreviewed' | 'held' | 'spam';
 
-/** The work or tag that comments are on, as it is for one viewer. */
+/** The work, tag or news post that comments are on, as it is for one viewer. */
 export interface Venue extends Pick<Work, 'commenting' | 'commentsModerated' | 'draft' | 'hidden' | 'unrevealed'> {
   workId: number | null;
   tagId: number | null;
+  newsId?: number;
+  /** A news post takes comments for two weeks. */
+  isClosed?: number;
   viewerIsCreator: boolean;
   viewerIsBlocked: number;
   guestsAreOff: number;
@@ -46,7 +50,7 @@ export interface Comment {
   edits: number;
   editedAt: Date | null;
   createdAt: Date;
-  /** The work's title, or the tag's name. */
+  /** The title of the work or post, or the tag's name. */
   subject: string;
   venue: Venue;
   /** Why a placeholder stands in for it. It then has no `by` and no `content`. */
@@ -80,6 +84,26 @@ export function commenterName(by: Commenter): string {
 export function venueColumns(viewer: Viewer): Sql {
   return sql`w.id AS workId, NULL AS tagId, ${isBlockedByACreator(viewer)} AS viewerIsBlocked,
     ${viewer ? sql`0` : isSwitchedOn('guestCommentsOff')} AS guestsAreOff`;
+}
+
+export function venueOfNews(
+  {
+    id,
+    commenting,
+    commentsModerated,
+    isClosed,
+  }: Pick<NewsPost, 'id' | 'commenting' | 'commentsModerated' | 'isClosed'>,
+  guestsAreOff: boolean,
+): Venue {
+  return {
+    ...venueOfTag(0),
+    tagId: null,
+    newsId: id,
+    commenting,
+    commentsModerated,
+    isClosed,
+    guestsAreOff: Number(guestsAreOff),
+  };
 }
 
 export function venueOfTag(tagId: number): Venue {

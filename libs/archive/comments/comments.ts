@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { changeFigures } from '#archive/counts';
-import { type Member, type Viewer, asMember, ownPseudId } from '#archive/users';
+import { NewsReading } from '#archive/news';
+import { SiteSettings } from '#archive/settings';
+import { type Member, Traces, type Viewer, asMember, ownPseudId } from '#archive/users';
 import { WorkReading } from '#archive/works';
 import { Signatures, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
@@ -14,7 +16,7 @@ import { CommentChecks, textHashOf } from './comment-checks.js';
 import { changeState, lockComment, shareOf } from './comment-states.js';
 import { CommentThreads } from './comment-threads.js';
 import { commentEdited, commentPosted } from './comment.events.js';
-import { type Comment, type Review, type Venue, venueColumns, venueOfTag } from './comment.js';
+import { type Comment, type Review, type Venue, venueColumns, venueOfNews, venueOfTag } from './comment.js';
 import { canComment, canEditComment, canReply } from './comment.policy.js';
 import { deliver } from './inbox.js';
 export const MAX_COMMENT_LENGTH = 10_000;
@@ -27,10 +29,13 @@ export interface CommentInput {
   pseudId?: string;
   guestName?: string;
   guestEmail?: string;
+  /** Where it was sent from. */
+  address?: string;
 }
 
 /** A comment on a whole work goes to its last posted chapter. */
-export type CommentTarget = { workId: number; chapterId?: number } | { tagId: number } | { parentId: number };
+export type CommentTarget =
+  { workId: number; chapterId?: number } | { tagId: number } | { newsId: number } | { parentId: number };
 
 interface Spot {
   venue: Venue;
@@ -60,8 +65,11 @@ export class Comments {
     private readonly db: Database,
     private readonly events: Events,
     private readonly html: HtmlFields,
+    private readonly news: NewsReading,
+    private readonly settings: SiteSettings,
     private readonly signatures: Signatures,
     private readonly threads: CommentThreads,
+    private readonly traces: Traces,
     private readonly works: WorkReading,
   ) {}
 
@@ -75,6 +83,12 @@ export class Comments {
     if ('tagId' in target) {
       enforce(canComment(viewer, venueOfTag(target.tagId)));
       return { venue: venueOfTag(target.tagId), chapterId: null, parent: null };
+    }
+    if ('newsId' in target) {
+      const post = await this.news.find(viewer, target.newsId);
+      const venue = venueOfNews(post, (await this.settings.read()).guestCommentsOff);
+      enforce(canComment(viewer, venue));
+      return { venue, chapterId: null, parent: null, subject: post.title };
     }
     const chapter = sql`(SELECT id FROM chapters WHERE workId = w.id AND NOT draft
       AND ${target.chapterId ? sql`id = ${target.chapterId}` : sql`TRUE`} ORDER BY position DESC LIMIT 1)`;
@@ -94,7 +108,8 @@ export class Comments {
     const { venue, chapterId, parent } = spot;
     const { content, pseudId, ...rest } = validate(member ? this.schema : this.schema.extend(guestSchema.shape), input);
     const { guestName = null, guestEmail = null } = rest as Partial<z.output<typeof guestSchema>>;
-    const review = await this.checks.reviewFor(member, venue, content);
+    if (guestEmail) await this.checks.checkGuest(guestEmail);
+    const review = await this.checks.reviewFor(member, venue, content, input.address);
     const fingerprint = this.fingerprintOf(
       { ...spot, parentId: parent?.id ?? null },
       member?.id ?? guestEmail!,
@@ -110,12 +125,13 @@ export class Comments {
       }
       const thread = { parentId: parent?.id ?? null, depth: parent ? parent.depth + 1 : 0 };
       const [id] = await sql`
-        INSERT INTO comments (workId, tagId, chapterId, parentId, threadId, depth, userId, pseudId, byCreator, guestName, guestEmail,
+        INSERT INTO comments (workId, tagId, newsId, chapterId, parentId, threadId, depth, userId, pseudId, byCreator, guestName, guestEmail,
           content, cleanerVersion, fingerprint, textHash, review)
-        VALUES (${[venue.workId, venue.tagId, chapterId, thread.parentId, parent && (parent.threadId ?? parent.id), thread.depth]},
+        VALUES (${[venue.workId, venue.tagId, venue.newsId ?? null, chapterId, thread.parentId, parent && (parent.threadId ?? parent.id), thread.depth]},
           ${[member?.id ?? null, member && (await ownPseudId(tx, member, pseudId)), venue.viewerIsCreator, guestName, guestEmail]},
           ${[content, CLEANER_VERSION, fingerprint, textHashOf(content), review]}) RETURNING id`.ids(tx);
       await changeFigures(tx, shareOf({ ...thread, workId: venue.workId, review, hidden: false, deleted: false }, 1));
+      await this.traces.note({ userId: member?.id ?? null, workId: venue.workId, commentId: id }, input.address, tx);
       await deliver(tx, id!, 'everyone');
       if (parent && member)
         await sql`UPDATE inbox_entries SET isRead = TRUE, replied = TRUE WHERE userId = ${member.id} AND commentId = ${parent.id}`.run(
@@ -162,7 +178,14 @@ export class Comments {
   ): Buffer {
     return this.signatures.markOf(
       'comment',
-      JSON.stringify([venue.tagId, chapterId, parentId, String(writer).toLowerCase(), content]),
+      JSON.stringify([
+        venue.tagId,
+        chapterId,
+        parentId,
+        String(writer).toLowerCase(),
+        content,
+        ...(venue.newsId ? [venue.newsId] : []),
+      ]),
     );
   }
 

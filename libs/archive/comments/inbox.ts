@@ -5,7 +5,7 @@ import { Database, Sql, type Transaction, deleteInBatches, sql } from '#platform
 import {
   COMMENT_TABLES,
   type CommentRow,
-  HAS_ITS_CHAPTER,
+  HAS_ITS_PAGE,
   commentColumns,
   commentFrom,
   isMutedComment,
@@ -50,9 +50,9 @@ export function unreadCountFor(member: Member): Sql {
 
 function entriesOf(member: Member): Sql {
   return sql`FROM inbox_entries e STRAIGHT_JOIN comments c ON c.id = e.commentId LEFT JOIN works w ON w.id = c.workId
-    WHERE e.userId = ${member.id} AND NOT c.hidden AND NOT c.deleted AND ${HAS_ITS_CHAPTER} AND NOT ${isMutedComment(member)}
+    WHERE e.userId = ${member.id} AND NOT c.hidden AND NOT c.deleted AND ${HAS_ITS_PAGE} AND NOT ${isMutedComment(member)}
       AND (c.review = 'approved' OR (c.review <> 'spam' AND ${isCreator(member)}))
-      AND IF(c.tagId IS NULL, ${sidePagesOpenTo(member)}, ${Boolean(member.isWrangler)})`;
+      AND IF(c.tagId IS NULL, c.newsId IS NOT NULL OR ${sidePagesOpenTo(member)}, ${Boolean(member.isWrangler)})`;
 }
 
 @Injectable()

@@ -1,5 +1,6 @@
 export { CommentModeration } from './comment-moderation.js';
-export { CommentRemoval, passOnComments } from './comment-removal.js';
+export { CommentRemoval, passOnComments, removeComment } from './comment-removal.js';
+export { lockComment } from './comment-states.js';
 export { CommentThreads, awaitingReviewCountFor } from './comment-threads.js';
 export { commentApproved, commentEdited, commentPosted } from './comment.events.js';
 export {
@@ -9,6 +10,7 @@ export {
   commenterName,
   isAwaitingReview,
   venueColumns,
+  venueOfNews,
   venueOfTag,
 } from './comment.js';
 export {
@@ -25,3 +27,4 @@ export {
 export { type CommentTarget, Comments, MAX_COMMENT_LENGTH } from './comments.js';
 export { CommentsModule } from './comments.module.js';
 export { Inbox, MAX_UNREAD_COUNTED, unreadCountFor } from './inbox.js';
+export { COMMENTS_READ, MAX_WAVE, SpamWaves } from './spam-waves.js';

@@ -11,6 +11,7 @@ export interface Link {
 }
 
 export interface Book {
+  siteName: string;
   title: string;
   url: string;
   byline: Link[];
@@ -29,6 +30,7 @@ export interface BookWork {
   noIndex: boolean;
   restricted: boolean;
   language: string;
+  languageName: string;
   tagGroups: { type: string; label: string; tags: Link[] }[];
   series: (Link & { part: number })[];
   publishedOn: string;

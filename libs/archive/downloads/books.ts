@@ -19,7 +19,7 @@ import {
 } from '#archive/works';
 import { Site } from '#platform/config';
 import { inBatches, listFrom, sql } from '#platform/database';
-import { inLanguage } from '#platform/i18n';
+import { inLanguage, languageName } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
 import { Workshop } from '#platform/workshop';
 import { escapeTagName } from '#text';
@@ -45,6 +45,7 @@ export class Books {
     const [work] = await this.describeAll([workId]);
     if (!work) throw new NotFound();
     return {
+      siteName: this.site.name,
       title: work.title,
       url: work.url,
       byline: work.byline,
@@ -60,6 +61,7 @@ export class Books {
     const { title, summary, notes, complete } = series;
     const noIndex = Boolean(series.noIndex) || works.some((work) => work.noIndex);
     return {
+      siteName: this.site.name,
       title,
       url: `${this.site.url}/series/${series.id}`,
       byline: this.linksOf(bylineOf(series)),
@@ -107,6 +109,7 @@ export class Books {
       title,
       restricted,
       language,
+      languageName: languageName(language),
       summary,
       notes,
       endNotes,

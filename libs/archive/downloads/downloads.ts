@@ -44,6 +44,7 @@ export class Downloads {
   /** It holds the works that the viewer would find in a list. */
   async ofSeries(viewer: Viewer, seriesId: number, format: Format): Promise<DownloadFile> {
     const series = await this.series.open(viewer, seriesId);
+    if (series.hidden) throw new Denied(t('This series cannot be downloaded while it is hidden.'));
     const workIds = await this.series.listedWorksOf(viewer, seriesId);
     if (workIds.length === 0) throw new Denied(t('This series has no work that can be downloaded yet.'));
     if (workIds.length > MAX_WORKS)

@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { changeFigures } from '#archive/counts';
-import { type Member, type Role, type Viewer, asAdmin, asMember } from '#archive/users';
+import { type Member, type Role, type Viewer, asAdmin, asMember, canPublish } from '#archive/users';
 import { type OpenWork, WorkReading, isBlockedByACreator, isOutOfSight } from '#archive/works';
 import { Signatures } from '#platform/credentials';
 import { Database, Sql, type Transaction, deleteInBatches, isDuplicate, sql } from '#platform/database';
 import type { BackgroundWork } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Denied, type Verdict, allow, deny, enforce } from '#platform/rules';
+import { Denied, type Verdict, deny, enforce } from '#platform/rules';
 import { visitorNetworkOf } from '#platform/traffic';
 
 export const KUDOS_NAMED = 50;
@@ -30,7 +30,9 @@ export class KudosRepeated extends Denied {}
 export function canGiveKudos(viewer: Viewer, work: OpenWork & { viewerIsBlocked: number }): Verdict {
   if (asAdmin(viewer)) return deny(t('An admin cannot do that. Log in as a member.'));
   if (work.viewerIsCreator) return deny(t('You cannot leave kudos on your own work.'));
-  return isOutOfSight(work) || work.viewerIsBlocked ? deny(t('You cannot leave kudos on this work.')) : allow;
+  return isOutOfSight(work) || work.viewerIsBlocked
+    ? deny(t('You cannot leave kudos on this work.'))
+    : canPublish(viewer);
 }
 
 @Injectable()

@@ -49,7 +49,7 @@ export class AccountExport {
     const { title, bio } = await this.profiles.detailsOf(member);
     const index = this.templates.render('index', {
       username: member.username,
-      site: this.site.settings.site.name,
+      site: this.site.name,
       day: new Date().toISOString().slice(0, 10),
       profile: { title, bio: safe(bio) },
       series: await this.seriesOf(member, works),

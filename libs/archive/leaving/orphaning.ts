@@ -110,6 +110,21 @@ export class Orphaning implements BackgroundWork {
     await this.events.record(tx, workOrphaned, { workId: work.id });
   }
 
+  /** Takes the pseuds that were kept off an orphaned work, and returns their names. Call it inside `Works.change`. */
+  async stripPseuds(tx: Transaction, work: Work): Promise<string[]> {
+    const heir = await this.orphans.pseudCalled(tx);
+    const kept = await sql`
+      SELECT p.id, p.userId, p.name FROM creatorships cr JOIN pseuds p ON p.id = cr.pseudId
+      WHERE cr.workId = ${work.id} AND cr.userId = ${heir.userId} AND p.id <> ${heir.id}`.rows<
+      Credit & { name: string }
+    >(tx);
+    for (const pseud of kept) {
+      await this.credits.move(tx, work, pseud, heir);
+      await passOnComments(tx, work.id, { userId: heir.userId, pseudId: pseud.id }, heir);
+    }
+    return kept.map(({ name }) => name);
+  }
+
   async formerCreatorsOf(admin: Admin, workId: number): Promise<{ userId: number; username: string }[]> {
     if (!canAdmin(admin, 'see former creators').allowed) return [];
     return sql`SELECT DISTINCT userId, username FROM orphanings WHERE workId = ${workId} AND ${ON_RECORD}`.rows(

@@ -1,6 +1,7 @@
 import { ORPHAN_ACCOUNT } from '#archive/users';
 import { sql } from '#platform/database';
 import { FEEDBACK_RULES } from './feedback-rules.js';
+import { MODERATION_RULES } from './moderation-rules.js';
 import {
   CASCADES,
   CREDITS_MOVE,
@@ -21,6 +22,7 @@ import {
 
 export const TABLE_RULES: Record<string, TableRule> = {
   ...FEEDBACK_RULES,
+  ...MODERATION_RULES,
   chapter_revisions: {
     deletion: { work: byWork(sql`chapter_revisions`) },
     orphaning: byWork(sql`chapter_revisions`),
@@ -176,6 +178,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
   users: {
     deletion: { account: 'AccountDeletion removes the row last.' },
     orphaning: STAYS,
-    export: (userId) => sql`SELECT id, username, email, preferences, createdAt FROM users WHERE id = ${userId}`,
+    export: (userId) =>
+      sql`SELECT id, username, email, preferences, banned, suspendedUntil, termsAcceptedAt, createdAt FROM users WHERE id = ${userId}`,
   },
 };

@@ -15,7 +15,7 @@ const BYTES_PER_MAIL = 3_000_000;
 /** Mails each creator a copy of a posted work that has been deleted. Only then may its rows be removed. */
 @Injectable()
 export class DeletionCopies implements BackgroundWork {
-  readonly listeners = [listen(workDeleted, 'mail', ({ workId }) => this.handle(workId))];
+  readonly listeners = [listen(workDeleted, 'mail', ({ workId, byAdmin = false }) => this.handle(workId, byAdmin))];
 
   constructor(
     private readonly books: Books,
@@ -25,17 +25,17 @@ export class DeletionCopies implements BackgroundWork {
     private readonly outbox: Outbox,
   ) {}
 
-  private async handle(workId: number): Promise<void> {
+  private async handle(workId: number, byAdmin: boolean): Promise<void> {
     const work = await this.db.read.findOneBy(Work, { id: workId });
-    if (work && !work.draft) await this.send(workId);
+    if (work && (byAdmin || !work.draft)) await this.send(workId, byAdmin);
     await this.db.transaction((tx) => this.events.record(tx, workDiscarded, { workId }));
   }
 
-  private async send(workId: number): Promise<void> {
+  private async send(workId: number, byAdmin: boolean): Promise<void> {
     const creators = await recipientsWhere(this.db.read, isCreatorOf(workId));
     const parts = inParts(await this.books.withText(await this.books.ofWork(workId), { drafts: true }));
     for (const [index, book] of parts.entries()) {
-      const values = { title: book.title, part: index + 1, parts: parts.length, isDivided: parts.length > 1 };
+      const values = { title: book.title, part: index + 1, parts: parts.length, isDivided: parts.length > 1, byAdmin };
       const name = fileNameOf(book.title, 'work').name + (values.isDivided ? `-${values.part}` : '');
       const attachments = [
         { filename: `${name}.html`, content: String(await this.books.write(book, 'html')) },

@@ -1,11 +1,15 @@
 export { AccountMail } from './account-mail.js';
 export { AnnouncementMail } from './announcement-mail.js';
+export { CaseMail } from './case-mail.js';
 export { CoCreatorMail } from './co-creator-mail.js';
 export { CommentMail } from './comment-mail.js';
 export { DeletionCopies } from './deletion-copies.js';
+export { InvitationMail } from './invitation-mail.js';
 export { KudosMail } from './kudos-mail.js';
+export { ModerationMail } from './moderation-mail.js';
 export { NotificationsModule } from './notifications.module.js';
 export { SavedSearchMail } from './saved-search-mail.js';
 export { SubscriptionMail } from './subscription-mail.js';
+export { TermsMail } from './terms-mail.js';
 export { type MailStream, Unsubscribing } from './unsubscribing.js';
 export { VolunteerMail } from './volunteer-mail.js';

@@ -3,6 +3,7 @@ import { Site, projectPath } from '#platform/config';
 import { inLanguage } from '#platform/i18n';
 import type { Mail } from '#platform/mail';
 import { Templates } from '#platform/templates';
+import type { Notice } from './notice.js';
 import { type MailStream, Unsubscribing } from './unsubscribing.js';
 
 export interface Letter {
@@ -29,9 +30,21 @@ export class Letters {
     private readonly unsubscribing: Unsubscribing,
   ) {}
 
+  /** For a mail that is only a few sentences. `word` is given the site's name. */
+  notice(to: Addressee, word: (site: string) => Notice): Mail {
+    const notice = inLanguage(
+      () => to.preferences?.language,
+      () => word(this.site.name),
+    );
+    return this.write({ template: 'notice', subject: () => notice.subject }, to, {
+      ...notice,
+      lines: notice.quoted?.split('\n'),
+    });
+  }
+
   /** Values that hold wording are given as a function, so that they come in the recipient's language. */
   write(letter: Letter, to: Addressee, values: object | (() => object) = {}): Mail {
-    const site = { name: this.site.settings.site.name, url: this.site.url };
+    const site = { name: this.site.name, url: this.site.url };
     const unsubscribeUrl = letter.stream && this.unsubscribing.urlFor(letter.stream);
     return inLanguage(
       () => to.preferences?.language,

@@ -70,7 +70,8 @@ export class BulkEditing {
     });
   }
 
-  private async retag(tx: Transaction, work: Work, edit: BulkEdit): Promise<void> {
+  /** Call it inside `Works.change`. */
+  async retag(tx: Transaction, work: Work, edit: BulkEdit): Promise<void> {
     const typed = [
       ...named('rating', edit.rating ? [edit.rating] : []),
       ...named('warning', edit.warnings),

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { type Member, Preferences, preferencesOf } from '#archive/users';
+import { IS_RESTRICTED, type Member, Preferences, preferencesOf } from '#archive/users';
 import { Works } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
@@ -10,6 +10,8 @@ import { Denied, Invalid, validate } from '#platform/rules';
 import { postChapters } from './chapter-writes.js';
 
 const WORKS_AT_A_TIME = 100;
+/** What a suspended member scheduled waits until they are back. */
+const SOMEONE_MAY_POST = sql`EXISTS (SELECT 1 FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id AND NOT ${IS_RESTRICTED})`;
 
 /** A scheduled chapter is a draft with a time. Posting it clears the time, under the work's lock, so it happens once. */
 @Injectable()
@@ -70,7 +72,7 @@ export class Scheduling implements BackgroundWork {
     do {
       due = await sql`
         SELECT DISTINCT w.id FROM chapters c JOIN works w ON w.id = c.workId
-        WHERE c.postAt <= NOW() AND NOT w.deleted LIMIT ${WORKS_AT_A_TIME}`.ids(this.db.read);
+        WHERE c.postAt <= NOW() AND NOT w.deleted AND ${SOMEONE_MAY_POST} LIMIT ${WORKS_AT_A_TIME}`.ids(this.db.read);
       for (const workId of due) {
         await this.db.transaction((tx) =>
           this.works.change(tx, workId, async (work) => {

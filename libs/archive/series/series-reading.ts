@@ -71,7 +71,7 @@ function createdBy({ userId, pseudId }: Author): Sql {
 
 /** A series with an anonymous or unrevealed work is kept off its creators' pages. */
 function listedUnder(viewer: Viewer, author: Author): Sql {
-  return sql`${createdBy(author)} AND ${hasWork(listedFor(viewer))} AND NOT ${IS_ANONYMOUS} AND NOT ${hasWork(sql`w.unrevealed`)}`;
+  return sql`${createdBy(author)} AND NOT s.hidden AND ${hasWork(listedFor(viewer))} AND NOT ${IS_ANONYMOUS} AND NOT ${hasWork(sql`w.unrevealed`)}`;
 }
 
 export function seriesCountFor(viewer: Viewer, author: Author): Sql {
@@ -85,7 +85,7 @@ function shownTo(viewer: Viewer): Sql {
 export const SERIES_IS_GONE = sql`NOT ${hasWork(sql`TRUE`)}`;
 
 export function seriesIsListedFor(viewer: Viewer): Sql {
-  return hasWork(listedOrMysteryFor(viewer));
+  return sql`(NOT s.hidden AND ${hasWork(listedOrMysteryFor(viewer))})`;
 }
 
 /** As `wantedBy` is for works. One blocked tag or language among its works blocks the series. */
@@ -134,6 +134,7 @@ export class SeriesReading {
         ${hasWork(sql`w.unrevealed`)} AS hasMystery, ${over(sql`COUNT(*)`, shownTo(viewer))} AS shown,
         EXISTS (SELECT 1 FROM series_creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.seriesId = s.id AND ${prefers('noIndex')}) AS noIndex,
         CASE WHEN NOT ${hasWork(sql`TRUE`)} THEN 'missing'
+          WHEN s.hidden AND NOT ${seesAll} THEN 'denied'
           WHEN ${seesAll} OR ${hasWork(shownTo(viewer))} THEN 'open'
           WHEN ${hasWork(sql`NOT w.draft AND NOT w.hidden`)} THEN 'members only'
           ELSE 'denied' END AS access

@@ -40,7 +40,14 @@ export class SeriesWorks {
       WHERE cr.userId = ${member.id} AND ${'id' in wanted ? sql`s.id = ${wanted.id}` : sql`s.title = ${wanted.title}`}
       ORDER BY s.id LIMIT 1 FOR UPDATE`.ids(tx);
     if (!own && 'id' in wanted) throw new Invalid({ [field]: t('Choose one of your own series.') });
-    const blank = { summary: NOTHING, notes: NOTHING, cleanerVersion: CLEANER_VERSION, complete: false, edits: 0 };
+    const blank = {
+      summary: NOTHING,
+      notes: NOTHING,
+      cleanerVersion: CLEANER_VERSION,
+      complete: false,
+      hidden: false,
+      edits: 0,
+    };
     const series = await (own
       ? tx.findOneByOrFail(Series, { id: own })
       : tx.save(tx.create(Series, { ...wanted, ...blank })));
@@ -77,6 +84,12 @@ export class SeriesWorks {
     // The series may stop being anonymous, and must not then name those who were in it by this work alone.
     if (await sql`SELECT 1 FROM works WHERE id = ${workId} AND anonymous`.row(tx))
       await this.credits.dropUnlessWriting(tx, seriesId, await creditsOf(tx, { id: workId }));
+  }
+
+  async setHidden(tx: Transaction, seriesId: number, hidden: boolean): Promise<void> {
+    await tx.update(Series, seriesId, { hidden });
+    await this.refreshAll(tx, seriesId);
+    await this.events.record(tx, seriesChanged, { seriesId });
   }
 
   /** Deletes the series, and keeps its works. */

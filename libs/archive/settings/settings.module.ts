@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
+import { SiteFace } from './site-face.js';
 import { SiteSettings } from './site-settings.js';
 
-@Module({ providers: [SiteSettings], exports: [SiteSettings] })
+@Module({ providers: [SiteFace, SiteSettings], exports: [SiteFace, SiteSettings] })
 export class SettingsModule {}

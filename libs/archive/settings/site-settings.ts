@@ -1,11 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Reader, Sql, type Transaction, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
-import { SETTINGS, type SettingName, type SettingValues } from './setting-definitions.js';
+import { INITIAL_SETTINGS, SETTINGS, type SettingName, type SettingValues } from './setting-definitions.js';
 
 export const settingChanged = defineEvent<{ name: SettingName }>('settings.changed');
 
-const INITIAL = Object.fromEntries(Object.entries(SETTINGS).map(([name, { initial }]) => [name, initial]));
+export async function settingsIn(reader: Reader): Promise<SettingValues> {
+  const rows = await sql`SELECT name, value FROM site_settings`.rows<{ name: string; value: string }>(reader);
+  return {
+    ...INITIAL_SETTINGS,
+    ...Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value) as unknown])),
+  };
+}
 
 /** A column, for a page that has no query to spare. */
 export function isSwitchedOn(name: SettingName): Sql {
@@ -20,10 +26,8 @@ export class SiteSettings {
     private readonly events: Events,
   ) {}
 
-  async read(reader: Reader = this.db.read): Promise<SettingValues> {
-    const rows = await sql`SELECT name, value FROM site_settings`.rows<{ name: string; value: string }>(reader);
-    const saved = Object.fromEntries(rows.map(({ name, value }) => [name, JSON.parse(value) as unknown]));
-    return { ...INITIAL, ...saved } as SettingValues;
+  read(reader: Reader = this.db.read): Promise<SettingValues> {
+    return settingsIn(reader);
   }
 
   lastChanges(): Promise<{ name: SettingName; changedBy: string; changedAt: Date }[]> {
@@ -31,7 +35,7 @@ export class SiteSettings {
   }
 
   /** `SettingChanges` checks who may. */
-  async write(tx: Transaction, name: SettingName, value: boolean | number, changedBy: string): Promise<void> {
+  async write(tx: Transaction, name: SettingName, value: SettingValues[SettingName], changedBy: string): Promise<void> {
     await sql`REPLACE INTO site_settings (name, value, changedBy) VALUES (${[name, JSON.stringify(value), changedBy]})`.run(
       tx,
     );

@@ -74,12 +74,16 @@ export class Skins {
   }
 
   /** Makes a site skin the member's look, or with null goes back to the archive's. */
-  async wear(member: Member, id: number | null): Promise<void> {
-    await this.db.transaction(async (tx) => {
-      const skin = id === null ? null : await this.lock(tx, member, id);
-      if (skin?.kind === 'work') throw new NotFound();
-      await this.preferences.write(tx, member.id, { siteSkin: skin && { id: skin.id, edits: skin.edits } });
-    });
+  wear(member: Member, id: number | null): Promise<void> {
+    return this.db.transaction((tx) => this.dress(tx, member, id));
+  }
+
+  async dress(tx: Transaction, member: Member, id: number | null): Promise<void> {
+    const siteSkin = await sql`
+      SELECT id, edits FROM skins WHERE id = ${id} AND kind = 'site' AND (userId = ${member.id} OR sharing = 'approved') LOCK IN SHARE MODE
+    `.row<Pick<Skin, 'id' | 'edits'>>(tx);
+    if (id !== null && !siteSkin) throw new NotFound();
+    await this.preferences.write(tx, member.id, { siteSkin: siteSkin ?? null });
   }
 
   offered(): Promise<Skin[]> {

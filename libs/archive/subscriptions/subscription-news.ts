@@ -81,7 +81,8 @@ export class SubscriptionNews {
 function toldBy({ id, userId, workId, seriesId, creatorUserId }: Subscriber): Sql {
   const own = sql`o.userId = ${userId} AND (r.wasHeld OR o.createdAt <= r.createdAt)`;
   const byWork = sql`(SELECT o.id FROM subscriptions o WHERE o.workId = r.workId AND r.chapterId IS NOT NULL AND ${own})`;
-  const bySeries = sql`(SELECT MIN(o.id) FROM series_works sw STRAIGHT_JOIN subscriptions o ON o.seriesId = sw.seriesId WHERE sw.workId = r.workId AND ${own})`;
+  const bySeries = sql`(SELECT MIN(o.id) FROM series_works sw STRAIGHT_JOIN subscriptions o ON o.seriesId = sw.seriesId
+    WHERE sw.workId = r.workId AND ${own} AND NOT (SELECT hidden FROM series WHERE id = sw.seriesId))`;
   const byCreator = sql`(SELECT MIN(o.id) FROM creatorships cr STRAIGHT_JOIN subscriptions o ON o.creatorUserId = cr.userId WHERE cr.workId = r.workId AND ${own})`;
   const among = workId
     ? sql`r.audience = 'work' AND r.workId = ${workId}`

@@ -1,16 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import type { Admin } from '#archive/admins';
 import { MAX_PASSWORD_LENGTH, Passwords, email } from '#platform/credentials';
-import { Database, isDuplicate, sql } from '#platform/database';
+import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Invalid, validate } from '#platform/rules';
 import { newPassword, username } from './account-fields.js';
+import { noteInHistory } from './account-history.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import { LoginLimits } from './login-limits.js';
 import type { Member } from './member.js';
 import { Sessions } from './sessions.js';
+import { updateBars } from './standing.js';
 import { User } from './user.entity.js';
 import { emailChangeRequested, namesChanged, passwordChanged, usernameChanged } from './user.events.js';
 
@@ -62,27 +65,47 @@ export class AccountChanges {
     const name = validate(z.object({ username }), input).username;
     const { username: before } = await this.checkPassword(member, proof);
     if (name === before) throw new Invalid({ username: t('That is your username already.') });
-    try {
-      await this.db.transaction(async (tx) => {
-        const renamed = await sql`
-          UPDATE users SET username = ${name}, renamedAt = NOW()
-          WHERE id = ${member.id} AND (renamedAt IS NULL OR renamedAt < NOW() - INTERVAL ${DAYS_BETWEEN_RENAMES} DAY)`.run(
-          tx,
-        );
-        if (!renamed)
-          throw new Invalid({
-            username: t('A username can be changed once in {days} days.', { days: DAYS_BETWEEN_RENAMES }),
-          });
-        // If another of their pseuds has the new name already, both stay as they are.
-        await sql`UPDATE IGNORE pseuds SET name = ${name} WHERE userId = ${member.id} AND name = ${before}`.run(tx);
-        await sql`UPDATE pseuds SET version = version + 1 WHERE userId = ${member.id}`.run(tx);
-        await this.events.record(tx, namesChanged, { userId: member.id });
-        await this.events.record(tx, usernameChanged, { userId: member.id });
-      });
-    } catch (error) {
-      throw isDuplicate(error) ? new Invalid({ username: t('That name is taken.') }) : error;
-    }
+    await this.db.transaction(async (tx) => {
+      const isDue = await sql`
+        UPDATE users SET renamedAt = NOW()
+        WHERE id = ${member.id} AND (renamedAt IS NULL OR renamedAt < NOW() - INTERVAL ${DAYS_BETWEEN_RENAMES} DAY)`.run(
+        tx,
+      );
+      if (!isDue)
+        throw new Invalid({
+          username: t('A username can be changed once in {days} days.', { days: DAYS_BETWEEN_RENAMES }),
+        });
+      await this.writeName(tx, { id: member.id, username: before }, name);
+    });
     return { id: member.id, username: name };
+  }
+
+  async writeName(
+    tx: Transaction,
+    { id: userId, username: before }: Member,
+    name: string,
+    admin?: Admin,
+  ): Promise<void> {
+    await sql`UPDATE users SET username = ${name} WHERE id = ${userId}`.run(tx).catch((error: unknown) => {
+      throw isDuplicate(error) ? new Invalid({ username: t('That name is taken.') }) : error;
+    });
+    // If another of their pseuds has the new name already, both stay as they are.
+    await sql`UPDATE IGNORE pseuds SET name = ${name} WHERE userId = ${userId} AND name = ${before}`.run(tx);
+    await sql`UPDATE pseuds SET version = version + 1 WHERE userId = ${userId}`.run(tx);
+    await noteInHistory(tx, userId, 'rename', { admin, detail: before });
+    await this.events.record(tx, namesChanged, { userId });
+    await this.events.record(tx, usernameChanged, { userId });
+  }
+
+  /** False if another account has the address. */
+  async writeEmail(tx: Transaction, userId: number, address: string, admin?: Admin): Promise<boolean> {
+    const { email: before } = await tx.findOneByOrFail(User, { id: userId });
+    await sql`UPDATE IGNORE users SET email = ${address}, newEmail = NULL WHERE id = ${userId}`.run(tx);
+    if ((await tx.findOneByOrFail(User, { id: userId })).email !== address) return false;
+    for (const purpose of ['reset', 'email', 'activation'] as const) await this.tokens.revokeAll(tx, userId, purpose);
+    await noteInHistory(tx, userId, 'change email', { admin, detail: before });
+    await updateBars(tx, userId);
+    return true;
   }
 
   /** It ends alike whether or not the address has an account. */
@@ -103,11 +126,8 @@ export class AccountChanges {
     if (!userId) return false;
     return this.db.transaction(async (tx) => {
       if (!(await this.tokens.redeem(tx, token, userId, 'email'))) return false;
-      await sql`UPDATE IGNORE users SET email = newEmail, newEmail = NULL WHERE id = ${userId} AND newEmail IS NOT NULL`.run(
-        tx,
-      );
-      await this.tokens.revokeAll(tx, userId, 'reset');
-      return (await tx.findOneBy(User, { id: userId }))?.newEmail === null;
+      const address = (await tx.findOneBy(User, { id: userId }))?.newEmail;
+      return address ? this.writeEmail(tx, userId, address) : false;
     });
   }
 
@@ -120,6 +140,7 @@ export class AccountChanges {
       await this.tokens.revokeAll(tx, member.id, 'reset');
       await this.tokens.revokeAll(tx, member.id, 'email');
       await this.sessions.endAll(tx, member.id);
+      await noteInHistory(tx, member.id, 'change password');
       await this.events.record(tx, passwordChanged, { userId: member.id });
     });
   }

@@ -21,6 +21,13 @@ export function isMutedBy(viewer: Viewer, userId: Sql): Sql {
   return member?.hasMutes ? avoids('mute', member.id, userId) : sql`FALSE`;
 }
 
+/** From a username, a byline such as `pseud (username)`, or the address of one of their pages. Blank if it is none of these. */
+export function usernameIn(typed: string): string {
+  const [, ...names] =
+    /\/users\/(\w+)|\(\s*(\w+)\s*\)$|^@?(\w+)$/.exec(typed.normalize('NFKC').trim().slice(0, 500)) ?? [];
+  return names.join('');
+}
+
 /** Whom a member has blocked or muted. Nobody is told. */
 @Injectable()
 export class Avoidances {
@@ -35,14 +42,11 @@ export class Avoidances {
     );
   }
 
-  /** Takes a username, a byline such as `pseud (username)`, or the address of one of their pages. */
   async add(member: Member, kind: Avoidance, typed: string): Promise<Member> {
-    const [, ...names] =
-      /\/users\/(\w+)|\(\s*(\w+)\s*\)$|^@?(\w+)$/.exec(typed.normalize('NFKC').trim().slice(0, 500)) ?? [];
     return this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const other = await sql`
-        SELECT id, username FROM users WHERE username = ${names.join('')} AND activatedAt IS NOT NULL AND departure IS NULL`.row<Member>(
+        SELECT id, username FROM users WHERE username = ${usernameIn(typed)} AND activatedAt IS NOT NULL AND departure IS NULL`.row<Member>(
         tx,
       );
       if (!other) throw refusal(t('There is no account of that name.'));

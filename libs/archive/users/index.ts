@@ -1,14 +1,16 @@
 export { AccountChanges, DAYS_BETWEEN_RENAMES, type Proof } from './account-changes.js';
 export { AccountExpiry } from './account-expiry.js';
 export { MIN_PASSWORD_LENGTH } from './account-fields.js';
+export { type HistoryAction, activateAccount, noteInHistory } from './account-history.js';
 export { AccountTokens, type TokenPurpose } from './account-tokens.js';
-export { Avoidances, avoids, isMutedBy } from './avoidances.js';
+export { Avoidances, MAX_AVOIDED, avoids, isMutedBy, usernameIn } from './avoidances.js';
 export { nameList } from './bylines.js';
-export { MAX_ICON_KILOBYTES } from './icons.js';
+export { MAX_ICON_KILOBYTES, iconFrom } from './icons.js';
+export { InvitationLinks } from './invitation-links.js';
 export { Logins } from './logins.js';
 export { type PseudChoice, lockAccount, memberWithId, ownPseudId, pseudChoicesOf } from './member-facts.js';
 export { type Member, type Viewer, asAdmin, asMember } from './member.js';
-export { PasswordResets } from './password-resets.js';
+export { PasswordResets, ROLES_WITHOUT_RESETS } from './password-resets.js';
 export {
   DEFAULT_PREFERENCES,
   type PreferenceValues,
@@ -24,6 +26,9 @@ export { MAX_PSEUDS, MAX_PSEUD_DESCRIPTION_LENGTH, Pseuds, canDeletePseud } from
 export { Registration } from './registration.js';
 export { ORPHAN_ACCOUNT, ROLES, type Role, hasRole } from './roles.js';
 export { type Session, Sessions } from './sessions.js';
+export { IS_RESTRICTED, barOn, canPublish, isBlockedEmail, isRestricted, updateBars } from './standing.js';
+export { Terms } from './terms.js';
+export { Traces } from './traces.js';
 export { User } from './user.entity.js';
 export {
   accountActivated,

@@ -6,15 +6,15 @@ import { preferencesFrom } from './preference-definitions.js';
 import { Pseud } from './pseud.entity.js';
 
 /** All that a request needs to know of its member, with the users table as `u`. */
-export const MEMBER_FACTS = sql`u.id, u.username, u.preferences AS stored,
+export const MEMBER_FACTS = sql`u.id, u.username, u.preferences AS stored, u.banned, u.suspendedUntil,
+  COALESCE(u.termsAcceptedAt, u.createdAt) AS termsAcceptedAt,
   EXISTS (SELECT 1 FROM user_roles WHERE userId = u.id AND role = 'tag_wrangler') AS isWrangler,
   EXISTS (SELECT 1 FROM avoidances WHERE userId = u.id AND kind = 'mute') AS hasMutes,
   EXISTS (SELECT 1 FROM blocklist_entries WHERE userId = u.id) AS hasBlocklist`;
 
-export type MemberRow = Pick<Member, 'id' | 'username'> & { stored: string } & Record<
-    'isWrangler' | 'hasMutes' | 'hasBlocklist',
-    number
-  >;
+export type MemberRow = Pick<Member, 'id' | 'username' | 'banned' | 'suspendedUntil' | 'termsAcceptedAt'> & {
+  stored: string;
+} & Record<'isWrangler' | 'hasMutes' | 'hasBlocklist', number>;
 
 export function memberFrom(row: MemberRow): Member {
   return {
@@ -24,6 +24,9 @@ export function memberFrom(row: MemberRow): Member {
     hasMutes: Boolean(row.hasMutes),
     blocklist: row.hasBlocklist ? 'applied' : 'empty',
     preferences: preferencesFrom(row.stored),
+    banned: row.banned,
+    suspendedUntil: row.suspendedUntil,
+    termsAcceptedAt: row.termsAcceptedAt,
   };
 }
 

@@ -11,6 +11,9 @@ export interface Member {
   /** It can be lifted for one request. */
   blocklist?: 'empty' | 'applied' | 'lifted';
   preferences?: PreferenceValues;
+  banned?: boolean;
+  suspendedUntil?: Date | null;
+  termsAcceptedAt?: Date;
 }
 
 /** Whoever is looking. Null is a guest. */

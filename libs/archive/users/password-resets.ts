@@ -5,13 +5,14 @@ import { Database, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { validate } from '#platform/rules';
 import { newPassword } from './account-fields.js';
+import { activateAccount, noteInHistory } from './account-history.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import type { Role } from './roles.js';
 import { Sessions } from './sessions.js';
 import { accountActivated, passwordChanged, passwordResetRequested } from './user.events.js';
 
-const ROLES_WITHOUT_RESETS: Role[] = ['no_resets', 'protected_user'];
+export const ROLES_WITHOUT_RESETS: Role[] = ['no_resets', 'protected_user'];
 
 @Injectable()
 export class PasswordResets {
@@ -47,10 +48,10 @@ export class PasswordResets {
 
     return this.db.transaction(async (tx) => {
       if (!(await this.tokens.redeem(tx, token, userId, 'reset'))) return false;
+      await sql`UPDATE users SET passwordHash = ${passwordHash}, newEmail = NULL WHERE id = ${userId}`.run(tx);
+      await noteInHistory(tx, userId, 'reset password');
       // Following the link proves the address, just as activation does.
-      await sql`UPDATE users SET passwordHash = ${passwordHash}, newEmail = NULL, activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(
-        tx,
-      );
+      await activateAccount(tx, userId);
       await this.events.record(tx, accountActivated, { userId });
       await this.sessions.endAll(tx, userId);
       await this.events.record(tx, passwordChanged, { userId });

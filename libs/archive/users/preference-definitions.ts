@@ -52,6 +52,8 @@ export type PreferenceValues = Record<SwitchName, boolean> & {
   titlePattern: string;
   /** With the skin's count of edits, so that a browser can keep its style sheet. */
   siteSkin: { id: number; edits: number } | null;
+  /** The id and the showing of the last banner that they closed. */
+  dismissedBanner: string;
 };
 
 export const DEFAULT_PREFERENCES = {
@@ -60,6 +62,7 @@ export const DEFAULT_PREFERENCES = {
   language: '',
   titlePattern: 'TITLE - AUTHOR - FANDOM',
   siteSkin: null,
+  dismissedBanner: '',
 } as PreferenceValues;
 
 export function preferencesFrom(stored: string): PreferenceValues {

@@ -10,6 +10,7 @@ const schema = z
   .object({
     ...Object.fromEntries(Object.keys(SWITCHES).map((name) => [name, z.boolean()])),
     timeZone,
+    dismissedBanner: textLine(40),
     language: z.string().refine((code) => code === '' || interfaceLanguages().includes(code), {
       error: () => t('Choose a language.'),
     }),
@@ -32,7 +33,7 @@ export class Preferences {
   }
 
   async update(member: Member, input: Partial<PreferenceValues>): Promise<void> {
-    const values = validate(schema, input);
+    const values = Object.fromEntries(Object.entries(validate(schema, input)).filter(([name]) => name in input));
     await this.db.transaction((tx) => this.write(tx, member.id, values));
   }
 

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { Database, listFrom, sql } from '#platform/database';
+import { Database, type Transaction, listFrom, sql } from '#platform/database';
 import { HtmlFields, NotFound, refuseIfEditedSince, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml } from '#text';
 import { type PseudChoice, lockAccount, pseudChoicesOf } from './member-facts.js';
@@ -72,14 +72,20 @@ export class Profiles {
     return details ?? { title: '', bio: '' as CleanHtml, edits: 0 };
   }
 
-  /** `basedOn` is the profile's `edits` when the form was opened. */
-  async update(member: Member, input: { title: string; bio: string }, basedOn?: number): Promise<void> {
+  /** `basedOn` is the profile's `edits` when the form was opened. `also` is saved with the change. */
+  async update(
+    member: Member,
+    input: { title: string; bio: string },
+    basedOn?: number,
+    also?: (tx: Transaction) => Promise<void>,
+  ): Promise<void> {
     const schema = z.object({ title: textLine(MAX_PROFILE_TITLE_LENGTH), bio: this.html.basic(MAX_BIO_LENGTH) });
     const { title, bio } = validate(schema, input);
     await this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const saved = await this.detailsOf(member, tx);
       refuseIfEditedSince(saved, basedOn);
+      await also?.(tx);
       const row = [member.id, title, bio, CLEANER_VERSION, saved.edits + 1];
       await sql`REPLACE INTO profiles (userId, title, bio, cleanerVersion, edits) VALUES (${row})`.run(tx);
     });

@@ -49,8 +49,8 @@ export class Pseuds {
     private readonly html: HtmlFields,
   ) {}
 
-  /** Adds a pseud, or with `id` changes one. */
-  async save(member: Member, input: PseudInput, id?: number): Promise<void> {
+  /** Adds a pseud, or with `id` changes one. `also` is saved with the change. */
+  async save(member: Member, input: PseudInput, id?: number, also?: (tx: Transaction) => Promise<void>): Promise<void> {
     const schema = z.object({
       name: pseudName,
       description: this.html.basic(MAX_PSEUD_DESCRIPTION_LENGTH),
@@ -63,6 +63,7 @@ export class Pseuds {
     try {
       await this.db.transaction(async (tx) => {
         await lockAccount(tx, member);
+        await also?.(tx);
         if (details.isDefault) await tx.update(Pseud, { userId: member.id, isDefault: true }, { isDefault: false });
         const pseudId = await (id ? this.change(tx, member, id, details) : this.add(tx, member, details));
         if (icon || input.removeIcon) await this.replaceIcon(tx, pseudId, icon);

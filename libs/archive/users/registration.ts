@@ -6,13 +6,16 @@ import { Passwords, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Invalid, type Verdict, allow, deny, enforce, validate } from '#platform/rules';
+import { Denied, Invalid, validate } from '#platform/rules';
 import { newPassword, password, username } from './account-fields.js';
+import { activateAccount } from './account-history.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
+import { InvitationLinks } from './invitation-links.js';
 import type { Member } from './member.js';
 import { Pseud } from './pseud.entity.js';
 import type { Role } from './roles.js';
+import { barOn, isBlockedEmail } from './standing.js';
 import { User } from './user.entity.js';
 import { accountActivated, activationRequested, signUpRepeated } from './user.events.js';
 
@@ -33,25 +36,35 @@ export class Registration {
   constructor(
     private readonly db: Database,
     private readonly events: Events,
+    private readonly invitations: InvitationLinks,
     private readonly mailRequests: AccountMailRequests,
     private readonly passwords: Passwords,
     private readonly settings: SiteSettings,
     private readonly tokens: AccountTokens,
   ) {}
 
-  async canSignUp(): Promise<Verdict> {
-    return (await this.settings.read()).signUpsOpen
-      ? allow
-      : deny(t('This archive is not taking new accounts just now.'));
+  /** Refuses if nobody can sign up. */
+  async needsInvitation(): Promise<boolean> {
+    const { signUpsOpen, invitationRequired } = await this.settings.read();
+    if (!signUpsOpen) throw new Denied(t('This archive is not taking new accounts just now.'));
+    return invitationRequired;
   }
 
   /** It ends alike whether or not the address has an account. Only the mail, which its owner reads, differs. */
-  async signUp(input: z.input<typeof signUpSchema>): Promise<void> {
-    enforce(await this.canSignUp());
+  async signUp(input: z.input<typeof signUpSchema> & { invitation?: string }): Promise<void> {
+    const invitation = (await this.needsInvitation())
+      ? await this.invitations.findUnused(input.invitation ?? '')
+      : await this.invitations.findUnused(input.invitation ?? '').catch(() => null);
     const account = await this.prepare(validate(signUpSchema, input));
-    const created = await this.insert({ ...account, activatedAt: null }, (tx, userId) =>
-      this.events.record(tx, activationRequested, { userId }),
-    );
+    if (await isBlockedEmail(this.db.read, account.email))
+      throw new Invalid({ email: t('That address cannot be used here.') });
+    // Saying that it belongs to a banned account would say that it belongs to an account.
+    if ((await barOn(this.db.read, account.email)) === 'banned') return this.refuseTakenName(account.username);
+
+    const created = await this.insert({ ...account, activatedAt: null }, async (tx, userId) => {
+      if (invitation) await this.invitations.redeem(tx, invitation.id, userId);
+      await this.events.record(tx, activationRequested, { userId });
+    });
     if (created) return;
 
     const owner = await this.db.read.findOneBy(User, { email: account.email });
@@ -61,9 +74,18 @@ export class Registration {
       await this.mailRequests.request(owner.id, 'sign-up', signUpRepeated);
       return;
     }
-    await this.mailRequests.request(owner.id, 'sign-up', activationRequested, (tx) =>
-      this.replaceUnactivated(tx, owner.id, account),
-    );
+    await this.mailRequests.request(owner.id, 'sign-up', activationRequested, async (tx) => {
+      if (invitation) await this.invitations.redeem(tx, invitation.id, owner.id);
+      await this.replaceUnactivated(tx, owner.id, account);
+    });
+  }
+
+  /** For the invitation queue. If the address has an account, its owner is told so, and this returns true. */
+  async remindOwnerOf(address: string): Promise<boolean> {
+    const owner = await this.db.read.findOneBy(User, { email: address });
+    if (owner)
+      await this.mailRequests.request(owner.id, 'sign-up', owner.activatedAt ? signUpRepeated : activationRequested);
+    return owner !== null;
   }
 
   /** False if the link is wrong, used or expired. */
@@ -72,7 +94,7 @@ export class Registration {
     if (!userId) return false;
     await this.db.transaction(async (tx) => {
       await this.tokens.redeem(tx, token, userId, 'activation');
-      await sql`UPDATE users SET activatedAt = COALESCE(activatedAt, NOW()) WHERE id = ${userId}`.run(tx);
+      await activateAccount(tx, userId);
       await this.events.record(tx, accountActivated, { userId });
     });
     return true;

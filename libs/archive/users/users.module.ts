@@ -6,6 +6,7 @@ import { AccountExpiry } from './account-expiry.js';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import { Avoidances } from './avoidances.js';
+import { InvitationLinks } from './invitation-links.js';
 import { LoginLimits } from './login-limits.js';
 import { Logins } from './logins.js';
 import { PasswordResets } from './password-resets.js';
@@ -14,6 +15,8 @@ import { Profiles } from './profiles.js';
 import { Pseuds } from './pseuds.js';
 import { Registration } from './registration.js';
 import { Sessions } from './sessions.js';
+import { Terms } from './terms.js';
+import { Traces } from './traces.js';
 import { Viewers } from './viewers.js';
 
 const offered = [
@@ -21,6 +24,7 @@ const offered = [
   AccountExpiry,
   AccountTokens,
   Avoidances,
+  InvitationLinks,
   Logins,
   PasswordResets,
   Preferences,
@@ -28,6 +32,8 @@ const offered = [
   Pseuds,
   Registration,
   Sessions,
+  Terms,
+  Traces,
   Viewers,
 ];
 

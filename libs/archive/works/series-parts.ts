@@ -23,5 +23,5 @@ export function seriesPartsFor(viewer: Viewer | 'any member'): Sql {
     'part', 1 + (SELECT COUNT(*) FROM ${others} AND other.position < own.position),
     'previousId', (SELECT w.id FROM ${others} AND other.position < own.position ORDER BY other.position DESC LIMIT 1),
     'nextId', (SELECT w.id FROM ${others} AND other.position > own.position ORDER BY other.position LIMIT 1)`;
-  return sql`(SELECT ${jsonList(pairs, sql`s.id`)} FROM series_works own JOIN series s ON s.id = own.seriesId WHERE own.workId = w.id)`;
+  return sql`(SELECT ${jsonList(pairs, sql`s.id`)} FROM series_works own JOIN series s ON s.id = own.seriesId WHERE own.workId = w.id AND NOT s.hidden)`;
 }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
+import { z } from 'zod';
 import { ActivityLog, type Admin, canAdmin } from '#archive/admins';
 import { UNCATEGORIZED, keyOf, tagList } from '#archive/tags';
-import type { Member } from '#archive/users';
+import { type Member, noteInHistory } from '#archive/users';
 import { Database, type Reader, deleteInBatches, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid, enforce, validate } from '#platform/rules';
-import { z } from 'zod';
 import type { Wrangler } from './wrangler.js';
 import { Wrangling } from './wrangling.js';
 
@@ -108,12 +108,10 @@ export class Assignments {
       const change = isWrangler
         ? sql`INSERT IGNORE INTO user_roles (userId, role) VALUES (${id}, 'tag_wrangler')`
         : sql`DELETE FROM user_roles WHERE userId = ${id} AND role = 'tag_wrangler'`;
-      if (await change.run(tx))
-        await this.activities.record(tx, admin, {
-          action: isWrangler ? 'give role' : 'take role',
-          target: username,
-          summary: 'tag_wrangler',
-        });
+      if (!(await change.run(tx))) return;
+      const action = isWrangler ? 'give role' : 'take role';
+      await this.activities.record(tx, admin, { action, target: `user ${id}`, summary: `${username}: tag_wrangler` });
+      await noteInHistory(tx, id, action, { admin, detail: 'tag_wrangler' });
     });
     if (!isWrangler) await deleteInBatches(this.db, sql`DELETE FROM wrangling_assignments WHERE userId = ${id}`);
     return username;

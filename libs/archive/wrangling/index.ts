@@ -16,3 +16,4 @@ export { type Wrangler, canWrangle } from './wrangler.js';
 export { LargeChange, Wrangling } from './wrangling.js';
 export { type LoggedChange, WranglingLog } from './wrangling-log.js';
 export { WranglingModule } from './wrangling.module.js';
+export { refilterRequested } from './tag-changes.js';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import Memcached from 'memcached';
 import { Site, buildId } from '#platform/config';
-import { currentLanguage } from '#platform/i18n';
+import { currentWording } from '#platform/i18n';
 import { spend } from '#platform/logging';
 
 export interface Fragment {
@@ -71,7 +71,7 @@ export class FragmentCache implements OnApplicationShutdown {
   /** The site's secret keeps apart two sites that share a memcached. */
   private storedKey(key: string): string {
     return createHash('sha256')
-      .update([this.site.secrets.signing, buildId, currentLanguage(), key].join(':'))
+      .update([this.site.secrets.signing, buildId, currentWording(), key].join(':'))
       .digest('base64url');
   }
 }

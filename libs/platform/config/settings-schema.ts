@@ -44,6 +44,7 @@ export const settingsSchema = z.strictObject({
       .regex(/^[a-z]{2,3}(-[A-Z][a-z]{3})?(-[A-Z]{2})?$/, 'expected a language code such as en or pt-BR')
       .default('en'),
     frameHosts: listOf(z.hostname().toLowerCase()).default(FRAME_HOSTS),
+    refreshInterval: duration.prefault('500ms'),
   }),
   listen: section({
     host: listenAddress,

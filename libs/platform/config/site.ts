@@ -16,12 +16,15 @@ export interface SiteAddress {
 export class Site {
   readonly secrets: Secrets;
   readonly ports: PrivatePorts;
+  /** The one in keepsake.yml, unless an admin has chosen another. */
+  name: string;
 
   constructor(
     readonly folder: DataFolder,
     readonly settings: Settings,
     readonly address: SiteAddress,
   ) {
+    this.name = settings.site.name;
     this.secrets = readSecrets(folder);
     this.ports = privatePortsFrom(address.firstPrivatePort);
   }

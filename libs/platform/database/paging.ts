@@ -25,3 +25,18 @@ export async function pageOfRows<Row extends { total: number }>(
   const page = Math.min(wanted, lastPage);
   return { items: page === wanted ? asked : page === 1 ? sample : await at(page), total, page, lastPage };
 }
+
+export interface Stretch<Item> {
+  items: Item[];
+  hasMore: boolean;
+}
+
+/** A page of a list that is too long to count. `load` gets its `LIMIT … OFFSET …`. */
+export async function stretchOfRows<Row>(
+  page: number,
+  size: number,
+  load: (limit: Sql) => Promise<Row[]>,
+): Promise<Stretch<Row>> {
+  const rows = await load(sql`LIMIT ${size + 1} OFFSET ${(Math.min(page, 1e9) - 1) * size}`);
+  return { items: rows.slice(0, size), hasMore: rows.length > size };
+}

@@ -45,3 +45,13 @@ export function sql(strings: TemplateStringsArray, ...parts: (Value | Sql)[]): S
   });
   return new Sql(text, values);
 }
+
+/** Typed text for a LIKE pattern, in which `%` and `_` then stand for themselves. */
+export function literally(typed: string): string {
+  return typed.replace(/[\\%_]/g, '\\$&');
+}
+
+/** A condition that applies only if a filter was filled in. */
+export function ifGiven(value: unknown, condition: Sql): Sql {
+  return value ? condition : sql`TRUE`;
+}

@@ -19,6 +19,7 @@ export const JOB_QUEUES = [
   'mail',
   'mail-bulk',
   'purge',
+  'spam',
   'page-cache',
 ] as const;
 export type JobQueue = (typeof JOB_QUEUES)[number];

@@ -10,5 +10,7 @@ export {
   defineEvent,
   listen,
 } from './definitions.js';
+export { EventBacklog } from './backlog.js';
 export { Events, type PendingEvent, pendingIds } from './events.js';
+export { JobCounts } from './job-counts.js';
 export { type Round, Rounds } from './rounds.js';

@@ -25,6 +25,7 @@ const WORKER_FLAGS = {
   'jobs-mail': 'sending mail',
   'jobs-mail-bulk': 'sending subscription mail and digests',
   'jobs-purge': 'removing the rows of deleted works',
+  'jobs-spam': 'checking new members’ works for spam',
   'jobs-page-cache': 'retrying markers that nginx did not get',
 };
 

@@ -4,7 +4,7 @@ import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
 import { RedisConnections } from '#platform/redis';
 import { Unavailable } from '#platform/rules';
-import { type Asker, type FlagName, ON, isOnFor } from './definitions.js';
+import { type Asker, type FlagName, type FlagState, ON, isOnFor } from './definitions.js';
 import { DatabaseFlagStore, type FlagStates, type FlagStore, RedisFlagStore, newestOf } from './stores.js';
 
 const POLL_INTERVAL = 400;
@@ -31,6 +31,20 @@ export class Flags {
 
   isOn(name: FlagName, asker?: Asker): boolean {
     return isOnFor(name, this.states[name] ?? ON, asker);
+  }
+
+  stateOf(name: FlagName): FlagState {
+    return this.states[name] ?? ON;
+  }
+
+  /** Returns when the other processes have had time to notice. If Redis is away, they find it in MariaDB. */
+  async set(name: FlagName, percent: number): Promise<void> {
+    const before = newestOf(this.states, await this.database.read())[name] ?? ON;
+    const state = { percent, members: [], changedAt: Math.max(Date.now(), before.changedAt + 1) };
+    await this.database.write(name, state);
+    await this.redis.write(name, state).catch(() => {});
+    this.states = newestOf(this.states, { [name]: state });
+    await setTimeout(POLL_INTERVAL * 1.5);
   }
 
   /** For a page that cannot do without the feature. */

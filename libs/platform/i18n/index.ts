@@ -1,3 +1,16 @@
-export { type Values, currentLanguage, inLanguage, interfaceLanguages, t, useLanguage } from './translate.js';
-export { isRightToLeft, languageCode, languageName, languages } from './languages.js';
+export {
+  LOCALE_CODE,
+  type Locale,
+  type Values,
+  currentLanguage,
+  currentWording,
+  inLanguage,
+  interfaceLanguages,
+  isMessage,
+  locales,
+  t,
+  useLanguage,
+  useLocales,
+} from './translate.js';
+export { type Language, isRightToLeft, languageCode, languageName, languages, useLanguages } from './languages.js';
 export { TIME_ZONES, clockTime, momentAt, timeZone } from './time-zones.js';

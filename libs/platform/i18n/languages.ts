@@ -9,18 +9,37 @@ const CODES = `
 const RIGHT_TO_LEFT = new Set(['ar', 'fa', 'he', 'ps', 'ug', 'ur', 'yi']);
 const inEnglish = new Intl.DisplayNames('en', { type: 'language' });
 
-/** The languages that a work can be in, each under its own name. */
-export const languages = CODES.map((code) => ({
+export interface Language {
+  code: string;
+  name: string;
+  /** Blank sorts by the name. */
+  sortName: string;
+}
+
+const SHIPPED = CODES.map((code) => ({
   code,
   name: new Intl.DisplayNames([code, 'en'], { type: 'language' }).of(code) ?? code,
-})).sort((a, b) => a.name.localeCompare(b.name, 'en'));
+  sortName: '',
+}));
 
-const nameByCode = new Map(languages.map(({ code, name }) => [code, name]));
-const codeBySpelling = new Map(
-  languages.flatMap(({ code, name }) =>
-    [code, name, inEnglish.of(code) ?? code].map((text) => [text.toLowerCase(), code] as const),
-  ),
-);
+/** The languages that a work can be in, each under its own name. */
+export let languages: Language[] = [];
+let nameByCode = new Map<string, string>();
+let codeBySpelling = new Map<string, string>();
+useLanguages([]);
+
+/** `own` are those that admins have added or renamed. A shipped name is still understood. */
+export function useLanguages(own: Language[]): void {
+  const byCode = new Map([...SHIPPED, ...own].map(({ code, name, sortName }) => [code, { code, name, sortName }]));
+  languages = [...byCode.values()].sort((a, b) => (a.sortName || a.name).localeCompare(b.sortName || b.name, 'en'));
+  nameByCode = new Map(languages.map(({ code, name }) => [code, name]));
+  const spellings = [
+    ...SHIPPED.map(({ code }) => [inEnglish.of(code) ?? code, code]),
+    ...[...SHIPPED, ...own].map(({ code, name }) => [name, code]),
+    ...languages.map(({ code }) => [code, code]),
+  ];
+  codeBySpelling = new Map(spellings.map(([text, code]) => [text!.toLowerCase(), code!]));
+}
 
 export function languageName(code: string): string {
   return nameByCode.get(code) ?? code;

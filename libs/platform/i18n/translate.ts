@@ -1,21 +1,34 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { existsSync, readdirSync } from 'node:fs';
+import { crc32 } from 'node:zlib';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { z } from 'zod';
 import { type Site, checked, readYamlFile } from '#platform/config';
+import { languageCode, languageName } from './languages.js';
 
 export type Values = Record<string, string | number | Date>;
 
-interface Catalogue {
+/** A translation of the site, and what it is used for. */
+export interface Locale {
+  code: string;
+  name: string;
   language: string;
-  translations: Map<string, string>;
+  forEmail: boolean;
+  forInterface: boolean;
+  wording: Record<string, string>;
+}
+
+interface Catalogue extends Locale {
+  stamp: string;
   formats: Map<string, IntlMessageFormat>;
 }
 
-const CATALOGUE_FILE = /^([a-z]{2,3}(?:-[A-Z][a-z]{3})?(?:-[A-Z]{2})?)\.yml$/;
+export const LOCALE_CODE = /^[a-z]{2,3}(?:-[A-Z][a-z]{3})?(?:-[A-Z]{2})?$/;
 
+let fromFiles = [plainLocale('en', {})];
 let catalogues = new Map<string, Catalogue>();
-let ofTheSite: Catalogue = { language: 'en', translations: new Map(), formats: new Map() };
+let ofTheSite: Catalogue;
+useLocales([]);
 const chosen = new AsyncLocalStorage<() => string | undefined>();
 
 /**
@@ -25,58 +38,98 @@ const chosen = new AsyncLocalStorage<() => string | undefined>();
  *     t('{count, plural, one {# work} other {# works}} by {name}', { count: 3, name })
  */
 export function t(message: string, values?: Values): string {
-  const { language, translations, formats } = currentCatalogue();
+  const { code, wording, formats } = currentCatalogue();
   let format = formats.get(message);
   if (!format) {
-    format = new IntlMessageFormat(translations.get(message) ?? message, language, undefined, { ignoreTag: true });
+    format = formatOf(Object.hasOwn(wording, message) ? wording[message]! : message, code);
     formats.set(message, format);
   }
   return String(format.format(values));
 }
 
 export function currentLanguage(): string {
-  return currentCatalogue().language;
+  return currentCatalogue().code;
 }
 
-/** English, and each language that has a catalogue. */
+/** Changes with the language, and with its translations. */
+export function currentWording(): string {
+  return currentCatalogue().stamp;
+}
+
+/** The site's own comes first. */
+export function locales(): Locale[] {
+  return [...catalogues.values()];
+}
+
+/** Those that a member can choose, if only for their mail. */
 export function interfaceLanguages(): string[] {
-  return [...catalogues.keys()];
+  return locales().flatMap(({ code, forEmail }) => (forEmail ? code : []));
 }
 
 /** Words all that `work` does in one reader's language. It is asked for each time, since a request learns it late. */
-export function inLanguage<Result>(language: () => string | undefined, work: () => Result): Result {
-  return chosen.run(language, work);
+export function inLanguage<Result>(
+  language: () => string | undefined,
+  work: () => Result,
+  use: 'forEmail' | 'forInterface' = 'forEmail',
+): Result {
+  return chosen.run(() => (catalogues.get(language() ?? '')?.[use] ? language() : undefined), work);
 }
 
 /** Loads locales/LANGUAGE.yml from the data folder, for each language. Wording that a file lacks stays in English. */
 export function useLanguage(site: Site): void {
   const files = existsSync(site.folder.path('locales')) ? readdirSync(site.folder.path('locales')) : [];
-  const languages = [
-    site.settings.site.language,
-    'en',
-    ...files.flatMap((name) => CATALOGUE_FILE.exec(name)?.[1] ?? []),
-  ];
-  catalogues = new Map(languages.map((language) => [language, catalogueOf(site, language)]));
-  ofTheSite = catalogues.get(site.settings.site.language)!;
+  const codes = files.flatMap((name) => /^(.*)\.yml$/.exec(name)?.[1] ?? []).filter((code) => LOCALE_CODE.test(code));
+  fromFiles = [...new Set([site.settings.site.language, 'en', ...codes])].map((code) => {
+    const file = site.folder.path('locales', `${code}.yml`);
+    const translation = z
+      .string()
+      .refine((text) => isMessage(text, code), 'the translation is not in ICU message format');
+    return plainLocale(
+      code,
+      checked(z.record(z.string(), translation), readYamlFile(file), () => file),
+    );
+  });
+  useLocales([]);
+}
+
+/** `own` are those that admins have set up. Their wording goes over that of a file. */
+export function useLocales(own: Locale[]): void {
+  catalogues = new Map();
+  for (const locale of [...fromFiles, ...own]) {
+    const wording = { ...catalogues.get(locale.code)?.wording, ...locale.wording };
+    const stamp = `${locale.code}-${crc32(JSON.stringify(wording))}`;
+    catalogues.set(locale.code, { ...locale, wording, stamp, formats: new Map() });
+  }
+  ofTheSite = catalogues.get(fromFiles[0]!.code)!;
+}
+
+/** With `original`, it must also ask for no value that the original is not given. */
+export function isMessage(text: string, language: string, original?: string): boolean {
+  try {
+    const format = formatOf(text, language);
+    if (original)
+      format.format(Object.fromEntries([...original.matchAll(/\{\s*(\w+)\s*[,}]/g)].map(([, name]) => [name!, 1])));
+    return true;
+  } catch {
+    return false;
+  }
 }
 
 function currentCatalogue(): Catalogue {
   return (catalogues.size > 1 && catalogues.get(chosen.getStore()?.() ?? '')) || ofTheSite;
 }
 
-function catalogueOf(site: Site, language: string): Catalogue {
-  const file = site.folder.path('locales', `${language}.yml`);
-  const translation = z
-    .string()
-    .refine((text) => isMessage(text, language), 'the translation is not in ICU message format');
-  const translations = checked(z.record(z.string(), translation), readYamlFile(file), () => file);
-  return { language, translations: new Map(Object.entries(translations)), formats: new Map() };
+function plainLocale(code: string, wording: Locale['wording']): Locale {
+  return {
+    code,
+    name: languageName(code),
+    language: languageCode(code) ?? 'en',
+    forEmail: true,
+    forInterface: true,
+    wording,
+  };
 }
 
-function isMessage(text: string, language: string): boolean {
-  try {
-    return Boolean(new IntlMessageFormat(text, language, undefined, { ignoreTag: true }));
-  } catch {
-    return false;
-  }
+function formatOf(text: string, language: string): IntlMessageFormat {
+  return new IntlMessageFormat(text, language, undefined, { ignoreTag: true });
 }

@@ -19,7 +19,7 @@ export interface QueuedMail extends Mail {
 
 export interface MailStatus {
   waiting: { lane: MailLane; mails: number; oldest: Date }[];
-  failures: { recipient: string; failure: string; doneAt: Date }[];
+  failures: { id: number; recipient: string; failure: string; doneAt: Date }[];
 }
 
 /** The states of a mail's row: waiting, held by a sender, sent, or refused for good. */
@@ -89,17 +89,18 @@ export class MailQueue {
         this.db.read,
       ),
       failures: await sql`
-        SELECT recipient, failure, doneAt FROM mails WHERE failure IS NOT NULL ORDER BY doneAt DESC LIMIT 100`.rows(
+        SELECT id, recipient, failure, doneAt FROM mails WHERE failure IS NOT NULL ORDER BY doneAt DESC LIMIT 100`.rows(
         this.db.read,
       ),
     };
   }
 
-  /** Makes all that was refused or postponed due now. */
-  retryAll(): Promise<void> {
+  /** Makes all that was refused or postponed due now, or with an id one mail. */
+  retry(id?: number): Promise<void> {
     return deleteInBatches(
       this.db,
-      sql`UPDATE mails SET doneAt = NULL, failure = NULL, attempts = 0, dueAt = NOW(3) WHERE failure IS NOT NULL OR (doneAt IS NULL AND attempts > 0)`,
+      sql`UPDATE mails SET doneAt = NULL, failure = NULL, attempts = 0, dueAt = NOW(3) WHERE ${id ? sql`id = ${id}` : sql`TRUE`}
+        AND (failure IS NOT NULL OR (doneAt IS NULL AND attempts > 0))`,
     );
   }
 

@@ -51,7 +51,7 @@ export class PostBox {
       'List-Unsubscribe-Post': 'List-Unsubscribe=One-Click',
     };
     return {
-      from: { name: this.site.settings.site.name, address },
+      from: { name: this.site.name, address },
       to: { name: '', address: recipient },
       // The same at every try, so that a mailbox can drop a second copy.
       messageId: `<${hashOf(`${this.site.secrets.signing} ${mailKey} ${createdAt.getTime()}`).toString('hex', 0, 16)}@${address.split('@')[1]}>`,

@@ -11,6 +11,8 @@ import {
   characterCount,
   cleanHtml,
   singleLine,
+  wholeNumberFrom,
+  withImagesAsLinks,
 } from '#text';
 import { Invalid } from './refusals.js';
 
@@ -40,6 +42,38 @@ export function textLine(max: number): Field<string> {
     .transform((typed, context) => {
       const line = singleLine(typed);
       return characterCount(line) > max ? refuse(context, tooLong(characterCount(line), max)) : line;
+    });
+}
+
+/** Plain text that keeps its lines. */
+export function textLines(max: number): Field<string> {
+  return z
+    .string()
+    .default('')
+    .transform((typed, context) => {
+      const text = typed
+        .toWellFormed()
+        .replace(/\r\n?/g, '\n')
+        .replace(/[^\P{Cc}\n\t]/gu, '')
+        .trim();
+      return characterCount(text) > max ? refuse(context, tooLong(characterCount(text), max)) : text;
+    });
+}
+
+export function required<Text extends string>(field: Field<Text>): Field<Text> {
+  return field.refine(Boolean, { error: () => t('Fill this in.') });
+}
+
+/** As people type it, such as `1,000`. */
+export function wholeNumber(min: number, max: number): Field<number> {
+  return z
+    .string()
+    .default('')
+    .transform((typed, context) => {
+      const value = wholeNumberFrom(typed);
+      return value !== null && value >= min && value <= max
+        ? value
+        : refuse(context, t('Give a whole number from {min} to {max, number}.', { min, max }));
     });
 }
 
@@ -79,6 +113,11 @@ export class HtmlFields {
     return htmlField(max, { siteUrl: this.site.url });
   }
 
+  /** The archive's own pages and news, which load nothing from another site. */
+  ownText(max: number): Field<CleanHtml> {
+    return htmlField(max, { siteUrl: this.site.url }, max, withImagesAsLinks);
+  }
+
   /** Notes, which a work skin may style. */
   withClasses(max: number): Field<CleanHtml> {
     return htmlField(max, { siteUrl: this.site.url, classes: true });
@@ -91,7 +130,12 @@ export class HtmlFields {
   }
 }
 
-function htmlField(max: number, rules: HtmlRules, statedMax = max): Field<CleanHtml> {
+function htmlField(
+  max: number,
+  rules: HtmlRules,
+  statedMax = max,
+  finish = (html: CleanHtml): CleanHtml => html,
+): Field<CleanHtml> {
   return z
     .string()
     .default('')
@@ -99,7 +143,7 @@ function htmlField(max: number, rules: HtmlRules, statedMax = max): Field<CleanH
       if (typed.length > Math.max(max * MARKUP_ALLOWANCE, SHORT_FIELD_ALLOWANCE))
         return refuse(context, tooLong(characterCount(typed), statedMax));
       try {
-        const html = cleanHtml(typed, rules);
+        const html = finish(cleanHtml(typed, rules));
         const length = characterCount(html);
         if (length <= max) return html;
         return refuse(

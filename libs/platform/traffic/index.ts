@@ -8,6 +8,7 @@ export {
   haproxyStatusPort,
   searchLanePort,
 } from './ports.js';
+export { rateText } from './rate-text.js';
 export { type RequestRules, rulesFromHeaders, rulesHeaderFor } from './request-rules.js';
 export { type Client, LAST_CLASS, ODD_URL, type Route, routeOf } from './routing.js';
 export { readTraffic } from './traffic.js';

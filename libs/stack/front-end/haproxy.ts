@@ -49,7 +49,7 @@ export function haproxyFiles(site: Site, plan: Plan): Record<string, string> {
 /** Names a configuration. HAProxy answers with it, which shows when a reload is done. */
 export function generationOf(site: Site, plan: Plan): string {
   return createHash('sha256')
-    .update(JSON.stringify(valuesFor(site, plan)))
+    .update(JSON.stringify([valuesFor(site, plan), plan.repaintedAt]))
     .digest('hex')
     .slice(0, 16);
 }

@@ -1,5 +1,5 @@
 import { setTimeout } from 'node:timers/promises';
-import { type Site, SetupProblem, lineOf } from '#platform/config';
+import { SetupProblem, type Site, lineOf } from '#platform/config';
 import { type WebProcess, readTraffic } from '#platform/traffic';
 import { webServers } from '../servers/application.js';
 import { type Host, writeFiles } from '../servers/server.js';
@@ -7,8 +7,8 @@ import { isPortFree } from '../supervision/claims.js';
 import { type ProcessId, isAlive } from '../supervision/processes.js';
 import type { Supervisor } from '../supervision/supervisor.js';
 import { checkPlan } from './checkers.js';
-import { generationOf, haproxyFiles } from './haproxy.js';
-import { nginxFiles } from './nginx.js';
+import { generationOf, haproxyFiles, haproxyFixedFiles } from './haproxy.js';
+import { nginxErrorPages, nginxFiles } from './nginx.js';
 import { type FrontEndFiles, type Plan, following, makingDoWith, planFor } from './plan.js';
 import { reloadHaproxy, reloadNginx } from './reloads.js';
 
@@ -26,7 +26,7 @@ export class LiveTraffic {
   constructor(
     private readonly host: Host,
     private readonly supervisor: Supervisor,
-    private readonly files: FrontEndFiles,
+    private files: FrontEndFiles,
     public plan: Plan,
   ) {}
 
@@ -61,6 +61,18 @@ export class LiveTraffic {
         await this.supervisor.remove(...added.map(({ name }) => name));
         throw new SetupProblem(`${(error as Error).message}\n${outcome}`);
       }
+    });
+  }
+
+  /** nginx reads its pages for each request, and HAProxy when it is reloaded. */
+  replaceFiles(files: FrontEndFiles): Promise<void> {
+    return this.inTurn(async () => {
+      if (JSON.stringify(files.errorPages) === JSON.stringify(this.files.errorPages)) return;
+      [this.files, this.plan] = [files, { ...this.plan, repaintedAt: Date.now() }];
+      const { folder } = this.host.site;
+      writeFiles(folder.path('nginx'), nginxErrorPages(files));
+      writeFiles(folder.path('haproxy'), haproxyFixedFiles(files));
+      this.retire(this.leaving, await this.switchHaproxyTo(this.plan));
     });
   }
 

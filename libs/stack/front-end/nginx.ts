@@ -37,12 +37,16 @@ export async function nginxServer(host: Host, plan: Plan, files: FrontEndFiles):
   };
 }
 
-export function nginxFixedFiles({ assets, errorPages }: FrontEndFiles): Record<string, string> {
+export function nginxErrorPages({ errorPages }: FrontEndFiles): Record<string, string> {
+  return Object.fromEntries(Object.entries(errorPages).map(([name, page]) => [`public/errors/${name}.html`, page]));
+}
+
+export function nginxFixedFiles(files: FrontEndFiles): Record<string, string> {
   return Object.fromEntries([
     ['temp/', ''],
     ['markers/', ''],
-    ...Object.entries(assets).map(([name, content]) => [`public/assets/${name}`, content]),
-    ...Object.entries(errorPages).map(([name, page]) => [`public/errors/${name}.html`, page]),
+    ...Object.entries(files.assets).map(([name, content]) => [`public/assets/${name}`, content]),
+    ...Object.entries(nginxErrorPages(files)),
   ]) as Record<string, string>;
 }
 

@@ -23,6 +23,8 @@ interface Pool {
 
 /** traffic.yml with a port for everything in it. */
 export interface Plan {
+  /** When the error pages were last written again, which HAProxy notices only by a reload. */
+  repaintedAt?: number;
   traffic: Traffic;
   ports: TrafficPorts;
   queues: PlannedQueue[];

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { type Server, type ServerResponse, createServer } from 'node:http';
 import { type Site, SetupProblem } from '#platform/config';
 import { Busiest } from './busiest.js';
+import { History } from './history.js';
 import { Metrics } from './metrics.js';
 import { takeReadings } from './readings.js';
 import { parseReport } from './reports.js';
@@ -12,6 +13,7 @@ const RECEIVE_BUFFER_BYTES = 4 * 1024 * 1024;
 /** Hears of every request from nginx, and serves /metrics and /health on a private port. It stores nothing. */
 export class Monitor {
   readonly busiest = new Busiest();
+  readonly history = new History();
   private readonly metrics = new Metrics();
   // Over UDP, so that nginx never waits for us. If we fall behind, reports are dropped.
   private readonly reports: Socket = createSocket({ type: 'udp4', recvBufferSize: RECEIVE_BUFFER_BYTES }, (message) =>
@@ -42,6 +44,7 @@ export class Monitor {
     if (!report) return;
     this.metrics.count(report);
     this.busiest.count(report);
+    this.history.count(report);
   }
 
   private async answer(path: string | undefined, response: ServerResponse): Promise<void> {

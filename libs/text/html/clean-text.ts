@@ -40,3 +40,12 @@ export function withImagesAsLinks(html: CleanHtml): CleanHtml {
     return isInLink || !address ? label : `<a href="${address}" rel="nofollow">${label}</a>`;
   }) as CleanHtml;
 }
+
+/** Loads nothing at all from another site: audio, video and frames become links as well. */
+export function withMediaAsLinks(html: CleanHtml): CleanHtml {
+  const asImages = html.replace(
+    /<(\/?)(?:audio|video|iframe|source|track)\b([^>]*)>/g,
+    (_tag, closes: string, rest: string) => (closes ? '' : `<img${rest}>`),
+  );
+  return withImagesAsLinks(asImages as CleanHtml);
+}

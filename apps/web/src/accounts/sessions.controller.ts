@@ -4,12 +4,22 @@ import { t } from '#platform/i18n';
 import { Invalid, TooManyAttempts } from '#platform/rules';
 import { keptFormIn, sendAgainPage } from '../forms/kept-form.js';
 import { FormTokens } from '../http/form-tokens.js';
-import { Access, CurrentVisit, type Reply, type Visit, WhenReadOnly, page, redirect } from '../http/index.js';
+import {
+  Access,
+  CurrentVisit,
+  type Reply,
+  type Visit,
+  WhenReadOnly,
+  WhenSuspended,
+  page,
+  redirect,
+} from '../http/index.js';
 import { localPath, paths } from '../paths.js';
 import { BrowserLogins } from './browser-logins.js';
 import { loginForm, loginPage } from './login.view.js';
 
 @Controller()
+@WhenSuspended('allowed')
 export class SessionsController {
   constructor(
     private readonly browsers: BrowserLogins,

@@ -1,7 +1,7 @@
 import { Controller, Get, Param, Post } from '@nestjs/common';
-import { MIN_PASSWORD_LENGTH, type Member, Registration } from '#archive/users';
+import { InvitationLinks, MIN_PASSWORD_LENGTH, type Member, Registration } from '#archive/users';
 import { t } from '#platform/i18n';
-import { enforce } from '#platform/rules';
+import { Invalid } from '#platform/rules';
 import { checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import {
@@ -11,15 +11,18 @@ import {
   Fields,
   Once,
   type Page,
+  QueryText,
   Redirect,
   type Reply,
   WhenReadOnly,
   page,
   redirect,
+  redirectWithError,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 
 const signUpForm = new FormDefinition({
+  invitation: text('invitation_token', () => t('Invitation')),
   username: text('user_registration[login]', () => t('Username')),
   email: text('user_registration[email]', () => t('Email address')),
   password: text('user_registration[password]', () => t('Password')),
@@ -33,15 +36,29 @@ const signUpForm = new FormDefinition({
 
 @Controller()
 export class SignUpsController {
-  constructor(private readonly registration: Registration) {}
+  constructor(
+    private readonly invitations: InvitationLinks,
+    private readonly registration: Registration,
+  ) {}
 
   @Get('signup')
   @Access('anyone')
   @Feature('sign-ups')
-  async form(@CurrentMember() member: Member | null): Promise<Reply> {
+  async form(
+    @CurrentMember() member: Member | null,
+    @QueryText('invitation_token') invitation: string,
+  ): Promise<Reply> {
     if (member) return redirect(paths.user(member));
-    enforce(await this.registration.canSignUp());
-    return signUpPage(signUpForm.with({}));
+    if (!(await this.registration.needsInvitation())) return signUpPage(signUpForm.with({ invitation }));
+    if (!invitation) return redirect('/invite_requests');
+    try {
+      return signUpPage(
+        signUpForm.with({ invitation, email: (await this.invitations.findUnused(invitation)).email ?? '' }),
+      );
+    } catch (error) {
+      if (!(error instanceof Invalid)) throw error;
+      return redirectWithError('/invite_requests', error.message);
+    }
   }
 
   @Post('users')

@@ -5,10 +5,20 @@ import { t } from '#platform/i18n';
 import { type Field, checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { isoMinute } from '../frame/dates.js';
-import { Access, CurrentViewer, Fields, type Page, type Reply, page, redirect } from '../http/index.js';
-import { consoleLinks } from './console.view.js';
+import { Access, CurrentViewer, Fields, type Page, type Reply, redirect } from '../http/index.js';
+import { consolePage } from './console.view.js';
 
-const NAMES = Object.keys(SETTINGS) as SettingName[];
+/** The look has a page of its own. */
+const GROUPS = {
+  accounts: () => t('Signing up'),
+  invitations: () => t('Invitations, while they are needed'),
+  spam: () => t('Comments and spam'),
+  reading: () => t('Reading'),
+  tags: () => t('Tags'),
+  support: () => t('Support'),
+  safety: () => t('Safety and privacy'),
+};
+const NAMES = (Object.keys(SETTINGS) as SettingName[]).filter((name) => SETTINGS[name].group in GROUPS);
 
 const settingsForm = new FormDefinition(
   Object.fromEntries(
@@ -62,21 +72,24 @@ export class SettingsController {
       return {
         ...fields[name],
         was: { name: `was[${name}]`, value: String(saved[name]) },
-        isSwitch: isSwitch(name),
+        group: SETTINGS[name].group,
+        as: isSwitch(name) ? 'checkbox' : 'hasLines' in SETTINGS[name] ? 'text-area' : 'text-field',
+        rows: 5,
         isEditable: canChangeSetting(admin, name).allowed,
         hint: last && t('Last changed by {name}, {time}', { name: last.changedBy, time: isoMinute(last.changedAt) }),
       };
     });
+    const groups = Object.entries(GROUPS).map(([name, label]) => ({
+      label: label(),
+      settings: settings.filter(({ group }) => group === name),
+    }));
     const view = {
       title: t('Site settings'),
-      mainClass: 'settings-index',
-      dashboard: consoleLinks(admin, '/admin/settings'),
+      problems,
+      groups,
+      canSave: settings.some(({ isEditable }) => isEditable),
     };
-    return page(
-      'admin/settings',
-      { ...view, problems, settings, canSave: settings.some(({ isEditable }) => isEditable) },
-      form.status,
-    );
+    return consolePage(admin, '/admin/settings', 'admin/settings', view, form.status);
   }
 }
 

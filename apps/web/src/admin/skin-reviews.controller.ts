@@ -10,11 +10,10 @@ import {
   type Page,
   type Reply,
   idFrom,
-  page,
   redirect,
   redirectWithError,
 } from '../http/index.js';
-import { consoleLinks } from './console.view.js';
+import { consolePage } from './console.view.js';
 
 const PATH = '/admin/skins';
 
@@ -26,12 +25,7 @@ export class SkinReviewsController {
   @Access({ admin: 'approve work skins' })
   async index(@CurrentViewer() admin: Admin): Promise<Page> {
     const skins = (await this.skins.offered()).map(({ id, title, source, edits }) => ({ id, title, source, edits }));
-    return page('admin/skins', {
-      title: t('Offered work skins'),
-      mainClass: 'admin_skins-index',
-      dashboard: consoleLinks(admin, PATH),
-      skins,
-    });
+    return consolePage(admin, PATH, 'admin/skins', { title: t('Offered work skins'), skins });
   }
 
   @Put(':skinId')

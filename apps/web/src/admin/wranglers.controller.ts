@@ -7,9 +7,9 @@ import { Assignments, WranglingLog } from '#archive/wrangling';
 import { t } from '#platform/i18n';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, Content, CurrentViewer, Fields, type Page, type Reply, page, redirect } from '../http/index.js';
+import { Access, Content, CurrentViewer, Fields, type Page, type Reply, redirect } from '../http/index.js';
 import { paths } from '../paths.js';
-import { consoleLinks } from './console.view.js';
+import { consolePage } from './console.view.js';
 
 const wranglerForm = new FormDefinition({ wrangler: text('wrangler', () => t('A member’s username')) });
 
@@ -87,12 +87,12 @@ export class WranglersController {
       name: wrangler.username,
       reportPath: paths.wranglerReport(wrangler),
     }));
-    const view = {
-      title: t('Wranglers'),
-      mainClass: 'tag_wranglers-admin',
-      dashboard: consoleLinks(admin, '/admin/wranglers'),
-      wranglers,
-    };
-    return page('admin/wranglers', { ...view, ...form.view }, form.status);
+    return consolePage(
+      admin,
+      '/admin/wranglers',
+      'admin/wranglers',
+      { title: t('Wranglers'), wranglers, ...form.view },
+      form.status,
+    );
   }
 }

@@ -65,6 +65,7 @@ export function bookmarkView(viewer: Viewer, bookmark: ListedBookmark): object {
       path: withParameter(list, 'bookmark_search[other_bookmark_tag_names]', name),
     })),
     notes: safe(withoutImages(bookmark.notes)),
+    reportedPath: !isOwn && paths.bookmark(bookmark),
     editPath: isOwn && paths.bookmark(bookmark, 'edit'),
     deletePath: (isOwn || isModerator) && paths.bookmark(bookmark, 'confirm_delete'),
     hiding: isModerator && {

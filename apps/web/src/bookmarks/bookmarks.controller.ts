@@ -26,6 +26,7 @@ import {
   Redirect,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   idFrom,
   page,
@@ -45,6 +46,7 @@ import {
 const ITEMS = ['works/:workId', 'series/:seriesId', 'external_works/:externalId'];
 
 @Controller()
+@WhenSuspended('allowed')
 export class BookmarksController {
   constructor(
     private readonly blurbs: BookmarkBlurbs,

@@ -16,6 +16,7 @@ import {
   type Page,
   PageNumber,
   type Reply,
+  WhenSuspended,
   idFrom,
   page,
   redirect,
@@ -85,6 +86,7 @@ export class BulkController {
   }
 
   @Post('confirm_delete_multiple')
+  @WhenSuspended('if banned')
   @Access('member')
   async confirmDelete(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Page> {
     const works = await this.chosen(member, fields);
@@ -103,6 +105,7 @@ export class BulkController {
   }
 
   @Post('delete_multiple')
+  @WhenSuspended('if banned')
   @Access('member')
   @Once()
   async delete(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {

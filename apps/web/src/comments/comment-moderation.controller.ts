@@ -28,6 +28,7 @@ import {
   PageNumber,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   idFrom,
   page,
@@ -37,6 +38,7 @@ import { paths } from '../paths.js';
 import { threadsView, venueLink } from './comment.view.js';
 
 @Controller()
+@WhenSuspended('allowed')
 export class CommentModerationController {
   constructor(
     private readonly moderation: CommentModeration,
@@ -192,7 +194,8 @@ export class CommentModerationController {
   @Once()
   async delete(@CurrentViewer() viewer: Viewer, @Id('commentId') id: number): Promise<Reply> {
     const comment = await this.moderation.delete(viewer, id);
-    const isReviewing = isAwaitingReview(comment) && canReviewComments(viewer, comment.venue).allowed;
+    const isReviewing =
+      comment.venue.workId && isAwaitingReview(comment) && canReviewComments(viewer, comment.venue).allowed;
     return redirect(
       isReviewing ? paths.comments({ id: comment.venue.workId! }, 'unreviewed') : `${venueLink(comment).path}#comments`,
       t('The comment has been deleted.'),

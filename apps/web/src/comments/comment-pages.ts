@@ -18,10 +18,10 @@ export class CommentPages {
   ) {}
 
   /** Posts the comment, or shows its form again on a page of its own. `tag` is for a comment on one. */
-  async post({ viewer, fields, url }: Visit, target: CommentTarget, tag?: TagRef): Promise<Reply> {
+  async post({ viewer, fields, url, clientAddress }: Visit, target: CommentTarget, tag?: TagRef): Promise<Reply> {
     const form = commentForm.read(fields);
     try {
-      const posted = await this.comments.post(viewer, target, form.values);
+      const posted = await this.comments.post(viewer, target, { ...form.values, address: clientAddress });
       return await this.showSaved(viewer, posted, form.values.returnTo, t('Your comment is posted.'), target);
     } catch (error) {
       return this.writingPage(viewer, target, form.refusedBy(error), url.split('?')[0]!, tag);
@@ -40,7 +40,7 @@ export class CommentPages {
       ? venueLink(parent)
       : tag
         ? { label: tag.name, path: paths.tagComments(tag) }
-        : { label: subject, path: paths.work({ id: venue.workId! }) };
+        : { label: subject, path: venue.newsId ? paths.news({ id: venue.newsId }) : paths.work({ id: venue.workId! }) };
     const cancelPath = localPath(form.values.returnTo) ?? link.path;
     const view = {
       title: parent ? t('Reply to a comment') : t('Add a comment'),
@@ -65,6 +65,7 @@ export class CommentPages {
       return redirect(localPath(returnTo) ?? (await this.pathTo(viewer, await this.threads.find(viewer, id))), notice);
     const waiting = t('Your comment has been received, and will appear once it has been approved.');
     if (viewer || !target) return redirect(localPath(returnTo) ?? paths.comment({ id }), waiting);
+    if ('newsId' in target) return redirect(paths.news({ id: target.newsId }), waiting);
     return redirect(
       'parentId' in target
         ? paths.comment({ id: target.parentId })

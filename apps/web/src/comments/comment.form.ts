@@ -29,6 +29,7 @@ export function commentFormView(
     pseuds: pseudOptions(pseuds),
     defaultPseudId: pseuds[0]?.id,
     isModerated: venue.commentsModerated && !venue.viewerIsCreator,
+    isOnNews: venue.newsId !== undefined,
     isOnTag: venue.tagId !== null,
     staysAnonymous: 'anonymous' in venue && venue.anonymous && venue.viewerIsCreator,
     maxLength: MAX_COMMENT_LENGTH,

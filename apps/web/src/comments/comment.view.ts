@@ -72,6 +72,7 @@ export function commentView(viewer: Viewer, comment: Comment, namesChapter = fal
     replyPath: canReply(viewer, comment).allowed && paths.comment(comment, 'reply'),
     replyDraftName: draftNameOf(viewer, paths.comment(comment, 'comments')),
     editPath: canEditComment(viewer, comment).allowed && paths.comment(comment, 'edit'),
+    isReportable: !comment.viewerWrote && !comment.deleted && withheld !== 'hidden',
     approvePath: canApproveComment(viewer, comment).allowed && paths.comment(comment, 'approval'),
     ...rarerActions(viewer, comment),
   };
@@ -100,6 +101,7 @@ function rarerActions(viewer: Viewer, comment: Comment): object {
 
 /** The page that all of a comment's neighbours are on. */
 export function venueLink({ venue, subject, chapterId, chapterNumber }: Comment): { label: string; path: string } {
+  if (venue.newsId) return { label: subject, path: paths.news({ id: venue.newsId }) };
   if (!venue.workId) return { label: subject, path: paths.tagComments({ name: subject }) };
   const work = { id: venue.workId };
   return {

@@ -13,6 +13,7 @@ import {
   PageNumber,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   idFrom,
   page,
@@ -32,6 +33,7 @@ const filterForm = new FormDefinition({
 });
 
 @Controller('users/:username/inbox')
+@WhenSuspended('allowed')
 export class InboxController {
   constructor(
     private readonly inbox: Inbox,

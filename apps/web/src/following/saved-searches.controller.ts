@@ -5,7 +5,18 @@ import { TagLookup, canonicalOr } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
-import { Access, Feature, Fields, Id, OwnAccount, Page, PageNumber, Reply, redirect } from '../http/index.js';
+import {
+  Access,
+  Feature,
+  Fields,
+  Id,
+  OwnAccount,
+  Page,
+  PageNumber,
+  Reply,
+  WhenSuspended,
+  redirect,
+} from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { pagerFor } from '../listings/listing.view.js';
 import { paths, withQuery } from '../paths.js';
@@ -15,6 +26,7 @@ import { updatesPage } from './updates.view.js';
 
 /** What needs the search server. The rest of Updates does not. */
 @Controller('users/:username/updates')
+@WhenSuspended('allowed')
 export class SavedSearchesController {
   constructor(
     private readonly blurbs: Blurbs,

@@ -15,6 +15,7 @@ import {
   PageNumber,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   idFrom,
   page,
@@ -31,6 +32,7 @@ const KINDS = {
 } as const;
 
 @Controller('users/:username/subscriptions')
+@WhenSuspended('allowed')
 export class SubscriptionsController {
   constructor(
     private readonly searches: SavedSearches,

@@ -12,6 +12,7 @@ import {
   PageNumber,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   redirect,
 } from '../http/index.js';
@@ -22,6 +23,7 @@ import { saveForm } from './saved-search.form.js';
 import { newsOf, updatesPage } from './updates.view.js';
 
 @Controller('users/:username/updates')
+@WhenSuspended('allowed')
 export class UpdatesController {
   constructor(
     private readonly blurbs: Blurbs,

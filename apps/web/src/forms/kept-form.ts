@@ -11,7 +11,8 @@ export interface KeptForm {
 }
 
 const NOT_KEPT = /password|^user\[|^(?:authenticity_token|_method|return_to|kept_action|kept_method)$/;
-const LONG_TEXT = /\[(?:content|comment_content|bookmarker_notes|summary|notes|endnotes|about_me|description|css)]$/;
+const LONG_TEXT =
+  /\[(?:content|comment_content|bookmarker_notes|summary|notes|endnotes|about_me|description|css|comment|text|note|reason)]$/;
 
 export function keptFormOf(visit: Visit): KeptForm {
   return { action: localPath(visit.url) ?? '/', method: visit.method, fields: keptFields(visit.fields) };

@@ -1,3 +1,4 @@
+import { PLAIN_FACE } from '#archive/settings';
 import type { Site } from '#platform/config';
 import { t } from '#platform/i18n';
 import type { KeptForm } from '../forms/kept-form.js';
@@ -28,8 +29,9 @@ export function errorPage(status: number, { message, kept }: { message?: string;
 }
 
 /** The page as a guest would see it, for when there is no request to go by. */
-export function plainErrorPage(site: Site, status: number, message?: string): string {
+export function plainErrorPage(site: Site, status: number, message?: string, face = PLAIN_FACE): string {
   return renderInFrame(site, errorPage(status, { message }), {
+    face,
     viewer: null,
     url: null,
     flash: null,

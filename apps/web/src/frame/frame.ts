@@ -1,13 +1,24 @@
-import { type Member, type Viewer, asAdmin, asMember, canSeeWrangling, preferencesOf } from '#archive/users';
+import { crc32 } from 'node:zlib';
+import type { Face } from '#archive/settings';
+import {
+  type Member,
+  type Viewer,
+  asAdmin,
+  asMember,
+  canPublish,
+  canSeeWrangling,
+  preferencesOf,
+} from '#archive/users';
 import type { Site } from '#platform/config';
 import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
 import type { MaintenanceMode } from '#platform/maintenance';
-import { SafeHtml } from '#platform/templates';
+import { SafeHtml, safe } from '#platform/templates';
 import type { Flash, Page } from '../http/replies.js';
 import { paths, withParameter, withoutParameters } from '../paths.js';
 import { templates } from './templates.js';
 
 export interface Visitor {
+  face: Face;
   viewer: Viewer;
   /** The page's own address, if it can be come back to. */
   url: string | null;
@@ -30,13 +41,14 @@ const BANNERS: Record<MaintenanceMode, () => string | null> = {
 export function renderInFrame(
   site: Site,
   { template, view }: Page,
-  { viewer, url, flash, token, submissionKey, maintenance }: Visitor,
+  { face, viewer, url, flash, token, submissionKey, maintenance }: Visitor,
 ): string {
   const shared = {
     token,
     submissionKey,
     member: asMember(viewer),
-    siteName: site.settings.site.name,
+    admin: asAdmin(viewer),
+    siteName: site.name,
     frameHosts: site.settings.site.frameHosts.join(' '),
     url,
     isAnswerToForm: url === null,
@@ -44,7 +56,10 @@ export function renderInFrame(
     mailGoesToFolder: !site.settings.mail.smtp,
   };
   const { siteSkin } = preferencesOf(viewer);
+  const standing = canPublish(viewer);
   const frame = {
+    ...faceView(face, viewer),
+    standing: !standing.allowed && standing.reason,
     title: view.title,
     mainClass: view.mainClass,
     dashboard: view.dashboard,
@@ -63,6 +78,19 @@ export function renderInFrame(
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',
   };
   return templates.render('frame/frame', frame, shared).toHTML();
+}
+
+function faceView({ styleSheet, logo, banner, settings }: Face, viewer: Viewer): object {
+  const { siteBanner, dismissedBanner } = preferencesOf(viewer);
+  const key = `${banner?.id}-${banner?.showing}`;
+  return {
+    coloursPath: styleSheet && `/look/colours.css?edition=${crc32(styleSheet)}`,
+    logoPath: logo && `/look/logo/${logo.logoKey}.webp`,
+    footerNote: settings.footerNote,
+    announcement: banner &&
+      siteBanner &&
+      dismissedBanner !== key && { key, style: banner.style, content: safe(banner.content) },
+  };
 }
 
 function blocklistNotes(member: Member | null, url: string | null): object {

@@ -1,10 +1,11 @@
 import { readFileSync, readdirSync } from 'node:fs';
+import { type Face, PLAIN_FACE } from '#archive/settings';
 import { type Site, projectPath } from '#platform/config';
 import { t } from '#platform/i18n';
 import type { FrontEndFiles } from '#stack';
 import { ADULT_COOKIE, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from '../http/cookies.js';
-import { securityHeaders } from '../http/security-headers.js';
 import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES } from '../http/request-body.js';
+import { securityHeaders } from '../http/security-headers.js';
 import { plainErrorPage } from './error-pages.js';
 
 /** Joined in this order into site.css. */
@@ -24,10 +25,11 @@ const STYLE_SHEETS = [
   'comments',
   'reading',
   'statistics',
+  'console',
 ];
 
 /** What nginx and HAProxy serve by themselves. */
-export function frontEndFiles(site: Site): FrontEndFiles {
+export function frontEndFiles(site: Site, face = PLAIN_FACE): FrontEndFiles {
   const read = (name: string): string => readFileSync(projectPath('apps/web/assets', name), 'utf8');
   const files = readdirSync(projectPath('apps/web/assets'), { withFileTypes: true }).filter((entry) => entry.isFile());
   return {
@@ -36,7 +38,7 @@ export function frontEndFiles(site: Site): FrontEndFiles {
       'editor.js': readFileSync(projectPath('dist/editor.js'), 'utf8'),
       'site.css': STYLE_SHEETS.map((name) => read(`styles/${name}.css`)).join('\n'),
     },
-    errorPages: errorPagesOf(site),
+    errorPages: errorPagesOf(site, face),
     cookies: { session: SESSION_COOKIE, flash: FLASH_COOKIE, wrote: WROTE_COOKIE, adult: ADULT_COOKIE },
     securityHeaders: securityHeaders(site),
     maxBodyBytes: MAX_BODY_BYTES,
@@ -44,22 +46,19 @@ export function frontEndFiles(site: Site): FrontEndFiles {
   };
 }
 
-function errorPagesOf(site: Site): FrontEndFiles['errorPages'] {
+function errorPagesOf(site: Site, face: Face): FrontEndFiles['errorPages'] {
+  const errorPage = (status: number, message?: string): string =>
+    plainErrorPage(site, status, message, { ...face, banner: null });
   const tryLater = (cause: string): string =>
-    plainErrorPage(
-      site,
+    errorPage(
       503,
       `${cause} ${t('If you were sending a form, keep this page open and reload it to send the form again.')}`,
     );
   return {
-    'odd-request': plainErrorPage(site, 400),
-    blocked: plainErrorPage(
-      site,
-      403,
-      t('Requests from your network or program are blocked for now, to protect the archive.'),
-    ),
-    'not-found': plainErrorPage(site, 404),
-    'too-large': plainErrorPage(site, 413),
+    'odd-request': errorPage(400),
+    blocked: errorPage(403, t('Requests from your network or program are blocked for now, to protect the archive.')),
+    'not-found': errorPage(404),
+    'too-large': errorPage(413),
     busy: tryLater(t('This part of the archive is too busy to answer. Try again in a moment.')),
     unreachable: tryLater(t('The archive is not answering just now. Try again in a moment.')),
     'switched-off': tryLater(

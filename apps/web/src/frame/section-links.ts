@@ -1,6 +1,8 @@
 export interface SectionLinks {
   label: string;
   links: { label: string; path: string; current: boolean }[];
+  /** A second row, for the pages of the current section. */
+  within?: SectionLinks;
 }
 
 /** A row of links between pages that belong together. `label` names the row for screen readers. */

@@ -9,6 +9,7 @@ export const templates = new Templates(projectPath('apps/web/src'), {
   asset: (name: string) => `/assets/${buildId}/${name}`,
   /** Whether a field's value is, or includes, a choice. */
   chosen: (value: unknown, choice: string) => [value].flat().includes(choice),
+  encoded: (text: string) => encodeURIComponent(text),
   datePart: (name: string, index: number) => datePartNames(name)[index],
   months: (value: string) =>
     MONTHS.map((month, index) => ({

@@ -14,12 +14,14 @@ import {
   QueryText,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   redirect,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 
 @Controller('users/:username')
+@WhenSuspended('allowed')
 export class HistoryErasingController {
   constructor(private readonly history: History) {}
 

@@ -13,6 +13,7 @@ import {
   Reply,
   type Visit,
   WhenReadOnly,
+  WhenSuspended,
   backTo,
   idFrom,
   json,
@@ -22,6 +23,7 @@ import { statusLabel } from '../works/reading.view.js';
 
 /** What a member notes about one work. */
 @Controller('works/:workId')
+@WhenSuspended('allowed')
 export class MarksController {
   constructor(private readonly history: History) {}
 

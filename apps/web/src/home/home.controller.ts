@@ -1,27 +1,33 @@
 import { Controller, Get } from '@nestjs/common';
 import { Inbox } from '#archive/comments';
 import { SiteTotals } from '#archive/counts';
+import { NewsReading } from '#archive/news';
+import { SiteFace } from '#archive/settings';
 import { FavouriteTags } from '#archive/tags';
 import { WorkListings } from '#archive/works';
 import { Flags } from '#platform/flags';
-import { t } from '#platform/i18n';
+import { currentLanguage, languageCode, t } from '#platform/i18n';
 import { Access, CurrentVisit, type Page, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
+import { newsEntryView } from '../news/news.view.js';
 import { paths } from '../paths.js';
 import { inboxLabel } from '../users/dashboard.view.js';
 import { tagLink } from '../works/work-parts.view.js';
 
 const WORKS_ON_HOME_PAGE = 8;
 const FANDOMS_ON_HOME_PAGE = 12;
+const NEWS_ON_HOME_PAGE = 3;
 
 @Controller()
 export class HomeController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly face: SiteFace,
     private readonly favourites: FavouriteTags,
     private readonly flags: Flags,
     private readonly inbox: Inbox,
     private readonly listings: WorkListings,
+    private readonly news: NewsReading,
     private readonly totals: SiteTotals,
   ) {}
 
@@ -34,7 +40,13 @@ export class HomeController {
       ? await this.listings.activeFandoms(viewer, FANDOMS_ON_HOME_PAGE)
       : [];
     const totals = await this.totals.for(viewer);
+    const { headline, welcome } = this.face.now.settings;
+    const news = await this.news.page({ preferred: languageCode(currentLanguage()) }, 1, NEWS_ON_HOME_PAGE);
     return page('home/home', {
+      headline,
+      welcome,
+      news: news.items.map(newsEntryView),
+      hasSide: fandoms.length + news.items.length > 0,
       title: t('Home'),
       mainClass: 'home-index',
       totals: totals?.works ? totals : null,
@@ -46,11 +58,5 @@ export class HomeController {
       },
       favourites: member && (await this.favourites.of(member)).map(tagLink),
     });
-  }
-
-  @Get('tos')
-  @Access('anyone')
-  terms(): Page {
-    return page('home/terms', { title: t('Terms and privacy'), mainClass: 'home-tos' });
   }
 }

@@ -1,11 +1,15 @@
 import { type CanActivate, type ExecutionContext, HttpException, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
+import { asAdmin, canPublish } from '#archive/users';
 import { Site } from '#platform/config';
-import { Access, enforceAccess } from './access.js';
+import { enforce } from '#platform/rules';
+import { Access, TwoStepsRequired, WhenSuspended, enforceAccess } from './access.js';
 import { Admission } from './admission.js';
 import { FormTokens, StaleForm } from './form-tokens.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
+
+const OPEN_BEFORE_ENROLLING = /^\/(?:admin\/(?:totp|log)|users\/log|look\/|token_dispenser)/;
 
 /** Finds out who is asking, and checks that they may, before any controller runs. */
 @Injectable()
@@ -28,10 +32,18 @@ export class AccessGuard implements CanActivate {
     await this.admission.admit(request);
     if (visit.bodyProblem) throw new HttpException('', visit.bodyProblem);
 
+    if (asAdmin(visit.viewer)?.mustEnrol && !OPEN_BEFORE_ENROLLING.test(request.routeOptions.url ?? ''))
+      throw new TwoStepsRequired();
     enforceAccess(access, visit.viewer);
     if (isWrite(visit) && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
+    if (isWrite(visit) && access !== 'guest') this.checkStanding(visit, context);
     this.admission.checkSwitches(visit, context.getHandler());
     return true;
+  }
+
+  private checkStanding({ member }: Visit, context: ExecutionContext): void {
+    const exception = this.reflector.getAllAndOverride(WhenSuspended, [context.getHandler(), context.getClass()]);
+    if (exception !== 'allowed' && !(exception === 'if banned' && member?.banned)) enforce(canPublish(member));
   }
 
   /** Browsers send one or both of these headers. Other programs send neither, and cannot be tricked by a page. */

@@ -18,7 +18,16 @@ type Audience = 'anyone' | 'logged in' | 'member' | 'guest' | 'wrangler' | { adm
  */
 export const Access = Reflector.createDecorator<Audience>({ key: 'access' });
 
+/**
+ * A suspended or banned member's writes are all refused, but on a route or controller that says otherwise.
+ * `if banned` is for giving works up, which a suspension puts off and a ban does not.
+ */
+export const WhenSuspended = Reflector.createDecorator<'allowed' | 'if banned'>({ key: 'whenSuspended' });
+
 export class AdminLoginRequired extends Error {}
+
+/** The site requires two-step login, and this admin has yet to set it up. */
+export class TwoStepsRequired extends Error {}
 
 export function enforceAccess(audience: Audience, viewer: Viewer): void {
   if (audience === 'anyone' || audience === 'guest') return;

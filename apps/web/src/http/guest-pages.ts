@@ -3,6 +3,7 @@ import { promisify } from 'node:util';
 import { gzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
+import { SiteFace } from '#archive/settings';
 import { Site, buildId } from '#platform/config';
 import { ADULT_COOKIE, type Cookie, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from './cookies.js';
 import { Content, NotModified, Page, type Reply } from './replies.js';
@@ -18,7 +19,10 @@ export class GuestPages {
   private readonly freshSeconds: number;
   private readonly edition: string;
 
-  constructor(private readonly site: Site) {
+  constructor(
+    private readonly face: SiteFace,
+    private readonly site: Site,
+  ) {
     this.freshSeconds = Math.ceil(site.settings.pageCache.freshFor / 1000);
     this.edition = JSON.stringify([buildId, site.settings.site]);
   }
@@ -26,7 +30,7 @@ export class GuestPages {
   /** Answers 304 without calling `show` if the asker has the page already. `basis` must change whenever the page would. */
   async unlessUnchanged(visit: Visit, basis: object, show: () => Promise<Reply>): Promise<Reply> {
     if (!isSameForAll(visit)) return show();
-    const etag = this.etagOf(JSON.stringify([visit.url, visit.cookies[ADULT_COOKIE], basis]));
+    const etag = this.etagOf(JSON.stringify([this.face.now.edition, visit.url, visit.cookies[ADULT_COOKIE], basis]));
     if (visit.knownVersions.includes(etag)) return new NotModified().withHeader('ETag', etag);
     const reply = await show();
     return reply instanceof Page && reply.cookies.length === 0 ? reply.withHeader('ETag', etag) : reply;

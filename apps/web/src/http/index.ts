@@ -1,4 +1,4 @@
-export { Access } from './access.js';
+export { Access, WhenSuspended } from './access.js';
 export { Feature, WhenReadOnly } from './admission.js';
 export { GuestPages } from './guest-pages.js';
 export { Once } from './once.interceptor.js';
@@ -15,6 +15,7 @@ export {
   QueryText,
   idFrom,
   pageNumberIn,
+  wordFrom,
 } from './parameters.js';
 export {
   Content,
@@ -30,5 +31,5 @@ export {
   redirect,
   redirectWithError,
 } from './replies.js';
-export type { Visit } from './visit.js';
+export { type Visit, isWrite } from './visit.js';
 export { spreadsheet } from './spreadsheet.js';

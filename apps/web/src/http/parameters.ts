@@ -54,6 +54,13 @@ export const Id = createParamDecorator((name: string, context: ExecutionContext)
   return idFrom(params[name]);
 });
 
+/** A word from the path or a button. Any other is not found. */
+export function wordFrom<Word extends string>(known: readonly Word[], text: string | null | undefined): Word {
+  const word = known.find((one) => one === text);
+  if (word === undefined) throw new NotFound();
+  return word;
+}
+
 export function idFrom(text: string | null | undefined): number {
   if (!/^\d+$/.test(text ?? '') || !Number.isSafeInteger(Number(text))) throw new NotFound();
   return Number(text);

@@ -1,4 +1,5 @@
 import { HttpException } from '@nestjs/common';
+import { asAdmin } from '#archive/users';
 import { Unrevealed } from '#archive/works';
 import { LargeChange } from '#archive/wrangling';
 import { t } from '#platform/i18n';
@@ -8,10 +9,10 @@ import { type KeptForm, keptFormOf, sendAgainPage } from '../forms/kept-form.js'
 import { errorPage } from '../frame/error-pages.js';
 import { paths } from '../paths.js';
 import { confirmationPage } from '../wrangling/confirmation.view.js';
-import { AdminLoginRequired } from './access.js';
+import { AdminLoginRequired, TwoStepsRequired } from './access.js';
 import { MembersOnlyForNow } from './admission.js';
 import { StaleForm } from './form-tokens.js';
-import { Redirect, type Reply, page, redirect } from './replies.js';
+import { Redirect, type Reply, page, redirect, redirectWithError } from './replies.js';
 import { type Visit, isWrite } from './visit.js';
 
 /** The page for each kind of refusal, or null for an error that is none. Whatever was typed into a form comes back. */
@@ -22,7 +23,11 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
   if (error instanceof LoginRequired) {
     return kept ? loginPage(loginForm.with({}), { kept }, 401) : redirect(paths.logIn(visit.url, error.membersOnly));
   }
-  if (error instanceof AdminLoginRequired) return redirect('/admin/login');
+  if (error instanceof AdminLoginRequired) {
+    const message = t('Your admin login has ended. Log in again in another tab, and then send this again.');
+    return kept && hasText && !visit.viewer ? sendAgainPage(kept, message, 401) : redirect('/admin/login');
+  }
+  if (error instanceof TwoStepsRequired) return redirectWithError('/admin/totp', t('Set up two-step login to go on.'));
   if (error instanceof LargeChange && kept) return confirmationPage(error, kept);
   if (error instanceof MembersOnlyForNow) {
     return kept
@@ -36,7 +41,10 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
   if (error instanceof Denied) {
     return hasText
       ? errorPage(403, { message: error.message, kept })
-      : new Redirect('/', { kind: 'error', text: error.message });
+      : new Redirect(asAdmin(visit.viewer) && visit.url.startsWith('/admin/') ? '/admin' : '/', {
+          kind: 'error',
+          text: error.message,
+        });
   }
   if (error instanceof Unrevealed)
     return page('works/unrevealed', { title: t('Mystery Work'), mainClass: 'works-show' });

@@ -21,6 +21,8 @@ export interface PageView {
   dashboard?: object;
   /** A work's skin, which the content security policy lets in by its hash. */
   skin?: SafeHtml | null;
+  /** The browser is to load nothing from another site, whatever the page holds. */
+  loadsNothingRemote?: boolean;
   /** Asks search engines to leave the page out. */
   noIndex?: boolean;
   [value: string]: unknown;
@@ -41,6 +43,11 @@ export abstract class Reply {
     return this;
   }
 
+  /** For a page that differs from one guest to the next. */
+  forOneVisitor(): this {
+    return this.withHeader('Cache-Control', 'no-store');
+  }
+
   /** `reason` names the cause in the metrics. */
   refusedFor(reason: string, retryAfterSeconds: number): this {
     return this.withHeader('X-Keepsake-Refusal', reason).withHeader('Retry-After', String(retryAfterSeconds));
@@ -48,7 +55,7 @@ export abstract class Reply {
 
   /** Whether it would do for another guest. */
   get canBeKept(): boolean {
-    return this.cookies.length === 0;
+    return this.cookies.length === 0 && this.headers['Cache-Control'] !== 'no-store';
   }
 }
 

@@ -2,15 +2,18 @@ import { randomUUID } from 'node:crypto';
 import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { type Observable, lastValueFrom, of } from 'rxjs';
+import { SiteFace } from '#archive/settings';
+import { Terms } from '#archive/users';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { maintenanceMode } from '#platform/maintenance';
 import { renderInFrame } from '../frame/frame.js';
+import { termsPromptFor } from '../site/terms-prompt.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
 import { Content, FileReply, type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
-import { contentPolicy } from './security-headers.js';
+import { contentPolicy, localContentPolicy } from './security-headers.js';
 import { isWrite, visitOf } from './visit.js';
 
 const FLASH_SECONDS = 60;
@@ -20,15 +23,19 @@ const FLASH_SECONDS = 60;
 export class Responder implements NestInterceptor {
   constructor(
     private readonly db: Database,
+    private readonly face: SiteFace,
     private readonly guestPages: GuestPages,
     private readonly site: Site,
+    private readonly terms: Terms,
     private readonly tokens: FormTokens,
   ) {}
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
     const response = context.switchToHttp().getResponse<FastifyReply>();
     const visit = visitOf(response.request);
-    const result: unknown = await this.db.watch.unlessAway(lastValueFrom(next.handle()));
+    const asked: unknown = await this.db.watch.unlessAway(lastValueFrom(next.handle()));
+    const result =
+      asked instanceof Page && this.terms.areNewTo(visit.member) ? (termsPromptFor(visit) ?? asked) : asked;
     if (isWrite(visit) && !visit.viewer) this.setCookie(response, this.guestPages.cookieAfterWrite());
     if (result instanceof FileReply) {
       this.prepare(response.type(result.type), result);
@@ -85,6 +92,7 @@ export class Responder implements NestInterceptor {
   private render(response: FastifyReply, page: Page): string {
     const visit = visitOf(response.request);
     const html = renderInFrame(this.site, page, {
+      face: this.face.now,
       viewer: visit.viewer,
       url: isWrite(visit) ? null : visit.url,
       flash: this.takeFlash(response),
@@ -93,6 +101,8 @@ export class Responder implements NestInterceptor {
       maintenance: visit.viewer ? maintenanceMode(this.site.folder) : 'off',
     });
     if (page.view.skin) response.header('Content-Security-Policy', contentPolicy(this.site, page.view.skin.toHTML()));
+    if (page.view.loadsNothingRemote)
+      response.headers({ 'Content-Security-Policy': localContentPolicy(this.site), 'X-DNS-Prefetch-Control': 'off' });
     response.status(page.status).type('text/html; charset=utf-8');
     return html;
   }

@@ -20,6 +20,11 @@ export function contentPolicy(site: Site, workSkin = ''): string {
   return policy.join('; ');
 }
 
+/** For the console, which shows what strangers have written. */
+export function localContentPolicy(site: Site): string {
+  return contentPolicy(site).replace(/img-src [^;]*; media-src [^;]*; frame-src [^;]*/, "img-src 'self'");
+}
+
 export function securityHeaders(site: Site): Record<string, string> {
   return {
     'Content-Security-Policy': contentPolicy(site),

@@ -14,7 +14,7 @@ export interface Visit {
   fields: URLSearchParams;
   files: UploadedFile[];
   bodyProblem: BodyProblem | null;
-  /** As nginx saw it. It is for rate limits, and must never be stored or logged. */
+  /** As nginx saw it. It is for rate limits, is never logged, and is stored only by `Traces`. */
   clientAddress: string;
   cookies: Record<string, string | undefined>;
   viewer: Viewer;

@@ -8,7 +8,7 @@ import {
   type StagedWork,
   StagedWorks,
 } from '#archive/importing';
-import type { Member, Viewer } from '#archive/users';
+import { type Member, Traces, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Invalid, NotFound, idList } from '#platform/rules';
 import { safe } from '#platform/templates';
@@ -18,13 +18,13 @@ import {
   CurrentMember,
   CurrentViewer,
   CurrentVisit,
-  Fields,
   Id,
   Once,
   type Page,
   QueryText,
   type Reply,
   type Visit,
+  WhenSuspended,
   page,
   redirect,
 } from '../http/index.js';
@@ -42,6 +42,7 @@ export class ImportsController {
     private readonly importer: Importer,
     private readonly sources: ImportSources,
     private readonly staged: StagedWorks,
+    private readonly traces: Traces,
   ) {}
 
   @Get()
@@ -70,6 +71,7 @@ export class ImportsController {
   }
 
   @Delete('preview')
+  @WhenSuspended('allowed')
   @Access('member')
   async discard(@CurrentMember() member: Member): Promise<Reply> {
     await this.staged.discard(member);
@@ -94,7 +96,7 @@ export class ImportsController {
   @Post('confirm')
   @Access('member')
   @Once()
-  async confirm(@CurrentMember() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
+  async confirm(@CurrentMember() member: Member, @CurrentVisit() { fields, clientAddress }: Visit): Promise<Reply> {
     const form = confirmationForm.read(fields);
     const { workIds, pseudIds, restricted, notify, override, ...tags } = form.values;
     const post = fields.has('post_button');
@@ -118,6 +120,7 @@ export class ImportsController {
         state,
       });
       outcomes.push(await outcomeOf(work.input.title, act));
+      await this.traces.noteWork(member, work.id, clientAddress);
     }
     const count = outcomes.filter(({ problem }) => !problem).length;
     const title = t('{count, plural, one {# work has} other {# works have}} been imported', { count });

@@ -14,6 +14,7 @@ import {
   type Page,
   type Reply,
   type Visit,
+  WhenSuspended,
   page,
   redirect,
 } from '../http/index.js';
@@ -28,6 +29,7 @@ const deletionForm = new FormDefinition({
 });
 
 @Controller('users/:username')
+@WhenSuspended('if banned')
 export class DeparturesController {
   constructor(
     private readonly deletion: AccountDeletion,

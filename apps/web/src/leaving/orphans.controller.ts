@@ -13,6 +13,7 @@ import {
   type Page,
   type Reply,
   type Visit,
+  WhenSuspended,
   idFrom,
   page,
   redirect,
@@ -22,6 +23,7 @@ import { paths } from '../paths.js';
 const SCOPE_FIELDS = ['work_id', 'work_ids[]', 'series_id', 'pseud_id', 'user_id'];
 
 @Controller('orphans')
+@WhenSuspended('if banned')
 export class OrphansController {
   constructor(
     private readonly orphaning: Orphaning,

@@ -5,12 +5,23 @@ import { WorkDeletion } from '#archive/works';
 import { t } from '#platform/i18n';
 import { Denied } from '#platform/rules';
 import { confirmPage } from '../forms/confirmation.js';
-import { Access, CurrentMember, Id, Once, type Page, type Reply, redirect, redirectWithError } from '../http/index.js';
+import {
+  Access,
+  CurrentMember,
+  Id,
+  Once,
+  type Page,
+  type Reply,
+  WhenSuspended,
+  redirect,
+  redirectWithError,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { indexLabel } from '../works/chapter.view.js';
 import { EditableWorks } from './editable-works.js';
 
 @Controller('works/:workId')
+@WhenSuspended('if banned')
 export class DeletionsController {
   constructor(
     private readonly chapters: ChapterPosting,

@@ -6,7 +6,18 @@ import { clockTime, t } from '#platform/i18n';
 import { Denied, NotFound } from '#platform/rules';
 import { checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, CurrentMember, Fields, Id, type Page, type Reply, idFrom, page, redirect } from '../http/index.js';
+import {
+  Access,
+  CurrentMember,
+  Fields,
+  Id,
+  type Page,
+  type Reply,
+  WhenSuspended,
+  idFrom,
+  page,
+  redirect,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { EditableWorks } from './editable-works.js';
 
@@ -72,6 +83,7 @@ export class SchedulesController {
   }
 
   @Delete(PATHS)
+  @WhenSuspended('allowed')
   @Access('member')
   async cancel(
     @CurrentMember() member: Member,

@@ -1,17 +1,19 @@
 import { Controller, Get, Patch, Post, Put } from '@nestjs/common';
 import { PostingFields, WorkPosting } from '#archive/posting';
-import { type Member, Profiles } from '#archive/users';
+import { type Member, Profiles, Traces } from '#archive/users';
 import { t } from '#platform/i18n';
 import { EditConflict, idList } from '#platform/rules';
 import {
   Access,
   CurrentMember,
+  CurrentVisit,
   Fields,
   Id,
   Once,
   type Page,
   QueryText,
   type Reply,
+  type Visit,
   idFrom,
   redirect,
 } from '../http/index.js';
@@ -38,6 +40,7 @@ export class WorkPostingController {
     private readonly fields: PostingFields,
     private readonly posting: WorkPosting,
     private readonly profiles: Profiles,
+    private readonly traces: Traces,
   ) {}
 
   @Get('new')
@@ -55,7 +58,7 @@ export class WorkPostingController {
   @Post()
   @Access('member')
   @Once()
-  async create(@CurrentMember() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
+  async create(@CurrentMember() member: Member, @CurrentVisit() { fields, clientAddress }: Visit): Promise<Reply> {
     const form = workForm.read(fields, newWorkValues());
     const post = buttonIn(fields) === 'post';
     try {
@@ -65,6 +68,7 @@ export class WorkPostingController {
         pseudIds,
         links: form.values,
       });
+      await this.traces.noteWork(member, id, clientAddress);
       if (buttonIn(fields) === 'schedule') return redirect(paths.schedule({ id }), t('Your draft is saved.'));
       return redirect(
         paths.work({ id }),

@@ -20,6 +20,7 @@ import {
   Once,
   type Page,
   type Reply,
+  WhenSuspended,
   page,
   redirect,
   redirectWithError,
@@ -120,6 +121,7 @@ export class SeriesEditingController {
   }
 
   @Post('leave')
+  @WhenSuspended('if banned')
   @Access('member')
   @Once()
   async leave(@CurrentMember() member: Member, @Id('seriesId') id: number): Promise<Reply> {
@@ -147,6 +149,7 @@ export class SeriesEditingController {
   }
 
   @Delete()
+  @WhenSuspended('if banned')
   @Access('member')
   @Once()
   async delete(@CurrentMember() member: Member, @Id('seriesId') id: number): Promise<Reply> {

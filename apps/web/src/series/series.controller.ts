@@ -51,7 +51,10 @@ export class SeriesController {
       noIndex: Boolean(series.noIndex),
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, paths.series(series)),
-      downloads: series.begunAt && downloadLinks(this.site, series.title, (file) => paths.seriesDownload(series, file)),
+      downloads:
+        series.begunAt &&
+        !series.hidden &&
+        downloadLinks(this.site, series.title, (file) => paths.seriesDownload(series, file)),
     });
   }
 

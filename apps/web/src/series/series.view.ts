@@ -37,6 +37,8 @@ export function seriesView(viewer: Viewer, series: OpenSeries): object {
     summary: safe(series.summary),
     notes: safe(series.notes),
     tools: series.viewerIsCreator ? tools : null,
+    isHidden: series.hidden,
+    reportedPath: !series.viewerIsCreator && paths.series(series),
   };
 }
 

@@ -14,6 +14,7 @@ import {
   QueryText,
   type Reply,
   type Visit,
+  WhenSuspended,
   page,
   redirect,
   redirectWithError,
@@ -71,6 +72,7 @@ export class AccountChangesController {
   }
 
   @Post(':username/changed_email')
+  @WhenSuspended('allowed')
   @Access('member')
   @Once()
   async requestEmail(@OwnAccount() member: Member, @CurrentVisit() visit: Visit): Promise<Reply> {
@@ -116,6 +118,7 @@ export class AccountChangesController {
   }
 
   @Post(':username/changed_password')
+  @WhenSuspended('allowed')
   @Access('member')
   async changePassword(@OwnAccount() member: Member, @CurrentVisit() visit: Visit): Promise<Reply> {
     const form = passwordForm.read(visit.fields);

@@ -1,9 +1,19 @@
 import { Controller, Get, Put } from '@nestjs/common';
 import { type Member, Preferences, SWITCHES, type SwitchName, preferencesOf } from '#archive/users';
-import { interfaceLanguages, languageName, t } from '#platform/i18n';
+import { interfaceLanguages, locales, t } from '#platform/i18n';
 import { type Field, checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { Access, CurrentVisit, OwnAccount, type Page, type Reply, type Visit, backTo, page } from '../http/index.js';
+import {
+  Access,
+  CurrentVisit,
+  OwnAccount,
+  type Page,
+  type Reply,
+  type Visit,
+  WhenSuspended,
+  backTo,
+  page,
+} from '../http/index.js';
 import { paths } from '../paths.js';
 import { settingsLinks } from './settings.view.js';
 
@@ -28,6 +38,7 @@ const preferencesForm = new FormDefinition({
 });
 
 @Controller('users/:username/preferences')
+@WhenSuspended('allowed')
 export class PreferencesController {
   constructor(private readonly preferences: Preferences) {}
 
@@ -58,7 +69,12 @@ function savedValues(member: Member): ReturnType<typeof preferencesOf> {
 
 function preferencesPage(member: Member, form: FormOf<typeof preferencesForm>): Page {
   const { view } = form;
-  const languages = interfaceLanguages().map((code) => ({ value: code, label: languageName(code) }));
+  const languages = locales()
+    .filter(({ forEmail }) => forEmail)
+    .map(({ code, name, forInterface }) => ({
+      value: code,
+      label: forInterface ? name : t('{name} (for email only)', { name }),
+    }));
   return page(
     'settings/preferences',
     {

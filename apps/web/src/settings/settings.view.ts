@@ -19,6 +19,7 @@ export function settingsLinks(member: Member, current: string): SectionLinks {
     own('change_username', t('Username')),
     own('change_email', t('Email')),
     own('change_password', t('Password')),
+    own('invitations', t('Invite')),
     own('export', t('Your data')),
   ];
   return sectionLinks(t('Your settings'), links, current);

@@ -14,6 +14,7 @@ import {
   OwnAccount,
   type Page,
   type Reply,
+  WhenSuspended,
   page,
   redirect,
 } from '../http/index.js';
@@ -88,6 +89,7 @@ export class CreatorshipsController {
   }
 
   @Post('works/:workId/leave')
+  @WhenSuspended('if banned')
   @Access('member')
   @Once()
   async leave(@CurrentMember() member: Member, @Id('workId') id: number): Promise<Reply> {

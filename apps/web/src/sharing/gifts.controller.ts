@@ -15,6 +15,7 @@ import {
   PageNumber,
   QueryText,
   type Reply,
+  WhenSuspended,
   page,
   redirect,
 } from '../http/index.js';
@@ -25,6 +26,7 @@ import { subjectView } from '../users/dashboard.view.js';
 import { Subjects } from '../users/subjects.js';
 
 @Controller()
+@WhenSuspended('allowed')
 export class GiftsController {
   constructor(
     private readonly blurbs: Blurbs,

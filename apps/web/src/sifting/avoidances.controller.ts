@@ -12,6 +12,7 @@ import {
   PageNumber,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   page,
   redirect,
@@ -53,6 +54,7 @@ type ListName = keyof typeof LISTS;
 const LIST_PATHS = ['blocked/users', 'muted/users'];
 
 @Controller('users/:username')
+@WhenSuspended('allowed')
 export class AvoidancesController {
   constructor(private readonly avoidances: Avoidances) {}
 

@@ -16,6 +16,7 @@ import {
   Redirect,
   Reply,
   type Visit,
+  WhenSuspended,
   backTo,
   idFrom,
   page,
@@ -31,6 +32,7 @@ const blocklistForm = new FormDefinition({
 });
 
 @Controller('users/:username/blocklist')
+@WhenSuspended('allowed')
 export class BlocklistController {
   constructor(private readonly blocklists: Blocklists) {}
 

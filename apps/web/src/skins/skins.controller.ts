@@ -16,6 +16,7 @@ import {
   type Page,
   QueryText,
   type Reply,
+  WhenSuspended,
   idFrom,
   page,
   redirect,
@@ -73,6 +74,7 @@ export class SkinsController {
   }
 
   @Put('worn')
+  @WhenSuspended('allowed')
   @Access('member')
   async wear(@CurrentMember() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
     const id = fields.get('skin_id') ? idFrom(fields.get('skin_id')) : null;
@@ -87,7 +89,12 @@ export class SkinsController {
   async show(@CurrentMember() member: Member, @Id('skinId') id: number): Promise<Reply> {
     const skin = await this.skins.find(member, id);
     if (canEditSkin(member, skin).allowed) return redirect(paths.skin(skin, 'edit'));
-    return page('skins/skin', { title: skin.title, mainClass: 'skins-show', source: skin.source });
+    return page('skins/skin', {
+      title: skin.title,
+      mainClass: 'skins-show',
+      source: skin.source,
+      isForWorks: skin.kind === 'work',
+    });
   }
 
   @Get(':skinId/style.css')
@@ -95,7 +102,9 @@ export class SkinsController {
   async sheet(@CurrentMember() member: Member, @Id('skinId') id: number): Promise<Reply> {
     const skin = await this.skins.find(member, id);
     if (skin.kind !== 'site') throw new NotFound();
-    return new Content('text/css', skin.css).withHeader('Cache-Control', 'private, max-age=31536000, immutable');
+    // The address of a public one stays the same when an admin edits it.
+    const lifetime = skin.userId ? 'max-age=31536000, immutable' : 'max-age=3600';
+    return new Content('text/css', skin.css).withHeader('Cache-Control', `private, ${lifetime}`);
   }
 
   @Get(':skinId/edit')

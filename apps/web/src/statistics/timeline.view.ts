@@ -1,7 +1,7 @@
-import { scaleBand, scaleLinear } from 'd3-scale';
 import { DateTime } from 'luxon';
 import type { DayStatistics } from '#archive/counts';
 import { t } from '#platform/i18n';
+import { barChart } from '../frame/bar-chart.js';
 import { type Choices, statisticLabel } from './statistics.form.js';
 
 export function firstDayOf({ days, unit }: Choices['range']): string | undefined {
@@ -13,7 +13,7 @@ export function firstDayOf({ days, unit }: Choices['range']): string | undefined
     : undefined;
 }
 
-/** A bar for each day, week or month, placed in percentages so that the chart fits any screen and its text keeps its size. */
+/** A bar for each day, week or month. */
 export function timelineView(days: DayStatistics[], { figure, range }: Choices): object {
   const periodOf = (day: string): string => DateTime.fromISO(day, { zone: 'utc' }).startOf(range.unit).toISODate()!;
   const today = DateTime.utc().toISODate();
@@ -26,29 +26,10 @@ export function timelineView(days: DayStatistics[], { figure, range }: Choices):
     sums.set(at.toISODate()!, 0);
   for (const day of days) sums.set(periodOf(day.day), (sums.get(periodOf(day.day)) ?? 0) + day[figure]);
 
-  const x = scaleBand([...sums.keys()], [0, 100]).padding(0.2);
-  const y = scaleLinear([Math.min(0, ...sums.values()), Math.max(4, ...sums.values())], [100, 0]).nice(4);
-  const labelOf = (period: string): string => (range.unit === 'month' ? period.slice(0, 7) : period);
-  const bars = [...sums].map(([period, value]) => ({
-    period: labelOf(period),
-    value,
-    x: x(period)!.toFixed(2),
-    width: x.bandwidth().toFixed(2),
-    y: y(Math.max(0, value)).toFixed(2),
-    height: Math.abs(y(value) - y(0)).toFixed(2),
-  }));
-  return {
-    label: statisticLabel(figure),
-    caption: t('{figure}: {total, number} in this period', {
-      figure: statisticLabel(figure),
-      total: bars.reduce((sum, { value }) => sum + value, 0),
-    }),
-    bars,
-    lines: y
-      .ticks(4)
-      .filter(Number.isInteger)
-      .map((value) => ({ value, y: y(value).toFixed(2) })),
-    first: bars[0]?.period,
-    last: bars.at(-1)?.period,
-  };
+  const [label, total] = [statisticLabel(figure), [...sums.values()].reduce((sum, value) => sum + value, 0)];
+  return barChart(
+    label,
+    t('{figure}: {total, number} in this period', { figure: label, total }),
+    [...sums].map(([period, value]) => [range.unit === 'month' ? period.slice(0, 7) : period, value]),
+  );
 }

@@ -3,10 +3,11 @@ import { FavouriteTags, TagLookup } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
-import { Access, CurrentMember, Redirect, TagNamed, redirect } from '../http/index.js';
+import { Access, CurrentMember, Redirect, TagNamed, WhenSuspended, redirect } from '../http/index.js';
 import { paths } from '../paths.js';
 
 @Controller('tags/:tag/favourite')
+@WhenSuspended('allowed')
 export class FavouritesController {
   constructor(
     private readonly favourites: FavouriteTags,

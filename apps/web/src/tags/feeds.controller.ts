@@ -34,7 +34,7 @@ export class FeedsController {
       facts.filter((work) => work.id === id && work.concealments === concealments),
     );
 
-    const title = t('Works tagged {tag} | {site}', { tag: displayName(tag), site: this.site.settings.site.name });
+    const title = t('Works tagged {tag} | {site}', { tag: displayName(tag), site: this.site.name });
     const about = { title, path: paths.tagWorks(tag), feedPath: paths.tagFeed(tag), since: found.createdAt };
     return new Content('application/atom+xml', atomFeed(this.site.url, about, works));
   }

@@ -59,15 +59,16 @@ export function subjectView(
       current,
     ),
     noIndex: user.noIndex,
-    ties:
-      member && !isOwn
-        ? {
-            subscription:
-              user.username !== ORPHAN_ACCOUNT &&
-              subscriptionButton(member, { type: 'User', id: user.id }, counts.subscriptionId),
-            links: avoidanceLinks(member, user, counts),
-          }
-        : null,
+    ties: isOwn
+      ? null
+      : {
+          subscription:
+            member &&
+            user.username !== ORPHAN_ACCOUNT &&
+            subscriptionButton(member, { type: 'User', id: user.id }, counts.subscriptionId),
+          links: member && avoidanceLinks(member, user, counts),
+          reportedPath: home,
+        },
   };
 }
 

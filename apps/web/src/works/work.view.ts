@@ -1,5 +1,5 @@
 import type { Thread } from '#archive/comments';
-import { type Viewer, preferencesOf } from '#archive/users';
+import { type Viewer, canPublish, preferencesOf } from '#archive/users';
 import {
   type ChapterEntry,
   type OpenWork,
@@ -66,6 +66,7 @@ export function workPage(
     downloads: isPublic && downloads,
     sharePath: isPublic && (!work.hideShare || work.viewerIsCreator) && paths.shareWork(work),
     formerCreators,
+    reportedPath: !work.viewerIsCreator && paths.work(work),
     mainClass: scope === 'chapter' ? 'chapters-show' : 'works-show',
     workId: work.id,
     feedback: feedbackView(reader, work, current),
@@ -169,6 +170,7 @@ function toolsOf(viewer: Viewer, work: OpenWork, index: ChapterEntry[]): object 
     schedulePath: paths.schedule(work),
     scheduledFor: times.length > 0 && localMinute(viewer, new Date(Math.min(...times))),
     revisionsPath: index.length === 1 && paths.revisions(work, index[0]!),
+    restrictPath: !canPublish(viewer).allowed && !work.restricted && `${paths.work(work)}/restriction`,
     editPath: paths.editWork(work),
     newChapterPath: paths.newChapter(work),
     managePath: index.length > 1 && paths.manageChapters(work),

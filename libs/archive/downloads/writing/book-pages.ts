@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { type Site, projectPath } from '#platform/config';
-import { isRightToLeft, languageName, t } from '#platform/i18n';
+import { isRightToLeft, t } from '#platform/i18n';
 import { SafeHtml, Templates } from '#platform/templates';
 import type { CleanHtml } from '#text';
 import { type Destination, portableText, validLink } from '#text/writing';
@@ -79,7 +79,6 @@ export class BookPages {
     return templates.render('series', {
       ...this.book,
       ...series,
-      siteName: this.site.settings.site.name,
       siteUrl: this.site.url,
       summary: this.text(series.summary),
       notes: this.text(series.notes),
@@ -90,9 +89,8 @@ export class BookPages {
     return templates.render('preface', {
       ...work,
       id: this.idFor('preface', work),
-      siteName: this.site.settings.site.name,
+      siteName: this.book.siteName,
       siteUrl: this.site.url,
-      languageName: languageName(work.language),
       summary: this.text(work.summary),
       notes: this.text(work.notes),
       related: this.linked(work.related.top),

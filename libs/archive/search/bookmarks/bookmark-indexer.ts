@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { bookmarkChanged, bookmarkConcealed } from '#archive/bookmarks';
+import { bookmarkChanged, bookmarkConcealed, externalWorkChanged } from '#archive/bookmarks';
 import { seriesChanged } from '#archive/series';
 import { tagsRefiled } from '#archive/tags';
 import { namesChanged } from '#archive/users';
@@ -23,6 +23,7 @@ export class BookmarkIndexer implements BackgroundWork {
     listen(bookmarkConcealed, 'search', ({ bookmarkId, item }) =>
       this.index.update(keysOfBookmark(bookmarkId, item), { untilVisible: true }),
     ),
+    listen(externalWorkChanged, 'search', ({ id }) => this.index.update(keysOfItem({ type: 'ExternalWork', id }))),
     listen(workChanged, 'search', ({ workId }) => this.index.updateWorks([workId])),
     listen(workConcealed, 'search', ({ workId }) => this.index.updateWorks([workId], { untilVisible: true })),
     listen(seriesChanged, 'search', ({ seriesId }) => this.index.updateSeries(seriesId)),

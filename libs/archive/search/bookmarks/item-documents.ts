@@ -88,7 +88,7 @@ export class ItemDocuments {
         const common = { type: 'Series', seriesId: id, audience, workIds: parts.map((part) => part.id) };
         const works = documents.flatMap(({ document }) => document ?? []).filter(isOpen);
         if (!series) entries.push([keyFor(kind, id), { ...common, isGone: true }]);
-        else if (parts.some((part) => part.isShown && isOpen(part)))
+        else if (!series.hidden && parts.some((part) => part.isShown && isOpen(part)))
           entries.push([keyFor(kind, id), { ...common, ...seriesFields(series, works) }]);
       }
     }
@@ -98,15 +98,23 @@ export class ItemDocuments {
   private async ofExternalWorks(ids: number[]): Promise<[number, object][]> {
     if (ids.length === 0) return [];
     const rows =
-      await sql`SELECT ${EXTERNAL_WORK} AS work FROM external_works x WHERE x.id IN (${ids}) AND NOT x.hidden`.rows<{
+      await sql`SELECT x.id, x.deleted, ${EXTERNAL_WORK} AS work FROM external_works x WHERE x.id IN (${ids}) AND NOT x.hidden`.rows<{
+        id: number;
+        deleted: boolean;
         work: string;
       }>(this.db.read);
-    const works = rows.map(({ work }) => externalWorkFrom(work));
+    const works = rows.flatMap(({ work, deleted }) => (deleted ? [] : externalWorkFrom(work)));
+    const gone = rows
+      .filter(({ deleted }) => deleted)
+      .map(({ id }): [number, object] => [
+        keyFor('ExternalWork', id),
+        { type: 'ExternalWork', audience: EVERYONE, isGone: true },
+      ]);
     const graph = await TagGraph.load(
       this.db.read,
       works.flatMap(({ tags }) => tags.map(({ id }) => id)),
     );
-    return works.map(({ id, title, author, summary, language, createdAt, tags }) => [
+    const described = works.map(({ id, title, author, summary, language, createdAt, tags }): [number, object] => [
       keyFor('ExternalWork', id),
       {
         ...tagFieldsOf(tags, graph.filtersOf(tags)),
@@ -119,6 +127,7 @@ export class ItemDocuments {
         revisedAt: createdAt,
       },
     ]);
+    return [...described, ...gone];
   }
 }
 

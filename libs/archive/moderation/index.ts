@@ -1,0 +1,13 @@
+export { AccountCare, REMEDIES, ROLE_NEEDS, type Remedy, remediesFor } from './account-care.js';
+export { type Account, type AccountDetails, AccountLookup, type HistoryEntry } from './account-lookup.js';
+export { Copies, type Copy, DAYS_SEALED, removeCopies } from './copies.js';
+export { Corrections } from './corrections.js';
+export { Discipline, MEASURES, type Measure } from './discipline.js';
+export { ItemActions } from './item-actions.js';
+export * from './item.js';
+export { ITEM_ACTIONS, type ItemAction, asSeenBy, canActOn } from './item.policy.js';
+export { Items } from './items.js';
+export * from './moderation.mail.js';
+export { ModerationModule } from './moderation.module.js';
+export { SpamWorks } from './spam-works.js';
+export { SpammerPurge } from './spammer-purge.js';

@@ -1,0 +1,7 @@
+import { Module } from '@nestjs/common';
+import { AdminsModule } from '#archive/admins';
+import { NewsReading } from './news-reading.js';
+import { NewsWriting } from './news-writing.js';
+
+@Module({ imports: [AdminsModule], providers: [NewsReading, NewsWriting], exports: [NewsReading, NewsWriting] })
+export class NewsModule {}
