@@ -136,6 +136,7 @@ const senders = MAIL_LANES.map(
 );
 const repeater = new Repeater(pauses, [
   { name: 'relay events', everyMilliseconds: site.settings.events.pollInterval, run: () => relay.relayDue() },
+  { name: 'send mail', everyMilliseconds: site.settings.events.pollInterval, run: wakeSenders },
   { name: 'forget old mail', everyMilliseconds: 3_600_000, run: () => mail.forgetOld() },
   ...[...work, ...senders].flatMap(({ schedules = [] }) => schedules),
 ]);
@@ -147,3 +148,8 @@ process.once('SIGTERM', () => {
   void Promise.all([relay, ...senders].map((part) => part.close())).finally(() => process.exit());
 });
 process.send?.('ready');
+
+async function wakeSenders(): Promise<void> {
+  const lanes = await mail.lanesWithMailDue();
+  for (const sender of senders) if (lanes.includes(sender.lane)) sender.wake();
+}

@@ -27,13 +27,13 @@ export default async function setUp({ provide, globalConfig }) {
 
 function testDataFolder() {
   return newDataFolder({
-    site: { refreshInterval: '150ms' },
+    site: { refreshInterval: '250ms' },
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
-    counts: { interval: '100ms', totalsInterval: '500ms' },
+    counts: { interval: '100ms', totalsInterval: '2s' },
     events: { pollInterval: '30ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },

@@ -1,5 +1,4 @@
 import { Injectable } from '@nestjs/common';
-import { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
 import type { EventType, Schedule } from './definitions.js';
 import { Events } from './events.js';
@@ -10,7 +9,8 @@ export interface Round {
   until: number;
 }
 
-const POLLS_BETWEEN_CHECKS = 10;
+const CHECKS_IN_A_ROUND = 10;
+const MAX_PAUSE = 5000;
 
 /** Work that is done hourly or daily for the whole site, however many workers there are and however often they restart. */
 @Injectable()
@@ -18,14 +18,13 @@ export class Rounds {
   constructor(
     private readonly db: Database,
     private readonly events: Events,
-    private readonly site: Site,
   ) {}
 
   /** A schedule that records `event` once in each interval. */
   every(interval: number, event: EventType<Round>): Schedule {
     return {
       name: event.name,
-      everyMilliseconds: this.site.settings.events.pollInterval * POLLS_BETWEEN_CHECKS,
+      everyMilliseconds: Math.min(interval / CHECKS_IN_A_ROUND, MAX_PAUSE),
       run: () => this.beginIfDue(interval, event),
     };
   }

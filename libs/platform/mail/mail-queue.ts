@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Site } from '#platform/config';
 import { Database, Sql, deleteInBatches, sql } from '#platform/database';
-import type { Mail, MailLane } from './mail.js';
+import { MAIL_LANES, type Mail, type MailLane } from './mail.js';
 
 const MAX_RETRY_DOUBLINGS: Record<MailLane, number> = { prompt: 6, comments: 9, bulk: 9 };
 const DAYS_FAILURES_KEPT = 30;
@@ -22,6 +22,8 @@ export interface MailStatus {
   failures: { id: number; recipient: string; failure: string; doneAt: Date }[];
 }
 
+const dueIn = (lane: MailLane): Sql => sql`FROM mails WHERE doneAt IS NULL AND lane = ${lane} AND dueAt <= NOW(3)`;
+
 /** The states of a mail's row: waiting, held by a sender, sent, or refused for good. */
 @Injectable()
 export class MailQueue {
@@ -30,12 +32,17 @@ export class MailQueue {
     private readonly site: Site,
   ) {}
 
-  async take(lane: MailLane, limit: number): Promise<QueuedMail[]> {
-    const due = sql`FROM mails WHERE doneAt IS NULL AND lane = ${lane} AND dueAt <= NOW(3)`;
-    if (!(await sql`SELECT 1 ${due} LIMIT 1`.row(this.db.read))) return [];
+  async lanesWithMailDue(): Promise<MailLane[]> {
+    const lanes = await MAIL_LANES.map((lane) => sql`(SELECT lane ${dueIn(lane)} LIMIT 1)`)
+      .reduce((all, one) => sql`${all} UNION ALL ${one}`)
+      .rows<{ lane: MailLane }>(this.db.read);
+    return lanes.map(({ lane }) => lane);
+  }
+
+  take(lane: MailLane, limit: number): Promise<QueuedMail[]> {
     return this.db.transaction(async (tx) => {
       const mails = await sql`
-        SELECT id, mailKey, kind, payload, recipient, subject, html, unsubscribeUrl, createdAt ${due}
+        SELECT id, mailKey, kind, payload, recipient, subject, html, unsubscribeUrl, createdAt ${dueIn(lane)}
         ORDER BY dueAt, id LIMIT ${limit} FOR UPDATE SKIP LOCKED`.rows<QueuedMail>(tx);
       await this.holding(mails.map(({ id }) => id)).run(tx);
       return mails;

@@ -16,11 +16,6 @@ const DAYS_OF_TRYING = 7;
 export class MailSender implements BackgroundWork {
   readonly schedules = [
     {
-      name: `send ${this.lane} mail`,
-      everyMilliseconds: this.site.settings.events.pollInterval,
-      run: () => this.sendDue(),
-    },
-    {
       name: `hold ${this.lane} mail`,
       everyMilliseconds: this.site.settings.events.firstRetry,
       run: () => this.queue.renewHold([...this.underWay.keys()]),
@@ -31,10 +26,11 @@ export class MailSender implements BackgroundWork {
   private readonly underWay = new Map<number, Promise<void>>();
   /** While the server is away, the whole lane rests, and does not try each of its mails. */
   private rest = { count: 0, until: 0 };
+  private isAwake = false;
   private isClosing = false;
 
   constructor(
-    private readonly lane: MailLane,
+    readonly lane: MailLane,
     private readonly queue: MailQueue,
     private readonly site: Site,
     private readonly writers: MailWriter[],
@@ -48,7 +44,16 @@ export class MailSender implements BackgroundWork {
     this.box.close();
   }
 
-  async sendDue(): Promise<void> {
+  /** It goes on by itself until the lane is empty, so that no other lane waits for it. */
+  wake(): void {
+    if (this.isAwake) return;
+    this.isAwake = true;
+    void this.sendDue()
+      .catch((err: unknown) => logOutage(err, 'Mail could not be taken from the queue'))
+      .finally(() => (this.isAwake = false));
+  }
+
+  private async sendDue(): Promise<void> {
     const window = this.site.settings.mail.connections * MAILS_PER_CONNECTION;
     while (!this.isClosing && !this.isPaused() && Date.now() >= this.rest.until) {
       if (this.underWay.size > window / 2) {
