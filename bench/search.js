@@ -1,59 +1,17 @@
 // Seeds a demo site, and measures autocomplete, listings and a large wrangle, one request at a time through nginx.
-// With --data, the folder is kept and its seeded works are used again. It must have 127.0.0.1 on its safelist.
-import { execFileSync } from 'node:child_process';
-import { setTimeout } from 'node:timers/promises';
-import { parseArgs } from 'node:util';
-import { openApplication } from '#platform';
-import { DataFolder, projectPath } from '#platform/config';
-import { Database } from '#platform/database';
-import { runningSite } from '#stack';
 import { escapeTagName } from '#text';
 import { Dice } from '../dist/apps/cli/dice.js';
-import { logIn, percentile, postAndFind, seconds, timed, withDataFolder, withSite } from './support.js';
+import { logIn, percentile, postAndFind, report, seconds, timed, withSeededSite } from './support.js';
 
-const { values: options } = parseArgs({
-  options: { works: { type: 'string', default: '100000' }, data: { type: 'string' } },
-});
 const dice = new Dice();
 
-await (options.data ? run(options.data) : withDataFolder(run));
-
-function run(data) {
-  return withSite(data, 'Start', async () => {
-    const app = await openApplication(runningSite(new DataFolder(data)), []);
-    const db = app.get(Database).read;
-    try {
-      const [seeded] = await db.query('SELECT works FROM seed_progress');
-      const seed = () =>
-        execFileSync(projectPath('bin/keepsake'), ['seed', '--works', options.works, '--data', data], {
-          stdio: 'ignore',
-        });
-      if (!(seeded?.works >= Number(options.works)))
-        console.log(`Seeding and indexing ${options.works} works: ${seconds(await timed(seed))}`);
-
-      while ((await db.query('SELECT 1 FROM events LIMIT 1')).length > 0) await setTimeout(1000);
-
-      const reader = await logIn(data, 'demo_reader');
-      await autocomplete(db, reader);
-      await listings(db, reader);
-      await otherPages(db, reader, await logIn(data, 'demo_wrangler'));
-      await largeWrangle(db, await logIn(data, 'demo_admin'), await logIn(data, 'demo_author'));
-    } finally {
-      await app.close();
-    }
-  });
-}
-
-/** A third as many requests go first and are not counted, so that Java and Node have compiled what they run. */
-async function report(label, count, request) {
-  const times = [];
-  for (let done = -Math.ceil(count / 3); done < count; done++) {
-    const time = await timed(request);
-    if (done >= 0) times.push(time);
-  }
-  const [median, high] = [50, count < 100 ? 100 : 99].map((percent) => percentile(times, percent).toFixed(1));
-  console.log(`${label}: median ${median} ms, ${count < 100 ? 'longest' : 'p99'} ${high} ms, of ${count}`);
-}
+await withSeededSite([], async (data, db) => {
+  const reader = await logIn(data, 'demo_reader');
+  await autocomplete(db, reader);
+  await listings(db, reader);
+  await otherPages(db, reader, await logIn(data, 'demo_wrangler'));
+  await largeWrangle(db, await logIn(data, 'demo_admin'), await logIn(data, 'demo_author'));
+});
 
 async function autocomplete(db, reader) {
   const tags = await db.query(`

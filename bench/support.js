@@ -1,11 +1,15 @@
-import { spawn } from 'node:child_process';
+import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout } from 'node:timers/promises';
-import { projectPath } from '#platform/config';
+import { parseArgs } from 'node:util';
+import { openApplication } from '#platform';
+import { DataFolder, projectPath } from '#platform/config';
+import { Database } from '#platform/database';
+import { runningSite } from '#stack';
 
 const PORT = process.env.BENCH_PORT ?? '3999';
 export const SITE = `http://127.0.0.1:${PORT}`;
@@ -39,6 +43,31 @@ export async function withSite(data, label, measure) {
     site.kill('SIGINT');
     await ended;
   }
+}
+
+/** A demo site with `--works` more. With `--data`, the folder is kept and its works are used again; it must safelist 127.0.0.1. */
+export function withSeededSite(seedOptions, measure) {
+  const { values: options } = parseArgs({
+    options: { works: { type: 'string', default: '100000' }, data: { type: 'string' } },
+  });
+  const run = (data) =>
+    withSite(data, 'Start', async () => {
+      const app = await openApplication(runningSite(new DataFolder(data)), []);
+      const db = app.get(Database).read;
+      try {
+        const [seeded] = await db.query('SELECT works FROM seed_progress');
+        const command = ['seed', '--works', options.works, '--data', data, ...seedOptions];
+        const seed = () => execFileSync(projectPath('bin/keepsake'), command, { stdio: 'ignore' });
+        if (!(seeded?.works >= Number(options.works)))
+          console.log(`Seeding and indexing ${options.works} works: ${seconds(await timed(seed))}`);
+
+        while ((await db.query('SELECT 1 FROM events LIMIT 1')).length > 0) await setTimeout(1000);
+        await measure(data, db);
+      } finally {
+        await app.close();
+      }
+    });
+  return options.data ? run(options.data) : withDataFolder(run);
 }
 
 /** One of the demo's accounts. Its pages never come from nginx's cache. */
@@ -104,6 +133,17 @@ export async function timed(work) {
   const start = performance.now();
   await work();
   return performance.now() - start;
+}
+
+/** A third as many requests go first and are not counted, so that Java and Node have compiled what they run. */
+export async function report(label, count, request) {
+  const times = [];
+  for (let done = -Math.ceil(count / 3); done < count; done++) {
+    const time = await timed(request);
+    if (done >= 0) times.push(time);
+  }
+  const [median, high] = [50, count < 100 ? 100 : 99].map((percent) => percentile(times, percent).toFixed(1));
+  console.log(`${label}: median ${median} ms, ${count < 100 ? 'longest' : 'p99'} ${high} ms, of ${count}`);
 }
 
 export function percentile(times, percent) {

@@ -80,6 +80,13 @@ describe('two-step login', () => {
     expect((await guesser.submit('Log in', { 'admin[code]': backupCodes[0] })).status).toBe(429);
   });
 
+  it('is turned off by a command, for an admin who has lost their codes', async () => {
+    const admin = await given.volunteer();
+    await turnOnTwoSteps(admin);
+    expect((await site.command('admins', 'reset-totp', admin.account.name)).status).toBe(0);
+    expect((await passwordStep(admin.account)).page.path).toBe('/admin');
+  });
+
   it('can be required, and an admin then sees nothing else until it is set up', async () => {
     const [admin, draft] = [await given.volunteer('policy_and_abuse'), await given.work({ draft: true })];
     await given.settings({ totpRequired: '1' });

@@ -62,7 +62,8 @@ it('is its maker’s alone until an admin approves it, and is then fixed', async
   expect([await use(), (await author.visit(`/skins/${id}`)).status]).toEqual([422, 404]);
 
   const admin = await site.logInAsAdmin(await given.admin(['support']));
-  await admin.click('Skins');
+  await admin.click('Site');
+  await admin.click('Offered skins');
   await maker.post(`/skins/${id}`, { _method: 'put', 'skin[css]': 'p { color: blue }' });
   expect((await admin.submit(`Approve ${title}`)).textOf('.flash.error')).toContain('changed since you saw it');
   await admin.submit(`Approve ${title}`);

@@ -131,7 +131,7 @@ it('applies a work skin, which can paint nothing outside the work, on a page tha
   page.on('request', (request) => asked.push(request.url()));
   await page.goto(work.path);
   expect(await page.locator('#chapters p').evaluate((node) => getComputedStyle(node).color)).toBe('rgb(1, 2, 3)');
-  for (const name of ['Log in', 'Terms and privacy', 'Hide Creator’s Style'])
+  for (const name of ['Log in', 'Terms', 'Hide Creator’s Style'])
     await page.getByRole('link', { name, exact: true }).click({ trial: true, timeout: 10_000 });
   expect([problems, asked.filter((url) => url.includes('editor'))]).toEqual([[], []]);
 });

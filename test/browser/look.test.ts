@@ -1,16 +1,12 @@
-import { readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { describe, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser.js';
+import { report } from '../support/console.js';
 import { given, searchPath, site } from '../support/index.js';
+import { DEVICES, looksOf } from '../support/looks.js';
 
-const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
 const newPage = useBrowser();
 
-describe.each([
-  ['a phone in the dark', { viewport: { width: 320, height: 640 }, colorScheme: 'dark' }],
-  ['a desktop in the light', { viewport: { width: 1280, height: 800 }, colorScheme: 'light' }],
-])('on %s', (_device, options) => {
+describe.each(DEVICES)('on %s', (_device, options) => {
   it('every kind of page meets WCAG 2.2 AA as far as axe can tell, and fits the screen', async () => {
     const long = 'Unbroken'.repeat(15);
     const chapter = {
@@ -62,23 +58,7 @@ describe.each([
     const user = `/users/${work.creator.username}`;
     const { page, problems } = await newPage(options);
 
-    async function check(path?) {
-      if (path) await page.goto(path);
-      await page.evaluate(AXE);
-      const violations = await page.evaluate(async () => {
-        const results = await globalThis.axe.run({
-          runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
-          resultTypes: ['violations'],
-        });
-        return results.violations.map(
-          ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`,
-        );
-      });
-      expect.soft(violations, page.url()).toEqual([]);
-      expect
-        .soft(await page.evaluate(() => document.documentElement.scrollWidth), page.url())
-        .toBe(options.viewport.width);
-    }
+    const check = await looksOf(page);
 
     const browsing = [
       '/media',
@@ -158,14 +138,25 @@ describe.each([
     await page.getByRole('button', { name: 'Save changes' }).click();
     await page.getByRole('alert').waitFor();
     await check();
+    expect(problems).toEqual([]);
+  });
 
-    const admin = await given.admin(['superadmin']);
-    await check('/admin/login');
+  it('so does every kind of page in the console', async () => {
+    const long = 'Unbroken'.repeat(12);
+    const [work, admin] = [await given.work({ title: long, summary: long }), await given.admin(['superadmin'])];
+    const { casePath } = await report(work.path, { summary: long, text: long });
+    const { page, problems } = await newPage(options);
+    const check = await looksOf(page);
+
+    for (const path of ['/abuse_reports/new', '/help/search', '/admin/login']) await check(path);
     await page.getByLabel('Admin name').fill(admin.name);
     await page.getByLabel('Password').fill(admin.password);
     await page.keyboard.press('Enter');
     await page.waitForURL('/admin');
-    for (const path of ['/admin/settings', '/admin/activities', '/tag_wranglings/log']) await check(path);
+    await check();
+    const pages = `cases users/${work.creator.id} items/work/${work.id}/actions/delete settings activities systems systems/traffic`;
+    for (const path of [casePath, ...pages.split(' ').map((name) => `/admin/${name}`), '/tag_wranglings/log'])
+      await check(path);
     expect(problems).toEqual([]);
   });
 });

@@ -12,6 +12,7 @@ import {
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { simpleParser } from 'mailparser';
+import { createConnection } from 'mysql2/promise';
 import { SMTPServer } from 'smtp-server';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DataFolder } from '#platform/config';
@@ -202,8 +203,13 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     expect(await guess(direct, user.username, '192.0.2.99')).toBe(429);
   });
 
-  it('recovers from kill -9 with no manual step, in another language, and leaves nothing running on Ctrl-C', async () => {
+  it('recovers from kill -9 with no manual step, in another language', async () => {
     const login = demoLogin();
+    expect(second.output()).not.toContain('/admin/first');
+    const db = await createConnection(runningSite(folder).databaseUrl);
+    // For the next test.
+    await db.query('SET STATEMENT foreign_key_checks = 0 FOR DELETE FROM admins');
+    await db.end();
     const before = statusOf(folder).flatMap(({ pid }) => pid ?? []);
     // A frozen server cannot stop itself when its supervisor dies, so the next start has to deal with it.
     process.kill(statusOf(folder).find(({ name }) => name === 'mariadb').pid, 'SIGSTOP');
@@ -220,7 +226,28 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
       'fr',
       'Parcourir Fandoms Tags Reading Post',
     ]);
+  });
 
+  it('has printed a link that makes one superadmin, since it had no admin', async () => {
+    const link = /http:\/\/[^/]+(\/admin\/first\S+)/.exec(second.output())[1];
+    const [first, late, password] = [new Visitor(second.url), new Visitor(second.url), 'a long password'];
+    expect((await first.visit(link.slice(0, -3))).text).toContain('That link is not whole');
+    const makeAdmin = (visitor, name) =>
+      visitor.submit('Make the account', {
+        'admin[login]': name,
+        'admin[email]': `${name}@example.com`,
+        'admin[password]': password,
+        'admin[password_confirmation]': password,
+      });
+    for (const visitor of [first, late]) await visitor.visit(link);
+    await makeAdmin(first, 'founder');
+    expect((await first.submit('Log in', { 'admin[login]': 'founder', 'admin[password]': password })).text).toContain(
+      'superadmin',
+    );
+    expect((await makeAdmin(late, 'latecomer')).text).toContain('This site has an admin already');
+  });
+
+  it('leaves nothing running on Ctrl-C', async () => {
     const after = statusOf(folder).flatMap(({ pid }) => pid ?? []);
     expect(await second.stop('SIGINT')).toBe(0);
     expect(after.filter(isRunning)).toEqual([]);

@@ -3,6 +3,9 @@ import { PERMISSIONS } from '#archive/admins';
 import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, searchPath, site } from '../support/index.js';
 import { pathFor, routes } from '../support/routes.js';
 
+/** Opened without the token that was sent for them, these answer with a message. */
+const NEEDS_A_LINK = /activate|password\/edit|admin\/first|support\/conversation|invite_requests\/status/;
+
 describe('every route', () => {
   it('declares who may reach it', () => {
     expect(routes.length).toBeGreaterThan(30);
@@ -46,6 +49,8 @@ describe('every route', () => {
           /^\/(?:$|users\/login|admin\/login)/,
         );
       }
+      // These need a record to show, and test/admin opens them.
+      if (method === 'GET' && /^\/admin\/.*(?::|code\.svg)/.test(route.pattern)) continue;
       expect((await admin.send(method, path)).status, path).toBe(method === 'GET' ? 200 : 403);
     }
   });
@@ -54,8 +59,7 @@ describe('every route', () => {
     const work = await given.work({ chapters: 2 });
     await site.settle();
     const paths = routes.filter(
-      ({ method, access, pattern }) =>
-        method === 'GET' && access === 'anyone' && !/activate|password\/edit/.test(pattern),
+      ({ method, access, pattern }) => method === 'GET' && access === 'anyone' && !NEEDS_A_LINK.test(pattern),
     );
     for (const path of [
       ...paths.map((route) => pathFor(route, work)),

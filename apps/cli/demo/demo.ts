@@ -3,10 +3,12 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { INestApplicationContext } from '@nestjs/common';
 import { type Admin, AdminAccounts } from '#archive/admins';
 import { BookmarksModule } from '#archive/bookmarks';
+import { CasesModule } from '#archive/cases';
 import { CommentsModule } from '#archive/comments';
 import { CountsModule, WorkCounts } from '#archive/counts';
 import { HistoryModule } from '#archive/history';
 import { KudosModule } from '#archive/kudos';
+import { NewsModule } from '#archive/news';
 import { ChapterPosting, PostingFields, PostingModule, WorkPosting } from '#archive/posting';
 import { SubscriptionsModule } from '#archive/subscriptions';
 import { type Member, Preferences, Profiles, Registration, User, UsersModule } from '#archive/users';
@@ -16,6 +18,7 @@ import type { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
 import { say } from '../common.js';
 import { withApplication } from '../with-archive.js';
+import { fillConsole } from './demo-console.js';
 import { addFeedback } from './demo-feedback.js';
 import { type DemoWork, writtenStories } from './demo-works.js';
 import { wrangleDemo } from './demo-wrangling.js';
@@ -52,6 +55,8 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
       SubscriptionsModule,
       PostingModule,
       WranglingModule,
+      NewsModule,
+      CasesModule,
     ],
     async (app) => {
       const { read } = app.get(Database);
@@ -81,7 +86,8 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
         members.set(username, member);
       }
 
-      await wrangleDemo(app, await demoAdmin(app, passwords[ADMIN_TO_TRY] ?? newPassword()));
+      const admin = await demoAdmin(app, passwords[ADMIN_TO_TRY] ?? newPassword());
+      await wrangleDemo(app, admin);
 
       const works = [...generatedWorks(GENERATED_WORKS, OTHER_AUTHORS), ...writtenStories()];
       for (const work of works.slice(await read.count(Work))) {
@@ -94,6 +100,7 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
         members.get('demo_author')!,
         OTHER_AUTHORS.map((name) => members.get(name)!),
       );
+      await fillConsole(app, admin);
       rmSync(unfinished);
     },
   );

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { ActivityLog, type Admin, demand } from '#archive/admins';
+import { SiteFace } from '#archive/settings';
 import { Database, type Transaction, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
 import { languageCode, t } from '#platform/i18n';
@@ -54,6 +55,7 @@ export class NewsWriting {
     private readonly activities: ActivityLog,
     private readonly db: Database,
     private readonly events: Events,
+    private readonly face: SiteFace,
     private readonly html: HtmlFields,
   ) {}
 
@@ -66,6 +68,7 @@ export class NewsWriting {
     demand(admin, options.publish ? 'publish news' : 'draft news');
     const { title, content, language, tags, commenting, commentsModerated } = validate(this.schema, input);
     return this.db.transaction(async (tx) => {
+      await this.face.renew(tx);
       const before = options.id ? await lock(tx, options.id) : null;
       if (before?.publishedAt) demand(admin, 'publish news');
       if (before) refuseIfEditedSince(before, options.basedOn);
@@ -114,6 +117,7 @@ export class NewsWriting {
 
   delete(admin: Admin, id: number): Promise<void> {
     return this.db.transaction(async (tx) => {
+      await this.face.renew(tx);
       const post = await lock(tx, id);
       demand(admin, post.publishedAt ? 'publish news' : 'draft news');
       for (const newsId of await sql`SELECT id FROM news_posts WHERE id = ${id} OR originalId = ${id}`.ids(tx))

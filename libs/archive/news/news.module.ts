@@ -1,7 +1,12 @@
 import { Module } from '@nestjs/common';
 import { AdminsModule } from '#archive/admins';
+import { SettingsModule } from '#archive/settings';
 import { NewsReading } from './news-reading.js';
 import { NewsWriting } from './news-writing.js';
 
-@Module({ imports: [AdminsModule], providers: [NewsReading, NewsWriting], exports: [NewsReading, NewsWriting] })
+@Module({
+  imports: [SettingsModule, AdminsModule],
+  providers: [NewsReading, NewsWriting],
+  exports: [NewsReading, NewsWriting],
+})
 export class NewsModule {}

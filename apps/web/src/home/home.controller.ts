@@ -16,7 +16,6 @@ import { tagLink } from '../works/work-parts.view.js';
 
 const WORKS_ON_HOME_PAGE = 8;
 const FANDOMS_ON_HOME_PAGE = 12;
-const NEWS_ON_HOME_PAGE = 3;
 
 @Controller()
 export class HomeController {
@@ -41,12 +40,12 @@ export class HomeController {
       : [];
     const totals = await this.totals.for(viewer);
     const { headline, welcome } = this.face.now.settings;
-    const news = await this.news.page({ preferred: languageCode(currentLanguage()) }, 1, NEWS_ON_HOME_PAGE);
+    const news = await this.news.newest(languageCode(currentLanguage()));
     return page('home/home', {
       headline,
       welcome,
-      news: news.items.map(newsEntryView),
-      hasSide: fandoms.length + news.items.length > 0,
+      news: news.map(newsEntryView),
+      hasSide: fandoms.length + news.length > 0,
       title: t('Home'),
       mainClass: 'home-index',
       totals: totals?.works ? totals : null,

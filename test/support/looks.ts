@@ -1,0 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { expect } from 'vitest';
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8');
+
+export const DEVICES = [
+  ['a phone in the dark', { viewport: { width: 320, height: 640 }, colorScheme: 'dark' }],
+  ['a desktop in the light', { viewport: { width: 1280, height: 800 }, colorScheme: 'light' }],
+];
+
+/** Returns a check that a path, or the page that is open, meets WCAG 2.2 AA as far as axe can tell, and fits the screen. */
+export async function looksOf(page) {
+  // As a script of the site's own, the browser compiles it once.
+  await page.route('/axe.js', (route) => route.fulfill({ contentType: 'text/javascript', body: AXE }));
+
+  return async function check(path?) {
+    if (path) await page.goto(path);
+    await page.addScriptTag({ url: '/axe.js' });
+    const violations = await page.evaluate(async () => {
+      const results = await globalThis.axe.run({
+        runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
+        resultTypes: ['violations'],
+      });
+      return results.violations.map(
+        ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`,
+      );
+    });
+    expect.soft(violations, page.url()).toEqual([]);
+    expect
+      .soft(await page.evaluate(() => document.documentElement.scrollWidth), page.url())
+      .toBe(page.viewportSize().width);
+  };
+}
