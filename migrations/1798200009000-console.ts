@@ -31,7 +31,7 @@ const NEW_KEYS = {
     'ofNews (newsId, depth, createdAt)',
     'byReview (review, createdAt)',
     'byDate (createdAt)',
-    'ofGuest (guestEmail)',
+    'ofGuest (guestEmail, createdAt)',
     'spam (spamAt)',
   ],
   work_daily_counts: ['byDay (day)'],

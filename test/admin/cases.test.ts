@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { act, logOf, newAddress, report } from '../support/console.js';
+import { act, discipline, logOf, newAddress, report } from '../support/console.js';
 import { given, site, unique } from '../support/index.js';
 
 let abuse;
@@ -135,6 +135,27 @@ describe('reporting', () => {
 });
 
 describe('working on a case', () => {
+  it('keeps the writer of a deleted comment in its case, shows their standing, and can seal its copy', async () => {
+    const writer = await given.user();
+    const comment = await given.comment(writer, await given.work());
+    const links = 'See https://a.example/1, https://a.example/2 and https://a.example/3.';
+    const { casePath, caseId } = await report(comment.path, { text: links });
+    expect((await abuse.visit(`/admin/cases?q=by:${writer.username}`)).textsOf('.entries li')).toEqual([
+      expect.stringMatching(`#${caseId} .*Awaits an answer`),
+    ]);
+    await act(abuse, 'comment', comment.id, 'hide');
+    await act(await given.volunteer('support'), 'comment', comment.id, 'delete');
+    expect((await logOf(`comment ${comment.id}`)).at(-1).summary).toBe(`${writer.username} · ${comment.content}`);
+    await discipline(abuse, writer, 'ban');
+
+    const page = await abuse.visit(casePath);
+    expect(page.textOf('.case p.links')).toMatch(new RegExp(`^${writer.username}: Banned Warn…Lift`));
+    expect((await (await given.volunteer('legal')).visit(casePath)).text).not.toContain('What was done');
+    await abuse.click('Seal its copies…');
+    expect(copyLinks(await abuse.submit('Yes, seal them'))).toEqual([]);
+    expect((await abuse.visit(copyLinks(page)[0])).text).toContain('That copy is under seal');
+  });
+
   it('assigns, notes, answers and closes it, and shows the outside no volunteer and no note', async () => {
     const work = await given.work();
     const [first, second] = [await report(work.path), await report(work.path)];
@@ -148,13 +169,14 @@ describe('working on a case', () => {
     expect((await abuse.visit('/admin/cases?view=mine')).text).toContain(work.title);
     await abuse.visit(first.casePath);
     await abuse.submit('Save as a note', { 'entry[text]': 'Between ourselves.' });
+    expect(abuse.page.$('[name="entry[to][]"][checked]')).toHaveLength(2);
     const everyone = [...abuse.page.$('[name="entry[to][]"][type=checkbox]')].map(({ attribs }) => attribs.value);
     await abuse.submit('Send and close', { 'entry[text]': 'We have looked <into> it.', 'entry[to][]': everyone });
     await site.settle();
 
     for (const person of [first, second, work.creator]) {
       const mail = (await site.mailTo(person)).at(-1);
-      const conversation = await site.guest().visit(mail.link);
+      const conversation = await site.guest().visit(/\/support\/conversation\S+/.exec(mail.text)[0]);
       for (const seen of [mail.text, conversation.text]) expect(seen).toContain('We have looked <into> it.');
       const others = [first, second].filter((one) => one !== person).flatMap(({ email, text }) => [email, text]);
       for (const secret of [abuse.account.name, abuse.account.email, 'Between ourselves', ...others])
@@ -251,7 +273,7 @@ it('seals every copy of what is removed under seal, mails none, and lets the leg
     [true, []],
   ]);
   const page = await abuse.visit(casePath);
-  const [copy] = copyLinks(page);
+  const [copy] = copyLinks(await legal.visit(casePath));
   const log = await abuse.visit(`/admin/activities?target=work+${work.id}`);
   for (const html of [mails[0].html, page.html, log.html, (await abuse.visit(copy)).html])
     for (const text of [secret, work.title, work.freeforms]) expect(html).not.toContain(text);
@@ -259,6 +281,8 @@ it('seals every copy of what is removed under seal, mails none, and lets the leg
 
   await legal.visit('/admin/seals');
   await legal.submit(`Hold Work ${work.id}`);
+  const [seal] = await site.query('SELECT id FROM seals WHERE subject = ?', `work ${work.id}`);
+  await legal.post(`/admin/seals/${seal.id}`, { _method: 'delete', submission_key: unique() });
   await site.query("UPDATE seals SET createdAt = '2001-01-01' WHERE subject = ?", `work ${work.id}`);
   await site.round('retention');
   expect((await legal.visit(copy)).text).toContain(secret);

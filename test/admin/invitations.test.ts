@@ -11,10 +11,10 @@ beforeAll(async () => {
 });
 afterAll(() => site.resetFace());
 
-function signUp(token, login = unique('new')) {
+function signUp(token, login = unique('new'), email = newAddress()) {
   const fields = {
     login,
-    email: newAddress(),
+    email,
     password: 'long enough',
     password_confirmation: 'long enough',
     age_over_13: 1,
@@ -51,6 +51,14 @@ it('makes one account from one invitation, however many try at once, and none wi
     expect((await abuse.visit(`/admin/invitations?q=${encodeURIComponent(typed)}`)).textsOf('.entries li')).toEqual([
       expect.stringMatching(`from ${abuse.account.name}.*by ${made[0].username}`),
     ]);
+});
+
+it('uses an invitation up even if the address has an account, so that its giver learns nothing', async () => {
+  const [member, email] = [await given.user(), newAddress()];
+  await abuse.post('/admin/invitations', { 'invitation[invitee_email]': email });
+  const token = (await site.guest().visit((await lastMailTo(email)).link)).valueOf('invitation_token');
+  expect((await signUp(token, unique('new'), member.email)).headers.location).toBe('/signup/sent');
+  expect((await signUp(token)).textOf('#error')).toContain('has been used');
 });
 
 it('queues an address once, tells only its owner where it stands, and invites the oldest in batches', async () => {

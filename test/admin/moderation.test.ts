@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { Scheduling } from '#archive/posting';
 import { act, discipline, logOf, newAddress, report } from '../support/console.js';
 import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
 import { routes } from '../support/routes.js';
@@ -11,6 +12,14 @@ beforeAll(async () => {
 const subjectsTo = async (user) => (await site.mailTo(user)).map(({ subject }) => subject);
 const bookmarkIdOf = async (user) =>
   (await site.query('SELECT id, externalId FROM bookmarks WHERE userId = ?', user.id))[0];
+
+it('looks a member up by name or email address', async () => {
+  const user = await given.user();
+  for (const typed of [` ${user.username.toUpperCase()}`, user.email])
+    expect((await abuse.visit(`/admin/look_up?url=${encodeURIComponent(typed)}`)).textOf('.entries')).toContain(
+      user.email,
+    );
+});
 
 describe('works', () => {
   it('tells the creators of a hiding, and nobody of an unhiding', async () => {
@@ -121,6 +130,7 @@ it('hides a series from every page and search, and leaves its works', async () =
   expect(await naming()).not.toContain(false);
   await act(abuse, 'series', work.seriesId, 'hide');
   expect(await naming()).not.toContain(true);
+  expect((await reader.visit(`${reader.account.path}/updates`)).listed).toEqual([]);
   expect((await reader.visit(work.path)).text).toContain(work.title);
   expect((await (await site.logInAs(work.creator)).visit(work.seriesPath)).text).toContain('has hidden this series');
   await act(abuse, 'series', work.seriesId, 'unhide');
@@ -206,9 +216,18 @@ describe('suspending and banning', () => {
   it('lets a suspended member read and keep private things, and refuses all else with the end date', async () => {
     const [member, other] = [await given.reader({ preferences: { allowCoCreation: true } }), await given.work()];
     const work = await given.work({ creator: member.account, chapters: [{}, { draft: true }] });
+    const shared = await given.work({ creator: member.account, chapters: [{}, { draft: true }] });
+    const scheduled = [work.chapters[1].id, shared.chapters[1].id];
+    await given.coCreator(shared);
+    await site.query(
+      'INSERT INTO chapter_creatorships (chapterId, pseudId, workId) SELECT ?, pseudId, workId FROM creatorships WHERE workId = ? AND userId = ?',
+      scheduled[1],
+      shared.id,
+      member.account.id,
+    );
     await discipline(abuse, member.account, 'suspend', { 'measure[days]': '10' });
     const until = new Date(Date.now() + 10 * 86_400_000).toISOString().slice(0, 10);
-    await site.query('UPDATE chapters SET postAt = NOW() WHERE id = ?', work.chapters[1].id);
+    await site.query('UPDATE chapters SET postAt = NOW() WHERE id IN (?)', scheduled);
 
     const refused = await member.post('/works', { ...REQUIRED_WORK_FIELDS, post_button: '1' });
     expect([refused.status, refused.text]).toEqual([403, expect.stringMatching(`${until}.*The ferry was late`)]);
@@ -216,6 +235,7 @@ describe('suspending and banning', () => {
       [`${other.path}/comments`, { 'comment[comment_content]': 'Hello' }],
       ['/kudos', { 'kudo[commentable_id]': other.id, 'kudo[commentable_type]': 'Work' }],
       [`${other.path}/bookmarks`, {}],
+      [`${work.path}/comments/approvals`, {}],
       [work.path, { _method: 'delete' }],
       ['/orphans', { work_id: work.id, use_default: 'true' }],
       [`${member.account.path}/profile`, { _method: 'put', 'profile[title]': 'New' }],
@@ -249,14 +269,14 @@ describe('suspending and banning', () => {
       ),
     ).toContain('cannot be used');
 
-    const isPosted = async () =>
-      !(await site.query('SELECT draft FROM chapters WHERE id = ?', work.chapters[1].id))[0].draft;
-    expect(await isPosted()).toBe(false);
+    const posted = () => site.query('SELECT id FROM chapters WHERE id IN (?) AND NOT draft', scheduled);
+    await site.app.get(Scheduling).postDue();
+    expect(await posted()).toEqual([]);
     await site.query('UPDATE users SET suspendedUntil = NOW() - INTERVAL 1 SECOND WHERE id = ?', member.account.id);
     expect((await member.post(`${other.path}/comments`, { 'comment[comment_content]': 'Back again' })).status).toBe(
       302,
     );
-    await expect.poll(isPosted).toBe(true);
+    await expect.poll(posted).toHaveLength(2);
   });
 
   it('lets a suspended member write only by these controllers', () => {

@@ -25,7 +25,9 @@ it('removes each thing a day after its limit, and not a day before', async () =>
     const spam = await given.comment(null, work);
     await act(abuse, 'comment', spam.id, 'spam');
     const [closed, open] = [await report(work.path), await report(`/tags/${name}`)];
+    const junk = await report(`/tags/${name}x`);
     await abuse.post(closed.casePath, { _method: 'put', state: 'closed' });
+    await abuse.post(junk.casePath, { _method: 'put', state: 'spam' });
     await abuse.post(`/admin/users/${work.creator.id}/email`, { email: newAddress() });
     await abuse.post('/admin/invitations', { 'invitation[invitee_email]': email });
     await site.query('INSERT INTO invitation_queue (email, undotted, mailbox) VALUES (?)', [email, email, email]);
@@ -40,6 +42,7 @@ it('removes each thing a day after its limit, and not a day before', async () =>
       guestEmail: [365, 'comments', 'createdAt', `guestEmail = '${email}'`],
       spam: [90, 'comments', 'spamAt', `id = ${spam.id}`],
       closedCase: [730, 'cases', 'changedAt', `id = ${closed.caseId}`],
+      spamCase: [90, 'cases', 'changedAt', `id = ${junk.caseId}`],
       copy: [730, 'copies', 'createdAt', `subject = 'work ${work.id}'`],
       openCase: [3000, 'cases', 'changedAt', `id = ${open.caseId}`],
       pastAddress: [730, 'account_history', 'createdAt', `detail = '${work.creator.email}'`],

@@ -135,6 +135,17 @@ describe('a wave', () => {
   });
 });
 
+it('finds a wave by its text as it looks, and spares a comment that is left out', async () => {
+  const [work, word] = [await openWork(), unique()];
+  await given.comment(null, work, `It’s   <b>cheap</b> (${word})`);
+  await given.comment(null, work, `Beware of "it's cheap (${word})"`);
+  await abuse.visit('/admin/spam/waves');
+  expect((await abuse.submit('Find', { text: `it's cheap (${word})` })).text).toContain('2 comments match');
+  await abuse.visit(abuse.page.$('.entries li:contains("Beware") a:contains("Leave out")').attr('href'));
+  await abuse.submit('Remove it');
+  expect(await reviewsOn(work)).toEqual(['spam', 'approved']);
+});
+
 describe('works that read like adverts', () => {
   const advert = (more = {}) => given.work({ summary: 'Online casino at https://example.org', ...more });
 
@@ -173,7 +184,9 @@ describe('works that read like adverts', () => {
     const hidden = async ({ id }) => (await site.query('SELECT hidden FROM works WHERE id = ?', id))[0].hidden;
     expect([await hidden(work), await hidden(other)]).toEqual([true, true]);
     await act(abuse, 'work', work.id, 'not_spam');
+    const twice = await advert();
     await site.settle();
-    expect(await hidden(work)).toBe(false);
+    for (const action of ['unhide', 'hide', 'not_spam']) await act(abuse, 'work', twice.id, action);
+    expect([await hidden(work), await hidden(twice)]).toEqual([false, true]);
   });
 });

@@ -33,15 +33,17 @@ it('takes a guest’s report through to a hidden work, an answer and the log', a
   await page.keyboard.press('Enter');
   await page.waitForURL(/q=/);
   await page.getByRole('link', { name: work.title }).click();
+  await page.getByLabel('An answer or a note').fill('Thank you. We have hidden it.');
   await page.getByRole('link', { name: 'Hide…' }).click();
   await page.getByRole('button', { name: 'Hide' }).click();
   await page.getByRole('button', { name: 'Unhide' }).waitFor();
 
   // Nothing has been settled or expired, so this is the cache as a reader would meet it.
   expect((await site.guest().send('GET', work.path)).html).not.toContain(work.title);
-  await page.getByLabel('An answer or a note').fill('Thank you. We have hidden it.');
   await page.getByRole('button', { name: 'Send and close' }).click();
   await page.getByText('Your answer is on its way').waitFor();
+  await page.waitForLoadState();
+  expect(await page.getByLabel('An answer or a note').inputValue()).toBe('');
   await site.settle();
 
   for (const path of ['/', '/works', searchPath(work.title), `/tags/${work.fandoms}/works`, work.creator.path]) {

@@ -10,7 +10,7 @@ export function useBrowser() {
   beforeAll(async () => {
     browser = await chromium.launch({
       executablePath: which.sync('chromium'),
-      args: ['--disable-background-networking', '--disable-quic'],
+      args: ['--disable-background-networking', '--disable-quic', '--disable-gpu'],
     });
   });
   afterAll(() => browser?.close());

@@ -27,18 +27,18 @@ export default async function setUp({ provide, globalConfig }) {
 
 function testDataFolder() {
   return newDataFolder({
-    site: { refreshInterval: '250ms' },
+    site: { refreshInterval: '400ms' },
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
-    counts: { interval: '100ms', totalsInterval: '2s' },
-    events: { pollInterval: '30ms', firstRetry: '1s' },
+    counts: { interval: '250ms', totalsInterval: '2s' },
+    events: { pollInterval: '40ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
-    history: { interval: '100ms' },
-    posting: { scheduleInterval: '200ms' },
+    history: { interval: '250ms' },
+    posting: { scheduleInterval: '500ms' },
     // The import tests' own server. All other private addresses stay refused.
     outbound: { allow: [`${MOCK_SITE_HOST}/32`] },
     diagnostics: { costHeader: true },

@@ -79,6 +79,7 @@ export class Page {
 export class Visitor {
   readonly cookies = new CookieJar();
   page!: Page;
+  private tokens = new Map();
 
   constructor(
     readonly siteUrl,
@@ -122,7 +123,10 @@ export class Visitor {
 
   /** Posts fields as a script would, with the visitor's token. Redirects are not followed. */
   async post(path, fields = {}, headers = {}) {
-    const { token } = JSON.parse((await this.send('GET', '/token_dispenser.json')).html);
+    const login = /keepsake_session=[^;]*/.exec(await this.cookies.getCookieString(this.siteUrl))?.[0];
+    if (!this.tokens.has(login))
+      this.tokens.set(login, JSON.parse((await this.send('GET', '/token_dispenser.json')).html).token);
+    const token = this.tokens.get(login);
     return this.send('POST', path, {
       body: new URLSearchParams({ authenticity_token: token, ...fields }).toString(),
       headers,

@@ -1,6 +1,6 @@
 // Small improvements. Every page works without them.
 
-import { forgetOld, recall, remember, takeFromTab } from './memory.js';
+import { forgetOld, recall, remember, rememberInTab, takeFromTab } from './memory.js';
 
 if (document.querySelector('[data-suggest]')) void import('./autocomplete.js');
 if (document.querySelector('#wrangle')) void import('./wrangling.js');
@@ -15,6 +15,15 @@ const sentComment = document.querySelector('#send_again, #new_user, #error') ? n
 if (sentComment && document.querySelector('.flash.notice')) remember(sentComment, null);
 forgetOld('comment ', 30);
 if (document.querySelector('.comment-form, [data-reply]')) void import('./comments.js');
+
+// An answer that is half written outlasts the other buttons of its case.
+for (const box of document.querySelectorAll('[data-keep-in-tab] textarea')) {
+  const name = `unsent ${box.form.getAttribute('action')}`;
+  box.value ||= takeFromTab(name) ?? '';
+  rememberInTab(name, box.value);
+  box.addEventListener('input', () => rememberInTab(name, box.value));
+  box.form.addEventListener('submit', () => takeFromTab(name));
+}
 
 // A guest has no cookie, so the browser's tab remembers.
 document.querySelector('[data-dismiss]')?.addEventListener('click', ({ currentTarget }) => {

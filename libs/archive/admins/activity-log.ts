@@ -54,9 +54,11 @@ export class ActivityLog {
     };
   }
 
-  /** The newest that were done for a case, or to its subject. */
-  ofCase(reader: Admin, caseId: number | null, subject: string | null): Promise<Activity[]> {
-    return this.where(reader, sql`(l.caseId = ${caseId} OR l.target = ${subject})`);
+  /** The newest that were done for a case, or to its subject. Whoever may not read the log learns only what was done for the case. */
+  async ofCase(reader: Admin, caseId: number | null, subject: string | null): Promise<Activity[]> {
+    if (may(reader, 'read the activity log'))
+      return this.where(reader, sql`(l.caseId = ${caseId} OR l.target = ${subject})`);
+    return (await this.where(reader, sql`l.caseId = ${caseId}`)).map((activity) => ({ ...activity, summary: '' }));
   }
 
   async actions(): Promise<string[]> {

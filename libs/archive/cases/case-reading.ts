@@ -61,10 +61,12 @@ export class CaseReading {
     );
   }
 
-  /** By number, by a sender's address, by the address of what was reported, or by a part of the title. */
+  /** By number, by a sender's address, by the address of what was reported, by `by:` and a member's name, or by a part of the title. */
   private async matching(typed: string): Promise<Sql> {
     const [number, path] = [/^#?(\d{1,15})$/.exec(typed)?.[1], this.items.pathIn(typed)];
     if (number) return sql`c.id = ${Number(number)}`;
+    const username = /^by: ?(\w+)$/i.exec(typed)?.[1];
+    if (username) return sql`c.id IN (${await casesAboutWorkOf(username).ids(this.db.read)})`;
     if (/^\S+@/.test(typed))
       return sql`c.id IN (SELECT caseId FROM case_entries WHERE email LIKE ${`${literally(typed)}%`})`;
     const item = path && (await this.items.at(path));
@@ -74,6 +76,20 @@ export class CaseReading {
         ? sql`c.path = ${path}`
         : sql`c.title LIKE ${`%${literally(typed)}%`}`;
   }
+}
+
+/** About a member, or anything of theirs that is still there. */
+function casesAboutWorkOf(username: string): Sql {
+  const theirs = (kind: string, id: Sql, table: Sql): Sql => sql`
+    SELECT c.id FROM users u STRAIGHT_JOIN ${table} STRAIGHT_JOIN cases c ON c.subject = CONVERT(CONCAT(${kind}, ' ', ${id}) USING ascii) COLLATE ascii_bin
+    WHERE u.username = ${username}`;
+  return [
+    theirs('user', sql`x.id`, sql`users x ON x.id = u.id`),
+    theirs('work', sql`x.workId`, sql`creatorships x ON x.userId = u.id`),
+    theirs('series', sql`x.seriesId`, sql`series_creatorships x ON x.userId = u.id`),
+    theirs('comment', sql`x.id`, sql`comments x ON x.userId = u.id`),
+    theirs('bookmark', sql`x.id`, sql`bookmarks x ON x.userId = u.id AND NOT x.isPrivate`),
+  ].reduce((all, one) => sql`${all} UNION ${one}`);
 }
 
 /** A statement that selects the cases of one view. */

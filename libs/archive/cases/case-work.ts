@@ -1,8 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { ActivityLog, type Admin, AdminAccounts } from '#archive/admins';
+import { ActivityLog, type Admin, AdminAccounts, demand } from '#archive/admins';
 import { Copies, type ItemRef, Items, itemNamedBy, subjectOf } from '#archive/moderation';
-import { ORPHAN_ACCOUNT } from '#archive/users';
 import { Database, type Reader, type Transaction, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Outbox } from '#platform/mail';
@@ -104,7 +103,21 @@ export class CaseWork {
 
   async addNote(admin: Admin, id: number, input: { text: string }): Promise<void> {
     const { text } = validate(message, input);
-    await this.change(admin, id, (tx) => addEntry(tx, id, { kind: 'note', adminId: admin.adminId, text }));
+    await this.change(admin, id, async (tx) => {
+      await addEntry(tx, id, { kind: 'note', adminId: admin.adminId, text });
+      await this.activities.record(tx, { ...admin, caseId: id }, { action: 'note case', target: `case ${id}` });
+    });
+  }
+
+  /** For an item that went before it could be removed under seal. */
+  sealCopies(admin: Admin, id: number): Promise<void> {
+    demand(admin, 'remove content under seal');
+    return this.change(admin, id, async (tx, { subject }) => {
+      const ref = itemNamedBy(subject);
+      if (!ref || (await this.items.read(ref, tx))) throw new NotFound();
+      await this.copies.seal(tx, subject!);
+      await this.note(tx, admin, id, 'seal copies');
+    });
   }
 
   /** Each gets a mail of their own, which names neither the volunteer nor the others. */
@@ -143,14 +156,16 @@ export class CaseWork {
   /** Those who have written or been written to, and the creators of what was reported. */
   async correspondentsOf({ id, subject }: Case, reader: Reader = this.db.read): Promise<Correspondent[]> {
     const ref = itemNamedBy(subject);
-    const creatorIds = ((ref && (await this.items.read(ref, reader)))?.creators ?? []).map(({ userId }) => userId);
+    const creatorIds = (
+      ref ? await this.items.accountsBehind(ref, await this.items.read(ref, reader), reader) : []
+    ).map((account) => account.id);
     const all = await sql`
       (SELECT CONCAT('entry-', MIN(e.id)) AS \`key\`, IF(MAX(e.kind = 'report'), 'sender', 'creator') AS role, e.email, MAX(e.userId) AS userId,
           MAX(u.username) AS username, MAX(e.language) AS language
         FROM case_entries e LEFT JOIN users u ON u.id = e.userId WHERE e.caseId = ${id} AND e.email IS NOT NULL GROUP BY e.email
         ORDER BY MAX(e.id) DESC LIMIT ${MAX_CORRESPONDENTS})
       UNION ALL SELECT CONCAT('user-', id), 'creator', email, id, username, NULL FROM users
-        WHERE id IN (${creatorIds}) AND username <> ${ORPHAN_ACCOUNT}`.rows<Correspondent>(reader);
+        WHERE id IN (${creatorIds})`.rows<Correspondent>(reader);
     // Anyone can type a creator's address into a report, so the two roles are kept apart.
     return all.filter(
       (one, place) => place === all.findIndex(({ email, role }) => email === one.email && role === one.role),

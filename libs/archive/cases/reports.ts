@@ -117,8 +117,11 @@ export class Reports {
     const isOwnAddress =
       member !== null && (await this.db.read.existsBy(User, { id: member.id, email: message.email }));
     const words = escapeText(`${message.summary} ${message.text}`) as CleanHtml;
+    // Links are a report's evidence, so many count for no more than one.
+    const wording = about.queue === 'abuse' ? (words.replace(/\bhttps?:\/\//gi, 'www.') as CleanHtml) : words;
     const isSuspect =
-      !isOwnAddress && (looksLikeSpam(words) || Boolean(listedPhraseIn(words, (await this.settings.read()).spamWords)));
+      !isOwnAddress &&
+      (looksLikeSpam(wording) || Boolean(listedPhraseIn(words, (await this.settings.read()).spamWords)));
     await this.db.transaction(async (tx: Transaction) => {
       const { id, state } = await caseAbout(tx, { ...about, state: isSuspect ? 'spam' : 'open' });
       await checkRate(tx, 'report', message.email, about.queue);

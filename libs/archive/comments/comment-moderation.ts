@@ -122,11 +122,19 @@ export class CommentModeration {
       const stored = await lockComment(tx, id);
       const comment = await this.threads.find(viewer, id, tx);
       enforce(policy(viewer, comment));
-      await change(tx, stored, comment);
       const admin = asAdmin(viewer);
-      const summary = action === 'delete comment' ? plainTextOf(comment.content) : '';
+      const summary = admin && action === 'delete comment' ? await snapshotOf(tx, id) : '';
+      await change(tx, stored, comment);
       if (admin) await this.activities.record(tx, admin, { action, target: `comment ${id}`, summary });
       return comment;
     });
   }
+}
+
+/** From the row, since the admin who deletes a hidden comment may not be shown it. */
+async function snapshotOf(tx: Transaction, id: number): Promise<string> {
+  const { writer, content } = (await sql`
+    SELECT COALESCE(u.username, c.guestName, '') AS writer, c.content FROM comments c LEFT JOIN users u ON u.id = c.userId WHERE c.id = ${id}
+  `.row<{ writer: string; content: Comment['content'] }>(tx))!;
+  return `${writer} · ${plainTextOf(content)}`;
 }

@@ -4,16 +4,7 @@ import { z } from 'zod';
 import { ActivityLog, type Admin, demand } from '#archive/admins';
 import { changeFigures } from '#archive/counts';
 import { usernameIn } from '#archive/users';
-import {
-  Database,
-  Sql,
-  type Stretch,
-  type Transaction,
-  inBatches,
-  literally,
-  sql,
-  stretchOfRows,
-} from '#platform/database';
+import { Database, Sql, type Stretch, type Transaction, inBatches, sql, stretchOfRows } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid, NotFound, textLine, validate, wholeNumber } from '#platform/rules';
 import { visitorNetworkOf } from '#platform/traffic';
@@ -29,7 +20,13 @@ const MIN_TEXT_LENGTH = 4;
 const BATCH_SIZE = 500;
 const PAGE_SIZE = 25;
 
-const criteria = z.object({ text: textLine(200), sender: textLine(254), days: wholeNumber(1, 365) });
+const criteria = z.object({
+  text: textLine(200),
+  sender: textLine(254),
+  days: wholeNumber(1, 365),
+  /** The ids of comments that match and are innocent. */
+  spared: textLine(4000).transform((typed) => typed.match(/\d{1,15}/g)?.map(Number) ?? []),
+});
 export type WaveCriteria = Required<z.input<typeof criteria>>;
 
 export interface Wave {
@@ -88,7 +85,7 @@ export class SpamWaves {
       await this.activities.record(tx, admin, {
         action: 'remove spam wave',
         target: `wave ${id}`,
-        summary: `${ids.length}: ${description}`,
+        summary: String(ids.length),
       });
       return id!;
     });
@@ -115,15 +112,17 @@ export class SpamWaves {
     return size;
   }
 
-  recent(): Promise<Wave[]> {
-    return sql`SELECT v.*, a.name AS admin FROM spam_waves v JOIN admins a ON a.id = v.adminId ORDER BY v.id DESC LIMIT 100`.rows(
-      this.db.read,
+  recent(page: number): Promise<Stretch<Wave>> {
+    return stretchOfRows(page, PAGE_SIZE, (limit) =>
+      sql`SELECT v.*, a.name AS admin FROM spam_waves v JOIN admins a ON a.id = v.adminId ORDER BY v.id DESC ${limit}`.rows(
+        this.db.read,
+      ),
     );
   }
 
   private async select(admin: Admin, input: WaveCriteria, until: number): Promise<number[]> {
     demand(admin, 'mark spam');
-    const { text, sender, days } = validate(criteria, input);
+    const { text, sender, days, spared } = validate(criteria, input);
     if ((text || !sender) && characterCount(text) < MIN_TEXT_LENGTH)
       throw new Invalid({
         text: t('Give at least {min} characters of the text, or a sender.', { min: MIN_TEXT_LENGTH }),
@@ -132,7 +131,7 @@ export class SpamWaves {
     const oldestRead = sql`COALESCE((SELECT createdAt FROM comments ORDER BY createdAt DESC LIMIT 1 OFFSET ${COMMENTS_READ}), '1970-01-01')`;
     return sql`
       SELECT c.id FROM comments c WHERE ${period} AND ${sender ? await this.sentBy(admin, sender) : sql`c.createdAt > ${oldestRead}`}
-        AND c.content LIKE ${`%${literally(escapeText(text))}%`} AND c.review <> 'spam' AND NOT c.deleted AND ${HAS_ITS_PAGE}
+        AND c.id NOT IN (${[0, ...spared]}) AND c.content REGEXP ${patternFor(text)} AND c.review <> 'spam' AND NOT c.deleted AND ${HAS_ITS_PAGE}
       ORDER BY c.createdAt DESC LIMIT ${MAX_WAVE}`.ids(this.db.read);
   }
 
@@ -190,4 +189,13 @@ async function restoreSome(tx: Transaction, waveId: number): Promise<number> {
     some.flatMap((comment) => shareOf(comment, 1)),
   );
   return some.length;
+}
+
+/** Finds text as it looks on a page, whatever its spaces, line ends, tags between words and kinds of quotation mark. */
+function patternFor(text: string): string {
+  return escapeText(text)
+    .replace(/[\\^$.*+?()[\]{}|]/g, '\\$&')
+    .replace(/['‘’]|&#39;/g, "['‘’]")
+    .replace(/["“”]|&quot;/g, '["“”]')
+    .replace(/\s+/g, '(?:\\s|&nbsp;|<[^>]*>)++');
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { ActivityLog, type Admin, demand } from '#archive/admins';
-import { InvitationLinks, type Member, barOn, isBlockedEmail } from '#archive/users';
+import { InvitationLinks, type Member, isBlockedEmail } from '#archive/users';
 import { email } from '#platform/credentials';
 import { Database, type Sql, type Stretch, type Transaction, literally, sql, stretchOfRows } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -103,7 +103,7 @@ export class SignUpInvitations {
 
   private async usable(input: { email: string }): Promise<string> {
     const address = validate(z.object({ email }), input).email;
-    if ((await isBlockedEmail(this.db.read, address)) || (await barOn(this.db.read, address)) === 'banned')
+    if (await isBlockedEmail(this.db.read, address))
       throw new Invalid({ email: t('That address cannot be used here.') });
     return address;
   }

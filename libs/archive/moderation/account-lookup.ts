@@ -89,7 +89,8 @@ export class AccountLookup {
     return stretchOfRows(page, PAGE_SIZE, (limit) =>
       sql`
         SELECT h.action, IF(${isWithheld}, '', h.detail) AS detail, h.note, a.name AS admin, h.caseId, h.createdAt
-        FROM account_history h LEFT JOIN admins a ON a.id = h.adminId WHERE h.userId = ${userId} ORDER BY h.id DESC ${limit}`.rows(
+        FROM account_history h LEFT JOIN admins a ON a.id = h.adminId
+        WHERE h.userId = ${userId} AND (h.action <> 'set next of kin' OR ${may(admin, 'look after accounts')}) ORDER BY h.id DESC ${limit}`.rows(
         this.db.read,
       ),
     );

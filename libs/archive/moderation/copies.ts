@@ -125,15 +125,23 @@ export class Copies {
   }
 
   async purge(admin: Admin, sealId: number): Promise<void> {
-    await this.changeSeal(admin, sealId, sql`purgedAt = NOW()`, 'purge sealed copies');
+    await this.changeSeal(admin, sealId, sql`purgedAt = NOW()`, 'purge sealed copies', { unlessHeld: true });
     await removeCopies(this.db, sql`subject = (SELECT subject FROM seals WHERE id = ${sealId})`);
   }
 
-  private changeSeal(admin: Admin, id: number, change: Sql, action: string): Promise<void> {
+  private changeSeal(
+    admin: Admin,
+    id: number,
+    change: Sql,
+    action: string,
+    { unlessHeld = false } = {},
+  ): Promise<void> {
     demand(admin, 'open sealed copies');
     return this.db.transaction(async (tx) => {
-      const seal = await sql`SELECT subject FROM seals WHERE id = ${id} AND purgedAt IS NULL FOR UPDATE`.row<Seal>(tx);
+      const seal =
+        await sql`SELECT subject, isHeld FROM seals WHERE id = ${id} AND purgedAt IS NULL FOR UPDATE`.row<Seal>(tx);
       if (!seal) throw new NotFound();
+      if (seal.isHeld && unlessHeld) throw new Denied(t('These copies are held. Release them first.'));
       await sql`UPDATE seals SET ${change} WHERE id = ${id}`.run(tx);
       await this.activities.record(tx, admin, { action, target: seal.subject });
     });

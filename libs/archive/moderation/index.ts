@@ -6,7 +6,7 @@ export { Discipline, MEASURES, type Measure } from './discipline.js';
 export { ItemActions } from './item-actions.js';
 export * from './item.js';
 export { ITEM_ACTIONS, type ItemAction, asSeenBy, canActOn } from './item.policy.js';
-export { Items } from './items.js';
+export { Items, type Standing } from './items.js';
 export * from './moderation.mail.js';
 export { ModerationModule } from './moderation.module.js';
 export { SpamWorks } from './spam-works.js';

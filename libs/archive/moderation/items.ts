@@ -1,12 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type Admin, may } from '#archive/admins';
-import { ORPHAN_ACCOUNT } from '#archive/users';
-import { type Credits, bylineOf, creditsFrom, CREDITS } from '#archive/works';
+import { IS_RESTRICTED, ORPHAN_ACCOUNT } from '#archive/users';
+import { CREDITS, type Credits, bylineOf, creditsFrom } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database, type Reader, Sql, sql } from '#platform/database';
 import { NotFound } from '#platform/rules';
 import { type CleanHtml, plainTextOf } from '#text';
-import type { Item, ItemKind, ItemRef, ItemState } from './item.js';
+import { type Item, type ItemKind, type ItemRef, type ItemState, subjectOf } from './item.js';
 
 const TITLE_LENGTH = 80;
 const STATES = ['draft', 'restricted', 'anonymous', 'unrevealed', 'hidden', 'frozen', 'suspect', 'spam'] as const;
@@ -65,6 +65,13 @@ const PLACES: [ItemKind | 'chapter', RegExp][] = [
   ['user', /^\/users\/(\w{1,40})(?:\/|$)/i],
 ];
 
+export interface Standing {
+  id: number;
+  username: string;
+  banned: boolean;
+  isRestricted: number;
+}
+
 /** Reads items past the visibility rule, so what it gives is for admins alone. */
 @Injectable()
 export class Items {
@@ -115,6 +122,25 @@ export class Items {
         : sql`SELECT workId AS id FROM chapters WHERE id = ${Number(name)}`;
     const [id] = await lookUp.ids(this.db.read);
     return id ? { kind: kind === 'user' ? kind : 'work', id } : null;
+  }
+
+  /** Its creators' accounts. For one that has gone, its last copy says who they were. */
+  async accountsBehind(
+    ref: ItemRef,
+    item: Item | null | undefined,
+    reader: Reader = this.db.read,
+  ): Promise<Standing[]> {
+    const copy = item
+      ? null
+      : await sql`SELECT facts FROM copies WHERE subject = ${subjectOf(ref)} ORDER BY id DESC LIMIT 1`.row<{
+          facts: string;
+        }>(reader);
+    const creators = (copy ? (JSON.parse(copy.facts) as Item) : item)?.creators ?? [];
+    return sql`
+      SELECT u.id, u.username, u.banned, ${IS_RESTRICTED} AS isRestricted FROM users u
+      WHERE u.id IN (${creators.map(({ userId }) => userId)}) AND u.username <> ${ORPHAN_ACCOUNT} AND u.departure IS NULL ORDER BY u.username`.rows(
+      reader,
+    );
   }
 
   /** Where it was sent from, as far as this admin may know. */

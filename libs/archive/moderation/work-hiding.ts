@@ -12,7 +12,13 @@ export class WorkHiding {
     private readonly works: Works,
   ) {}
 
+  /** From here on it is hidden or shown by an admin's choice, whatever the spam check did. */
   async setHidden(tx: Transaction, workId: number, hidden: boolean): Promise<void> {
+    await this.write(tx, workId, hidden);
+    await sql`UPDATE work_spam SET hidIt = FALSE WHERE workId = ${workId}`.run(tx);
+  }
+
+  private async write(tx: Transaction, workId: number, hidden: boolean): Promise<void> {
     const version = await this.works.change(tx, workId, (work) => Object.assign(work, { hidden }).version);
     if (!hidden) return;
     const mails = (await creditsOf(tx, { id: workId })).map(({ userId }) => ({
@@ -36,6 +42,6 @@ export class WorkHiding {
     await sql`
       INSERT INTO work_spam (workId, verdict, hidIt) VALUES (${[workId, verdict, hidIt]})
       ON DUPLICATE KEY UPDATE verdict = VALUES(verdict), hidIt = VALUES(hidIt)`.run(tx);
-    if (hides ? !before.hidden : before.hidden && before.hidIt) await this.setHidden(tx, workId, hides);
+    if (hides ? !before.hidden : before.hidden && before.hidIt) await this.write(tx, workId, hides);
   }
 }

@@ -40,7 +40,7 @@ export class CaseMail {
           subject: t('We have your message: {summary} [#{number}]', values),
           paragraphs: [
             t('Thank you. A volunteer will read this, and answer by email. Here is your copy.'),
-            Boolean(page) && t('Page: {page}', { page: page! }),
+            Boolean(page) && t('Page: {page}', { page: this.letters.urlOf(page!) }),
           ],
           closing: t('To add to it, follow this link:'),
         };
@@ -48,7 +48,7 @@ export class CaseMail {
         ...common,
         subject: t('A message from the volunteers of {site} [#{number}]', values),
         paragraphs: [
-          role === 'creator' && t('This is about {page}.', { page: entry.path }),
+          role === 'creator' && t('This is about: {page}', { page: this.letters.urlOf(entry.path) }),
           entry.queue === 'abuse' ? t('The policy and abuse team writes:') : t('The support team writes:'),
         ],
         closing: t('Replies to this email are not read. To answer, follow this link:'),

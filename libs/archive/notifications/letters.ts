@@ -30,6 +30,10 @@ export class Letters {
     private readonly unsubscribing: Unsubscribing,
   ) {}
 
+  urlOf(path: string): string {
+    return this.site.url + path;
+  }
+
   /** For a mail that is only a few sentences. `word` is given the site's name. */
   notice(to: Addressee, word: (site: string) => Notice): Mail {
     const notice = inLanguage(

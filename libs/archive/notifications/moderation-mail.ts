@@ -46,7 +46,7 @@ export class ModerationMail {
     }>(this.db.read);
     const creator = await recipientOf(this.db.read, userId);
     if (!work || !creator) return null;
-    const values = { title: work.title, path: `/works/${workId}` };
+    const values = { title: work.title, path: this.letters.urlOf(`/works/${workId}`) };
     return this.letters.notice(creator, () => ({
       subject: work.asSpam ? t('“{title}” has been hidden as spam', values) : t('“{title}” has been hidden', values),
       paragraphs: [

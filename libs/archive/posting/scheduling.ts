@@ -10,8 +10,10 @@ import { Denied, Invalid, validate } from '#platform/rules';
 import { postChapters } from './chapter-writes.js';
 
 const WORKS_AT_A_TIME = 100;
-/** What a suspended member scheduled waits until they are back. */
-const SOMEONE_MAY_POST = sql`EXISTS (SELECT 1 FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id AND NOT ${IS_RESTRICTED})`;
+/** With the chapter as `c`. One whose creators are all suspended waits until one is back. Unless it names its own, they are the work's. */
+const IS_DUE = sql`c.postAt <= NOW() AND NOT COALESCE(
+  (SELECT MIN(${IS_RESTRICTED}) FROM chapter_creatorships cc JOIN pseuds p ON p.id = cc.pseudId JOIN users u ON u.id = p.userId WHERE cc.chapterId = c.id),
+  (SELECT MIN(${IS_RESTRICTED}) FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = c.workId), TRUE)`;
 
 /** A scheduled chapter is a draft with a time. Posting it clears the time, under the work's lock, so it happens once. */
 @Injectable()
@@ -72,11 +74,11 @@ export class Scheduling implements BackgroundWork {
     do {
       due = await sql`
         SELECT DISTINCT w.id FROM chapters c JOIN works w ON w.id = c.workId
-        WHERE c.postAt <= NOW() AND NOT w.deleted AND ${SOMEONE_MAY_POST} LIMIT ${WORKS_AT_A_TIME}`.ids(this.db.read);
+        WHERE ${IS_DUE} AND NOT w.deleted LIMIT ${WORKS_AT_A_TIME}`.ids(this.db.read);
       for (const workId of due) {
         await this.db.transaction((tx) =>
           this.works.change(tx, workId, async (work) => {
-            const ids = await sql`SELECT id FROM chapters WHERE workId = ${workId} AND postAt <= NOW()`.ids(tx);
+            const ids = await sql`SELECT id FROM chapters c WHERE c.workId = ${workId} AND ${IS_DUE}`.ids(tx);
             if (ids.length > 0 && !work.deleted) await postChapters(tx, work, ids);
           }),
         );

@@ -44,7 +44,6 @@ export class Retention implements BackgroundWork {
     const { daysAddressesKept } = await this.settings.read();
     const statements = [
       sql`DELETE FROM traces WHERE createdAt < ${ago(daysAddressesKept)}`,
-      sql`UPDATE comments SET guestEmail = NULL, fingerprint = NULL WHERE guestEmail IS NOT NULL AND createdAt < ${ago(DAYS_KEPT.guestEmails)}`,
       sql`DELETE FROM account_history WHERE action IN ('rename', 'change email', 'change password', 'reset password') AND createdAt < ${ago(DAYS_KEPT.pastNames)}`,
       sql`DELETE FROM invitation_queue WHERE createdAt < ${ago(DAYS_KEPT.invitations)}`,
       sql`DELETE FROM invitation_requests WHERE createdAt < ${ago(DAYS_KEPT.invitations)}`,
@@ -66,13 +65,7 @@ export class Retention implements BackgroundWork {
       sql`createdAt < ${ago(DAYS_KEPT.wranglingLog)}`,
       sql`wrangled_tags WHERE changeId`,
     );
-    await this.removeWithParts(
-      sql`cases`,
-      sql`((state = 'closed' AND changedAt < ${ago(DAYS_KEPT.closedCases)}) OR (state = 'spam' AND changedAt < ${ago(DAYS_KEPT.spamCases)}
-        AND NOT EXISTS (SELECT 1 FROM case_entries WHERE caseId = cases.id AND adminId IS NOT NULL AND createdAt > ${ago(DAYS_KEPT.closedCases)})))
-        AND NOT EXISTS (SELECT 1 FROM seals WHERE subject = cases.subject AND isHeld AND purgedAt IS NULL)`,
-      sql`case_entries WHERE caseId`,
-    );
+    while (await this.db.transaction(removeSomeCases));
     await removeCopies(this.db, sql`subject IN (SELECT subject FROM seals WHERE purgedAt IS NOT NULL)`);
     await removeCopies(
       this.db,
@@ -80,6 +73,17 @@ export class Retention implements BackgroundWork {
         AND subject NOT IN (SELECT subject FROM seals)`,
     );
     await this.foldOldDays();
+    await this.eraseGuestEmails();
+  }
+
+  /** They are found in one index, without locking the rows that stay. */
+  private async eraseGuestEmails(): Promise<void> {
+    const due = sql`SELECT id FROM comments FORCE INDEX (ofGuest) WHERE guestEmail IS NOT NULL AND createdAt < ${ago(DAYS_KEPT.guestEmails)} LIMIT 5000`;
+    for (let ids; (ids = await due.ids(this.db.read)).length > 0;)
+      await deleteInBatches(
+        this.db,
+        sql`UPDATE comments SET guestEmail = NULL, fingerprint = NULL WHERE id IN (${ids}) AND guestEmail IS NOT NULL`,
+      );
   }
 
   /** Day by day, so that the index finds the rows, and the months that are done cost nothing. */
@@ -99,6 +103,21 @@ export class Retention implements BackgroundWork {
       await deleteInBatches(this.db, sql`DELETE FROM ${table} WHERE id IN (${ids})`);
     }
   }
+}
+
+/** Under their locks, since a new report can reopen one at any moment. False when none is left. */
+async function removeSomeCases(tx: Transaction): Promise<boolean> {
+  const wasWorkedOn = sql`EXISTS (SELECT 1 FROM case_entries WHERE caseId = cases.id AND createdAt > ${ago(DAYS_KEPT.closedCases)}
+    AND (kind IN ('answer', 'note') OR (kind = 'change' AND summary = 'close case')))`;
+  const isDue = sql`((state = 'closed' AND changedAt < ${ago(DAYS_KEPT.closedCases)})
+    OR (state = 'spam' AND changedAt < ${ago(DAYS_KEPT.spamCases)} AND NOT ${wasWorkedOn}))
+    AND NOT EXISTS (SELECT 1 FROM seals WHERE subject = cases.subject AND isHeld AND purgedAt IS NULL)`;
+  const found = await sql`SELECT id FROM cases WHERE ${isDue} LIMIT 50`.ids(tx);
+  if (found.length === 0) return false;
+  const ids = await sql`SELECT id FROM cases WHERE id IN (${found}) AND ${isDue} FOR UPDATE`.ids(tx);
+  await sql`DELETE FROM case_entries WHERE caseId IN (${ids})`.run(tx);
+  await sql`DELETE FROM cases WHERE id IN (${ids})`.run(tx);
+  return true;
 }
 
 /** An old day's figures join those of the first of its month, so every total stays the same. False when none is left. */

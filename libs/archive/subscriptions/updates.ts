@@ -19,7 +19,8 @@ export class Updates {
     // An anonymous work is not its creators', as far as their followers can tell.
     const followed = sql`
       SELECT o.workId FROM subscriptions o WHERE ${own} AND o.workId IS NOT NULL
-      UNION SELECT sw.workId FROM subscriptions o STRAIGHT_JOIN series_works sw ON sw.seriesId = o.seriesId WHERE ${own}
+      UNION SELECT sw.workId FROM subscriptions o STRAIGHT_JOIN series s ON s.id = o.seriesId STRAIGHT_JOIN series_works sw ON sw.seriesId = s.id
+        WHERE ${own} AND NOT s.hidden
       UNION SELECT w.id FROM subscriptions o STRAIGHT_JOIN creatorships cr ON cr.userId = o.creatorUserId STRAIGHT_JOIN works w ON w.id = cr.workId
         WHERE ${own} AND ${listedUnderCreatorFor(member)}`;
     const latest = (column: Sql): Sql =>

@@ -59,7 +59,10 @@ export class Registration {
     if (await isBlockedEmail(this.db.read, account.email))
       throw new Invalid({ email: t('That address cannot be used here.') });
     // Saying that it belongs to a banned account would say that it belongs to an account.
-    if ((await barOn(this.db.read, account.email)) === 'banned') return this.refuseTakenName(account.username);
+    if ((await barOn(this.db.read, account.email)) === 'banned') {
+      await this.refuseTakenName(account.username);
+      return this.useUp(invitation);
+    }
 
     const created = await this.insert({ ...account, activatedAt: null }, async (tx, userId) => {
       if (invitation) await this.invitations.redeem(tx, invitation.id, userId);
@@ -71,6 +74,7 @@ export class Registration {
     await this.refuseTakenName(account.username, owner?.activatedAt === null ? owner.id : 0);
     if (!owner) throw new Invalid({ username: t('That name is taken.') });
     if (owner.activatedAt) {
+      await this.useUp(invitation);
       await this.mailRequests.request(owner.id, 'sign-up', signUpRepeated);
       return;
     }
@@ -78,6 +82,11 @@ export class Registration {
       if (invitation) await this.invitations.redeem(tx, invitation.id, owner.id);
       await this.replaceUnactivated(tx, owner.id, account);
     });
+  }
+
+  /** Left unused, it would tell its giver that the address has an account. */
+  private async useUp(invitation: { id: number } | null): Promise<void> {
+    if (invitation) await this.db.transaction((tx) => this.invitations.redeem(tx, invitation.id, null));
   }
 
   /** For the invitation queue. If the address has an account, its owner is told so, and this returns true. */

@@ -13,6 +13,8 @@ export function dataSourceFor(url: string, extras: Extras): DataSource {
     // Ids are 64-bit in the schema and numbers here, which is exact up to 2^53.
     supportBigNumbers: true,
     bigNumberStrings: false,
+    // The driver would take a stack trace before every query.
+    trace: false,
     poolSize: 12,
     connectTimeout: 3000,
     logger: new QueryCounter(),

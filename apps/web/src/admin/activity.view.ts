@@ -13,7 +13,10 @@ export function activityView({ action, target, summary, admin, caseId, createdAt
     target:
       action === 'change setting' && Object.hasOwn(SETTINGS, target) ? SETTINGS[target as SettingName].label() : target,
     targetPath: item ? paths.adminItem(item) : isCase && paths.case({ id: caseId! }),
-    summary: summary.length <= 300 && summary,
+    summary:
+      /^\d+$/.test(summary) && action !== 'change setting'
+        ? t('{count, number} in all', { count: Number(summary) })
+        : summary.length <= 300 && summary,
     longSummary: summary.length > 300 && summary,
     admin: admin ?? t('The keepsake command, or the site itself'),
     time: isoMinute(createdAt),

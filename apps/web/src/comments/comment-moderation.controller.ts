@@ -38,7 +38,6 @@ import { paths } from '../paths.js';
 import { threadsView, venueLink } from './comment.view.js';
 
 @Controller()
-@WhenSuspended('allowed')
 export class CommentModerationController {
   constructor(
     private readonly moderation: CommentModeration,
@@ -109,6 +108,7 @@ export class CommentModerationController {
   }
 
   @Post('comments/:commentId/freeze')
+  @WhenSuspended('allowed')
   @Access('logged in')
   async freeze(@CurrentVisit() visit: Visit, @Id('commentId') id: number): Promise<Reply> {
     return backTo(
@@ -153,6 +153,7 @@ export class CommentModerationController {
   }
 
   @Post('comments/:commentId/spam')
+  @WhenSuspended('allowed')
   @Access('logged in')
   @Once()
   async markSpam(@CurrentVisit() visit: Visit, @Id('commentId') id: number): Promise<Reply> {
@@ -190,6 +191,7 @@ export class CommentModerationController {
   }
 
   @Delete('comments/:commentId')
+  @WhenSuspended('allowed')
   @Access('logged in')
   @Once()
   async delete(@CurrentViewer() viewer: Viewer, @Id('commentId') id: number): Promise<Reply> {

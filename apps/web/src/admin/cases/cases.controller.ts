@@ -1,6 +1,16 @@
 import { Controller, Get, Post, Put } from '@nestjs/common';
-import { ActivityLog, type Admin, AdminAccounts } from '#archive/admins';
-import { CASE_STATES, CASE_VIEWS, type Case, CaseReading, CaseWork, QUEUES, type Queue } from '#archive/cases';
+import { ActivityLog, type Admin, AdminAccounts, may } from '#archive/admins';
+import {
+  CASE_STATES,
+  CASE_VIEWS,
+  type Case,
+  type CaseEntry,
+  type Correspondent,
+  CaseReading,
+  CaseWork,
+  QUEUES,
+  type Queue,
+} from '#archive/cases';
 import { Copies, Items, itemNamedBy } from '#archive/moderation';
 import { t } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
@@ -26,8 +36,8 @@ import {
 } from '../../http/index.js';
 import { localPath, paths } from '../../paths.js';
 import { activityView } from '../activity.view.js';
-import { consolePage, listPage, searchIn } from '../console.view.js';
-import { factsView, itemName, toolsView } from '../moderation/item.view.js';
+import { askFirst, consolePage, listPage, searchIn } from '../console.view.js';
+import { factsView, itemName, peopleView, toolsView } from '../moderation/item.view.js';
 import { caseMarks, caseRow, caseTitle, correspondentLabel, entryView, queueLabel } from './case.view.js';
 
 const PATH = '/admin/cases';
@@ -124,17 +134,35 @@ export class CasesController {
     return attempt(form, write, (refused) => this.casePage(admin, id, refused));
   }
 
+  @Get(':caseId/seal')
+  @Access({ admin: 'remove content under seal' })
+  async confirmSeal(@CurrentViewer() admin: Admin, @Id('caseId') id: number): Promise<Page> {
+    const found = await this.cases.find(admin, id);
+    return askFirst(admin, PATH, {
+      title: t('Put every copy under seal?'),
+      names: [caseTitle(found)],
+      intro: [t('Only the legal team will be able to open them, and to hold or purge them. This cannot be undone.')],
+      action: paths.case(found, 'seal'),
+      button: t('Yes, seal them'),
+      cancelPath: paths.case(found),
+    });
+  }
+
+  @Post(':caseId/seal')
+  @Access({ admin: 'remove content under seal' })
+  @Once()
+  async seal(@CurrentViewer() admin: Admin, @Id('caseId') id: number): Promise<Reply> {
+    await this.work.sealCopies(admin, id);
+    return redirect(paths.case({ id }), t('The copies are under seal.'));
+  }
+
   private async casePage(admin: Admin, id: number, sent: CaseForm | null, pageNumber = 1): Promise<Page> {
     const found = await this.cases.find(admin, id);
     const [{ items: entries, hasMore }, people] = [
       await this.cases.entriesOf(found, pageNumber),
       await this.work.correspondentsOf(found),
     ];
-    const lastWriter = entries.find(({ kind }) => kind === 'report' || kind === 'reply');
-    const recipients = people
-      .filter(({ email }) => email === lastWriter?.email)
-      .slice(0, 1)
-      .map(({ key }) => key);
+    const recipients = awaitingAnswer(people, entries).map(({ key }) => key);
     const form = (sent ?? caseForm.with({ recipients })).changing({ assignee: String(found.adminId ?? '') });
     const colleagues = await this.admins.allowedTo(QUEUES[found.queue]);
     const activities = await this.activities.ofCase(admin, id, found.subject);
@@ -163,18 +191,34 @@ export class CasesController {
     const ref = itemNamedBy(subject);
     const item = ref && (await this.items.read(ref));
     if (!ref) return { reportedPath: localPath(path) };
+    const accounts = await this.items.accountsBehind(ref, item);
     if (item)
       return {
         facts: { ...factsView(admin, item, id), origin: await this.items.originOf(admin, item) },
-        tools: toolsView(admin, item, id),
+        tools: toolsView(admin, item, accounts, id),
       };
-    const values = { name: itemName(ref) };
+    const [values, isSealed] = [{ name: itemName(ref) }, await this.copies.isSealed(subject!)];
     return {
-      gone: (await this.copies.isSealed(subject!))
+      tools: { people: peopleView(admin, accounts, id) },
+      copiesAreClosed: isSealed && !may(admin, 'open sealed copies'),
+      sealPath: !isSealed && may(admin, 'remove content under seal') && paths.case({ id }, 'seal'),
+      gone: isSealed
         ? t('{name} has been removed under seal.', values)
         : t('{name} has been deleted, is private, or never existed.', values),
     };
   }
+}
+
+/** Those who had the last word. A creator who has replied is answered alone, so that no answer is meant for both sides. */
+function awaitingAnswer(people: Correspondent[], newestFirst: CaseEntry[]): Correspondent[] {
+  const isFromOutside = ({ kind }: CaseEntry): boolean => kind === 'report' || kind === 'reply';
+  const last = people.find(({ email }) => email === newestFirst.find(isFromOutside)?.email);
+  if (last?.role !== 'sender') return last ? [last] : [];
+  return people.filter(
+    (person) =>
+      person === last ||
+      (person.role === 'sender' && newestFirst.find(({ email }) => email === person.email)?.kind === 'report'),
+  );
 }
 
 function seenIn(fields: URLSearchParams): number | undefined {

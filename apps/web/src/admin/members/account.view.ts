@@ -120,6 +120,9 @@ export function accountTools(admin: Admin, account: AccountDetails): object {
       links: [
         ...(account.activatedAt ? [{ label: t('Public profile'), path: paths.profile(account) }] : []),
         ...link('see inboxes and all creations', t('All creations'), 'creations'),
+        ...(may(admin, 'handle abuse reports')
+          ? [{ label: t('Cases about what they posted'), path: `/admin/cases?q=by:${account.username}` }]
+          : []),
         ...link('see inboxes and all creations', t('Inbox'), 'inbox'),
         ...link('look after accounts', t('Preferences, blocks and mutes'), 'preferences'),
         ...(may(admin, 'see refused gifts')

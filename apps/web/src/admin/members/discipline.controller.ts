@@ -67,7 +67,7 @@ export class DisciplineController {
       title: t('Delete all that they posted?'),
       intro: [
         t(
-          'This deletes {works, plural, one {# work} other {# works}}, {bookmarks, plural, one {# bookmark} other {# bookmarks}} and {comments, plural, one {# comment} other {# comments}}, and blanks their profile, pseud descriptions and icons. Works with other creators stay. This cannot be undone.',
+          'This deletes {works, plural, one {# work} other {# works}}, {bookmarks, plural, one {# bookmark} other {# bookmarks}} and {comments, plural, one {# comment} other {# comments}}, and blanks their profile, pseud descriptions and icons. Works with other creators stay. They are emailed a copy of each work. This cannot be undone.',
           await this.purge.extentFor(admin, id),
         ),
       ],

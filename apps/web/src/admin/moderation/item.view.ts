@@ -7,11 +7,12 @@ import {
   type ItemKind,
   type ItemRef,
   type ItemState,
+  MEASURES,
+  type Standing,
   asSeenBy,
   canActOn,
 } from '#archive/moderation';
 import { DAYS_KEPT } from '#archive/retention';
-import { ORPHAN_ACCOUNT } from '#archive/users';
 import { creatorName } from '#archive/works';
 import { languageName, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
@@ -141,7 +142,7 @@ export function factsView(admin: Admin, whole: Item, caseId?: number): object {
 }
 
 /** For admin/moderation/item-tools.hbs: all that this admin can do to it now. */
-export function toolsView(admin: Admin, item: Item, caseId?: number): object {
+export function toolsView(admin: Admin, item: Item, accounts: Standing[], caseId?: number): object {
   const open = ITEM_ACTIONS.filter((action) => canActOn(admin, item, action).allowed);
   const link = (label: string, page: string): Link => ({ label, path: paths.adminItem(item, page, caseId) });
   const [asked, direct] = [
@@ -158,21 +159,22 @@ export function toolsView(admin: Admin, item: Item, caseId?: number): object {
       item.kind === 'external' && may(admin, 'edit external works') && link(t('Edit'), 'edit'),
       ...asked.map((action) => link(`${ACTIONS[action].label()}…`, `actions/${action}`)),
     ].filter(Boolean),
-    people:
-      may(admin, 'warn, suspend and ban') &&
-      item.creators
-        .filter(
-          ({ username }, place, all) =>
-            username !== ORPHAN_ACCOUNT && place === all.findIndex((one) => one.username === username),
-        )
-        .map(({ userId: id, username }) => ({
-          username,
-          links: [
-            ...(['warn', 'suspend', 'ban', 'spam ban'] as const).map((measure) => measureLink({ id }, measure, caseId)),
-            { label: t('Their account'), path: paths.adminUser({ id }, '', caseId) },
-          ],
-        })),
+    people: peopleView(admin, accounts, caseId),
   };
+}
+
+/** What can be done to its creators. */
+export function peopleView(admin: Admin, accounts: Standing[], caseId?: number): object[] {
+  return (may(admin, 'warn, suspend and ban') ? accounts : []).map((account) => ({
+    username: account.username,
+    marks: [account.banned ? t('Banned') : account.isRestricted && t('Suspended')].filter(Boolean),
+    links: [
+      ...MEASURES.filter((measure) =>
+        measure === 'lift' ? account.isRestricted : measure === 'warn' || (measure !== 'note' && !account.banned),
+      ).map((measure) => measureLink(account, measure, caseId)),
+      { label: t('Their account'), path: paths.adminUser(account, '', caseId) },
+    ],
+  }));
 }
 
 /** Where an admin goes on to when they are done with something. */

@@ -29,7 +29,7 @@ import {
   redirect,
   wordFrom,
 } from '../../http/index.js';
-import { paths } from '../../paths.js';
+import { paths, withParameter } from '../../paths.js';
 import { activityView } from '../activity.view.js';
 import { caseLinkView } from '../cases/case.view.js';
 import { askFirst, consolePage } from '../console.view.js';
@@ -61,6 +61,8 @@ export class ItemsController {
     const path = commentId ? `/comments/${commentId}` : this.items.pathIn(url);
     const item = path && (await this.items.at(path));
     if (item) return redirect(paths.adminItem(item));
+    if (/^[^\s/]+$/.test(url.trim()) && may(admin, 'find and troubleshoot members'))
+      return redirect(withParameter('/admin/users', 'q', url.trim()));
     const shown = url
       ? form.refusedBy(new Invalid({ url: t('That is not the address of one of those on this archive.') }))
       : form;
@@ -83,7 +85,7 @@ export class ItemsController {
     return consolePage(admin, UNDER, 'admin/moderation/item', {
       title: t('Moderate'),
       facts: item && { ...factsView(admin, item, caseId), origin },
-      tools: item && toolsView(admin, item, caseId),
+      tools: item && toolsView(admin, item, await this.items.accountsBehind(item, item), caseId),
       ...caseLinkView(admin, item, found),
       activities:
         may(admin, 'read the activity log') &&

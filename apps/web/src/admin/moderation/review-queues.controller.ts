@@ -42,7 +42,7 @@ export class ReviewQueuesController {
       title: t('Held comments'),
       intro: [
         t(
-          'The spam check doubts these, so readers do not see them and nobody has been emailed. To find some by their text or sender, use Spam waves.',
+          'The spam check doubts these, so readers do not see them and nobody has been emailed. A work’s creators can see them, and approve them. To find some by their text or sender, use Spam waves.',
         ),
       ],
       found: await this.waves.waiting(admin, 'held', pageNumber),

@@ -22,7 +22,8 @@ import {
   redirect,
 } from '../../http/index.js';
 import { earlierLater } from '../../listings/listing.view.js';
-import { type Row, consolePage, rowsView } from '../console.view.js';
+import { withParameter } from '../../paths.js';
+import { type Link, type Row, consolePage, rowsView } from '../console.view.js';
 import { commentRow } from './comment-rows.js';
 
 const PATH = '/admin/spam/waves';
@@ -31,6 +32,7 @@ const waveForm = new FormDefinition({
   text: text('text', () => t('Text that they contain')),
   sender: text('sender', () => t('Username, guest’s email address or network address')),
   days: text('days', () => t('Days back')),
+  spared: text('spared'),
 });
 
 @Controller(PATH)
@@ -46,12 +48,14 @@ export class WavesController {
   ): Promise<Reply> {
     const form = waveForm.read(query, { days: '7' });
     const show = async (shown: typeof form, selection?: object): Promise<Page> => {
+      const waves = await this.waves.recent(selection ? 1 : pageNumber);
       const view = {
         title: t('Spam waves'),
         ...shown.view,
         selection,
         read: COMMENTS_READ,
-        waves: rowsView((await this.waves.recent()).map(waveRow)),
+        waves: rowsView(waves.items.map(waveRow)),
+        moreWaves: !selection && earlierLater(pageNumber, waves.hasMore, url),
       };
       return consolePage(admin, PATH, 'admin/moderation/waves', view, shown.status);
     };
@@ -59,7 +63,12 @@ export class WavesController {
     const preview = async (): Promise<Page> => {
       const { items, hasMore, size, until } = await this.waves.preview(admin, form.values, pageNumber);
       const hidden = Object.entries({ ...form.values, until }).map(([name, value]) => ({ name, value }));
-      const [rows, more] = [rowsView(items.map(commentRow)), earlierLater(pageNumber, hasMore, url)];
+      const spare = (id: number): Link => ({
+        label: t('Leave out'),
+        path: withParameter(url, 'spared', `${form.values.spared} ${id}`.trim()),
+      });
+      const rows = rowsView(items.map((comment) => ({ ...commentRow(comment), links: [spare(comment.id)] })));
+      const more = earlierLater(pageNumber, hasMore, url);
       return show(form, { size, isCut: size === MAX_WAVE, days: DAYS_KEPT.spamComments, hidden, rows, more });
     };
     return attempt(form, preview, (refused) => show(refused));
@@ -90,7 +99,7 @@ function waveRow({
   admin,
   restoredAt,
   createdAt,
-}: Awaited<ReturnType<SpamWaves['recent']>>[number]): Row {
+}: Awaited<ReturnType<SpamWaves['recent']>>['items'][number]): Row {
   return {
     title: description,
     marks: [restoredAt && t('Restored')],

@@ -56,7 +56,9 @@ export class TwoStepsController {
 
   @Put()
   @Access({ admin: 'use the console' })
-  enable(@CurrentViewer() admin: Admin, @CurrentVisit() { fields, cookies }: Visit): Promise<Reply> {
+  async enable(@CurrentViewer() admin: Admin, @CurrentVisit() { fields, cookies }: Visit): Promise<Reply> {
+    if ((await this.twoSteps.stateOf(admin)).isOn)
+      return redirect(PATH, t('Two-step login is on. Backup codes are shown only once, but you can make new ones.'));
     const form = stepForm.read(fields);
     const enable = async (): Promise<Reply> =>
       codesPage(admin, await this.twoSteps.enable(admin, form.values.pass, form.values.code, cookies[SESSION_COOKIE]!));
