@@ -17,7 +17,7 @@ describe('admins create', () => {
       await create(admin.name, ['--password-stdin', '--role', 'Policy and Abuse'], `${admin.password}\r\n`),
     ).toMatchObject({ status: 0 });
     const visitor = await site.logInAsAdmin(admin);
-    expect((await visitor.visit('/admin/activities')).text).toContain(`create admin: ${admin.name} policy_and_abuse`);
+    expect((await visitor.visit('/admin/activities')).text).toContain(`create admin: ${admin.name} · policy_and_abuse`);
 
     const [unsaid, list] = await Promise.all([
       site.command('admins', 'roles', admin.name),

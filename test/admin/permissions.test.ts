@@ -43,7 +43,7 @@ async function outcomeOf(visitor, token, route) {
     agent: undefined,
   });
   expect(status, `${route.method} ${route.pattern}`).toBeLessThan(500);
-  if (headers.location === '/admin/login') return 'sent to log in';
+  if (headers.location?.split('?')[0] === '/admin/login') return 'sent to log in';
   return decodeURIComponent(String(headers['set-cookie'])).includes('That needs one of these roles')
     ? 'refused'
     : 'let in';

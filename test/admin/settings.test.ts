@@ -12,7 +12,7 @@ it('closes sign-ups at once, and records who did', async () => {
     `Last changed by ${admin.name}`,
   );
   expect((await visitor.visit('/admin/activities')).textsOf('.entries li')[0]).toContain(
-    `change setting: People can make accounts true → false ${admin.name}`,
+    `change setting: People can make accounts · true → false ${admin.name}`,
   );
 
   site.expireGuestPages();

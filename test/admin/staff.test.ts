@@ -80,6 +80,14 @@ describe('two-step login', () => {
     expect((await guesser.submit('Log in', { 'admin[code]': backupCodes[0] })).status).toBe(429);
   });
 
+  it('leads on to the page that was asked for', async () => {
+    const [admin, visitor] = [await given.volunteer(), site.guest()];
+    const { backupCodes } = await turnOnTwoSteps(admin);
+    await visitor.visit('/admin/roles');
+    await visitor.submit('Log in', { 'admin[login]': admin.account.name, 'admin[password]': admin.account.password });
+    expect((await visitor.submit('Log in', { 'admin[code]': backupCodes[0] })).path).toBe('/admin/roles');
+  });
+
   it('is turned off by a command, for an admin who has lost their codes', async () => {
     const admin = await given.volunteer();
     await turnOnTwoSteps(admin);

@@ -58,7 +58,7 @@ describe.each(DEVICES)('on %s', (_device, options) => {
     const user = `/users/${work.creator.username}`;
     const { page, problems } = await newPage(options);
 
-    const check = await looksOf(page);
+    const check = looksOf(page);
 
     const browsing = [
       '/media',
@@ -146,7 +146,7 @@ describe.each(DEVICES)('on %s', (_device, options) => {
     const [work, admin] = [await given.work({ title: long, summary: long }), await given.admin(['superadmin'])];
     const { casePath } = await report(work.path, { summary: long, text: long });
     const { page, problems } = await newPage(options);
-    const check = await looksOf(page);
+    const check = looksOf(page);
 
     for (const path of ['/abuse_reports/new', '/help/search', '/admin/login']) await check(path);
     await page.getByLabel('Admin name').fill(admin.name);

@@ -9,8 +9,9 @@ export function useBrowser() {
 
   beforeAll(async () => {
     browser = await chromium.launch({
-      executablePath: which.sync('chromium'),
-      args: ['--disable-background-networking', '--disable-quic', '--disable-gpu'],
+      // The same engine with no windows, for less than half the work. Pages live too briefly to gain from optimising.
+      executablePath: which.sync('chromium-headless-shell'),
+      args: ['--disable-background-networking', '--disable-quic', '--disable-gpu', '--js-flags=--no-opt --no-maglev'],
     });
   });
   afterAll(() => browser?.close());

@@ -13,7 +13,7 @@ export default async function setUp({ provide, globalConfig }) {
   await Promise.race([installing, first]);
   const [sites] = await Promise.all([
     Promise.all([first, ...folders.slice(1).map((folder) => startSite(folder.path))]),
-    installMissing(['chromium', 'epubcheck', 'pdftotext'], console.error),
+    installMissing(['chromium-headless-shell', 'epubcheck', 'pdftotext'], console.error),
   ]);
   provide(
     'dataFolders',

@@ -10,13 +10,10 @@ export const DEVICES = [
 ];
 
 /** Returns a check that a path, or the page that is open, meets WCAG 2.2 AA as far as axe can tell, and fits the screen. */
-export async function looksOf(page) {
-  // As a script of the site's own, the browser compiles it once.
-  await page.route('/axe.js', (route) => route.fulfill({ contentType: 'text/javascript', body: AXE }));
-
+export function looksOf(page) {
   return async function check(path?) {
     if (path) await page.goto(path);
-    await page.addScriptTag({ url: '/axe.js' });
+    await page.evaluate(AXE);
     const violations = await page.evaluate(async () => {
       const results = await globalThis.axe.run({
         runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],

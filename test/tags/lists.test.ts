@@ -210,7 +210,7 @@ it('exports what a wrangler touched, as text that a spreadsheet will not run', a
     fandom,
     '',
   ]);
-  expect((await wrangler.visit(path)).path).toBe('/admin/login');
+  expect((await wrangler.visit(path)).path).toBe(`/admin/login?return_to=${encodeURIComponent(path)}`);
 });
 
 it('asks again before it overrules a decision made since the list was shown', async () => {

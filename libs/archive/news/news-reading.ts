@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { may } from '#archive/admins';
-import { type Face, SiteFace } from '#archive/settings';
 import { type Viewer, asAdmin } from '#archive/users';
 import {
   Database,
@@ -18,7 +17,6 @@ import { NotFound } from '#platform/rules';
 import type { CleanHtml } from '#text';
 
 const POSTS_ON_A_PAGE = 8;
-const NEWEST = 3;
 /** More than a list shows of a post. */
 const OPENING_LENGTH = 1500;
 
@@ -57,20 +55,7 @@ type Row = Omit<NewsPost, 'tags' | 'versions'> & Record<'tags' | 'versions', str
 
 @Injectable()
 export class NewsReading {
-  private readonly newestOf = new WeakMap<Face, Map<string, NewsPost[]>>();
-
-  constructor(
-    private readonly db: Database,
-    private readonly face: SiteFace,
-  ) {}
-
-  /** Read once for each face, which every change to the news renews, so that it costs the home page no query. */
-  async newest(preferred = ''): Promise<NewsPost[]> {
-    const known = this.newestOf.get(this.face.now) ?? new Map<string, NewsPost[]>();
-    this.newestOf.set(this.face.now, known);
-    if (!known.has(preferred)) known.set(preferred, (await this.page({ preferred }, 1, NEWEST)).items);
-    return known.get(preferred)!;
-  }
+  constructor(private readonly db: Database) {}
 
   /** A draft is only for admins who may write one. */
   async find(viewer: Viewer, id: number): Promise<NewsPost> {

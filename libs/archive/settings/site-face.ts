@@ -17,6 +17,17 @@ export interface Banner {
   showing: number;
 }
 
+/** One of the newest news posts, or a translation of one. */
+export interface Headline {
+  id: number;
+  originalId: number | null;
+  title: string;
+  language: string;
+  publishedAt: Date;
+}
+
+const HEADLINES = 3;
+
 /** What admins have chosen that every page needs. */
 export interface Face {
   /** Changes whenever anything else here does. */
@@ -25,6 +36,8 @@ export interface Face {
   styleSheet: string;
   logo: { logoKey: string; image: Buffer } | null;
   banner: Banner | null;
+  /** Newest first. */
+  headlines: Headline[];
   /** Whoever last accepted the terms before this must do so again. */
   termsFrom: Date | null;
 }
@@ -35,6 +48,7 @@ export const PLAIN_FACE: Face = {
   styleSheet: '',
   logo: null,
   banner: null,
+  headlines: [],
   termsFrom: null,
 };
 
@@ -74,12 +88,18 @@ export class SiteFace implements OnApplicationBootstrap {
     const edition = JSON.parse(stored?.value ?? '"first"') as string;
     if (edition === this.now.edition) return;
 
-    const [settings, languages, locales, logo, banner, terms] = await Promise.all([
+    const [settings, languages, locales, logo, banner, headlines, terms] = await Promise.all([
       settingsIn(read),
       sql`SELECT code, name, sortName FROM languages`.rows<Language>(read),
       sql`SELECT * FROM locales ORDER BY name`.rows<Omit<Locale, 'wording'> & { wording: string }>(read),
       sql`SELECT logoKey, image FROM site_logo`.row<NonNullable<Face['logo']>>(read),
       sql`SELECT id, style, content, showing FROM banners WHERE place = 'site' AND active`.row<Banner>(read),
+      sql`
+        SELECT n.id, n.originalId, n.title, n.language, n.publishedAt
+        FROM (SELECT id FROM news_posts WHERE originalId IS NULL AND publishedAt IS NOT NULL ORDER BY publishedAt DESC LIMIT ${HEADLINES}) newest
+        JOIN news_posts n ON n.id = newest.id OR n.originalId = newest.id WHERE n.publishedAt IS NOT NULL ORDER BY n.publishedAt DESC`.rows<Headline>(
+        read,
+      ),
       sql`SELECT acceptFrom FROM site_pages WHERE slug = 'tos'`.row<{ acceptFrom: Date | null }>(read),
     ]);
     useLanguages(languages);
@@ -91,6 +111,7 @@ export class SiteFace implements OnApplicationBootstrap {
       styleSheet: styleSheetOf(settings),
       logo: logo ?? null,
       banner: banner ?? null,
+      headlines,
       termsFrom: terms?.acceptFrom ?? null,
     };
   }

@@ -5,7 +5,7 @@ import { type Command, isRoot, runProgram } from '../run-program.js';
 
 /** MariaDB's `-core` packages hold the programs without the system-wide service. */
 const PACKAGE_OF = {
-  chromium: 'chromium',
+  'chromium-headless-shell': 'chromium-headless-shell',
   epubcheck: 'epubcheck',
   haproxy: 'haproxy',
   'mariadb-install-db': 'mariadb-server-core',

@@ -11,6 +11,7 @@ import {
   CurrentViewer,
   CurrentVisit,
   type Page,
+  QueryText,
   type Reply,
   type Visit,
   WhenReadOnly,
@@ -18,14 +19,17 @@ import {
   redirect,
   redirectWithError,
 } from '../http/index.js';
+import { localPath } from '../paths.js';
 
 const loginForm = new FormDefinition({
   login: text('admin[login]', () => t('Admin name or email')),
   password: text('admin[password]', () => t('Password')),
+  returnTo: text('return_to'),
 });
 
 const codeForm = new FormDefinition({
   token: text('token'),
+  returnTo: text('return_to'),
   code: text('admin[code]', () => t('The code from your app, or a backup code')),
 });
 
@@ -38,8 +42,8 @@ export class AdminSessionsController {
 
   @Get()
   @Access('anyone')
-  form(@CurrentViewer() viewer: Viewer): Reply {
-    return asAdmin(viewer) ? redirect('/admin') : loginPage(loginForm.with({}));
+  form(@CurrentViewer() viewer: Viewer, @QueryText('return_to') returnTo: string): Reply {
+    return asAdmin(viewer) ? redirect('/admin') : loginPage(loginForm.with({ returnTo }));
   }
 
   @Post()
@@ -49,7 +53,9 @@ export class AdminSessionsController {
     const form = loginForm.read(visit.fields);
     try {
       const session = await this.logins.logIn(form.values, visit.clientAddress);
-      return session.needsCode ? codePage(codeForm.with(session)) : await this.enter(visit, session);
+      return session.needsCode
+        ? codePage(codeForm.with({ token: session.token, returnTo: form.values.returnTo }))
+        : await this.enter(visit, session);
     } catch (error) {
       return loginPage(form.refusedBy(error));
     }
@@ -70,13 +76,16 @@ export class AdminSessionsController {
   }
 
   private async enter(visit: Visit, session: AdminSession): Promise<Reply> {
-    return redirect('/admin', t('You are logged in.')).withCookie(await this.browsers.replace(visit, null, session));
+    return redirect(localPath(visit.fields.get('return_to')) ?? '/admin', t('You are logged in.')).withCookie(
+      await this.browsers.replace(visit, null, session),
+    );
   }
 }
 
 function codePage(form: FormOf<typeof codeForm>): Page {
   const controls: FormParts['controls'] = {
     token: { as: 'hidden-field' },
+    returnTo: { as: 'hidden-field' },
     code: { autocomplete: 'one-time-code', required: true, value: '' },
   };
   const view = { title: t('One more step'), mainClass: 'admin-sessions-code', isNarrow: true };

@@ -1,7 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { Inbox } from '#archive/comments';
 import { SiteTotals } from '#archive/counts';
-import { NewsReading } from '#archive/news';
 import { SiteFace } from '#archive/settings';
 import { FavouriteTags } from '#archive/tags';
 import { WorkListings } from '#archive/works';
@@ -9,7 +8,7 @@ import { Flags } from '#platform/flags';
 import { currentLanguage, languageCode, t } from '#platform/i18n';
 import { Access, CurrentVisit, type Page, type Visit, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
-import { newsEntryView } from '../news/news.view.js';
+import { headlinesView } from '../news/news.view.js';
 import { paths } from '../paths.js';
 import { inboxLabel } from '../users/dashboard.view.js';
 import { tagLink } from '../works/work-parts.view.js';
@@ -26,7 +25,6 @@ export class HomeController {
     private readonly flags: Flags,
     private readonly inbox: Inbox,
     private readonly listings: WorkListings,
-    private readonly news: NewsReading,
     private readonly totals: SiteTotals,
   ) {}
 
@@ -40,11 +38,11 @@ export class HomeController {
       : [];
     const totals = await this.totals.for(viewer);
     const { headline, welcome } = this.face.now.settings;
-    const news = await this.news.newest(languageCode(currentLanguage()));
+    const news = headlinesView(this.face.now.headlines, languageCode(currentLanguage()));
     return page('home/home', {
       headline,
       welcome,
-      news: news.map(newsEntryView),
+      news,
       hasSide: fandoms.length + news.length > 0,
       title: t('Home'),
       mainClass: 'home-index',

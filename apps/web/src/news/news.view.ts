@@ -1,5 +1,6 @@
 import { may } from '#archive/admins';
 import type { NewsPost } from '#archive/news';
+import type { Face } from '#archive/settings';
 import { type Viewer, asAdmin } from '#archive/users';
 import { t } from '#platform/i18n';
 import { plainTextOf } from '#text';
@@ -17,6 +18,22 @@ export function newsEntryView(post: NewsPost): object {
     opening: plainTextOf(post.content),
     tags: post.tags.map((name) => ({ name, path: withParameter('/news', 'tag', name) })),
   };
+}
+
+/** For the home page, each in the reader's language if it has been translated. */
+export function headlinesView(headlines: Face['headlines'], preferred: string | null | undefined): object[] {
+  return headlines
+    .filter(({ originalId }) => !originalId)
+    .map(
+      (original) =>
+        headlines.find(({ originalId, language }) => originalId === original.id && language === preferred) ?? original,
+    )
+    .map((post) => ({
+      title: post.title,
+      path: paths.news(post),
+      language: post.language,
+      date: blurbDate(post.publishedAt),
+    }));
 }
 
 /** What an admin can do to it. */
