@@ -11,7 +11,8 @@ const server = { deps: { external: [/\/dist\//] } };
 const tally = {
   onTestRunEnd(modules) {
     const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
-    console.log(`${count('passed')} passed, ${count('failed')} failed`);
+    // No test is skipped on purpose, so one that is has had its set-up fail.
+    console.log(`${count('passed')} passed, ${count('failed') + count('skipped')} failed`);
   },
 };
 

@@ -55,7 +55,8 @@ export const site = {
   async logInAsAdmin({ name, password }) {
     const visitor = site.guest();
     await visitor.visit('/admin/login');
-    expect((await visitor.submit('Log in', { 'admin[login]': name, 'admin[password]': password })).path).toBe('/admin');
+    const page = await visitor.submit('Log in', { 'admin[login]': name, 'admin[password]': password });
+    expect([page.status, page.path]).toEqual([200, '/admin']);
     return visitor;
   },
 

@@ -127,6 +127,12 @@ pools:
   });
 });
 
+it('leaves it to the queues to close their idle connections to the pools', () => {
+  const sections = readFileSync(site.folder.path('haproxy/haproxy.cfg'), 'utf8').split(/^listen /m);
+  const pools = sections.filter((section) => section.startsWith('pool-'));
+  expect(new Set(pools.map((pool) => /timeout http-keep-alive (\S+)/.exec(pool)?.[1]))).toEqual(new Set(['1h']));
+});
+
 it('gives readers the processor before search and crawlers', () => {
   const priorities = ['web-people-1', 'mariadb', 'search', 'web-costly-1', 'web-robots-1'].map((name) =>
     getPriority(site.process(name).pid),
