@@ -28,7 +28,8 @@ const switchTo = (percent, ...names) =>
 afterEach(async () => {
   setMaintenanceMode(site.folder, 'off');
   await switchTo(100, ...Object.keys(FLAGS));
-  await expect.poll(() => answers('/works/search')).toEqual([200]);
+  // Each process notices in its own time, and these are served by different pools.
+  for (const path of ['/works/search', '/signup']) await expect.poll(() => answers(path)).toEqual([200]);
 });
 
 describe('a flag', () => {
@@ -56,6 +57,7 @@ describe('a flag', () => {
   it('is no outage to nginx, which would serve its old copy of an entire work', async () => {
     const work = await given.work({ chapters: 2 });
     const [path, member] = [`${work.path}?view_full_work=true`, await site.logInAs(work.creator)];
+    await expect.poll(() => answers(path)).toEqual([200]);
     expect((await site.guest().visit(path)).status).toBe(200);
     await switchTo(0, 'entire-work');
     await expect.poll(() => answers(path)).toEqual([503]);
