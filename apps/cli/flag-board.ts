@@ -1,6 +1,6 @@
 import { setTimeout } from 'node:timers/promises';
-import { type DataFolder, type Site, SetupProblem } from '#platform/config';
-import { Database, migrate, sql } from '#platform/database';
+import { type DataFolder, SetupProblem, type Site } from '#platform/config';
+import { Database, sql } from '#platform/database';
 import {
   DatabaseFlagStore,
   type FlagName,
@@ -11,7 +11,7 @@ import {
   newestOf,
 } from '#platform/flags';
 import { RedisConnections } from '#platform/redis';
-import { type Report, runningSite, withDatabase } from '#stack';
+import { type Report, ensureSchema, runningSite, withDatabase } from '#stack';
 import { requireExisting, say } from './common.js';
 
 /** For the second store, once the first has answered. */
@@ -41,7 +41,7 @@ export class FlagBoard {
     const running = runningSite(folder);
     if (running) return work(new FlagBoard(running, say));
     return withDatabase(requireExisting(folder), say, async (site) => {
-      await migrate(site);
+      await ensureSchema(site, say);
       return work(new FlagBoard(site, say));
     });
   }

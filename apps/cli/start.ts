@@ -6,7 +6,7 @@ import { Indexer, SearchModule } from '#archive/search';
 import { SettingsModule, SiteFace } from '#archive/settings';
 import type { Site } from '#platform/config';
 import { dkimOf } from '#platform/mail';
-import { Stack } from '#stack';
+import { Stack, statusOf } from '#stack';
 import { frontEndFiles } from '../web/src/frame/front-end-files.js';
 import { type SiteOptions, folderOf, say, siteCommand, wholeNumberUpTo } from './common.js';
 import { describeDemoLogins, fillDemo } from './demo/demo.js';
@@ -18,19 +18,27 @@ export function addStart(program: Command): void {
   siteCommand(program, 'start', 'run the whole site in the foreground, until Ctrl-C')
     .option('--port <number>', 'the port that visitors use (default: listen.port, or 3000)', wholeNumberUpTo(65_535))
     .option('--demo', 'fill an empty site with sample works and accounts')
+    .option(
+      '--cluster',
+      'run three Galera nodes and two application hosts on loopback, for drills; the data folder then stays a cluster',
+    )
     .action(start);
 }
 
-async function start(options: SiteOptions & { port?: number; demo?: boolean }): Promise<void> {
+async function start(options: SiteOptions & { port?: number; demo?: boolean; cluster?: boolean }): Promise<void> {
   const interrupt = new AbortController();
   const interrupted = once(interrupt.signal, 'abort').then(() => null);
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => interrupt.abort());
+  // systemd stops a host with SIGTERM. Someone who presses Ctrl-C does not want to wait.
+  let mayTakeItsTime = false;
+  process.prependListener('SIGTERM', () => (mayTakeItsTime = true));
   // The terminal may be gone, and the servers must still be stopped.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
   const stack = new Stack(folderOf(options), say, interrupt.signal);
   const starting = stack.start({
     port: options.port,
+    cluster: options.cluster,
     frontEndFiles: (site) =>
       withApplication(site, [SettingsModule], async (app) => frontEndFiles(site, app.get(SiteFace).now)),
     fillDatabase: async (site) => {
@@ -50,8 +58,11 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean }): 
           `This site has no admin. To make the first, open this within a day:\n  ${site.url}/admin/first?token=${token}`,
         );
       if (!site.settings.mail.smtp) say(`No mail server is set, so mail is written to ${site.folder.path('mail')}.`);
+      const second = statusOf(site.folder).find(({ name }) => name === 'nginx@b');
+      if (second) console.log(`The second front end is on port ${second.port}.`);
       console.log(`Ready: ${site.localUrl}`);
       await interrupted;
+      if (mayTakeItsTime) await stack.handOver();
     }
     say('Stopping…');
   } finally {

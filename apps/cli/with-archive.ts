@@ -1,9 +1,8 @@
 import type { INestApplicationContext, Type } from '@nestjs/common';
 import { openApplication } from '#platform';
-import { type DataFolder, type Site, SetupProblem } from '#platform/config';
-import { migrate } from '#platform/database';
+import { type DataFolder, SetupProblem, type Site } from '#platform/config';
 import { Invalid } from '#platform/rules';
-import { withDatabase } from '#stack';
+import { ensureSchema, withDatabase } from '#stack';
 import { say } from './common.js';
 
 type Work<Result> = (app: INestApplicationContext, site: Site) => Promise<Result>;
@@ -11,7 +10,7 @@ type Work<Result> = (app: INestApplicationContext, site: Site) => Promise<Result
 /** Gives a command the archive's own verbs, whether or not the site is up. */
 export function withArchive<Result>(folder: DataFolder, modules: Type[], work: Work<Result>): Promise<Result> {
   return withDatabase(folder, say, async (site) => {
-    await migrate(site);
+    await ensureSchema(site, say);
     return withApplication(site, modules, work);
   });
 }

@@ -1,3 +1,4 @@
+import type { Site } from '#platform/config';
 import { WORKER_HEARTBEAT_KEY } from '#platform/events';
 import type { RedisConnections } from '#platform/redis';
 
@@ -5,8 +6,8 @@ const INTERVAL = 500;
 const LIFETIME = 5000;
 
 /** Lets the health check tell a worker that is running from one that only exists. */
-export function startHeartbeat(connections: RedisConnections): void {
-  const redis = connections.forRequests('jobs');
+export function startHeartbeat(site: Site, connections: RedisConnections): void {
+  const [redis, key] = [connections.forRequests('jobs'), `${WORKER_HEARTBEAT_KEY}:${site.here.name}`];
   // The connection logs its own errors.
-  setInterval(() => void redis.set(WORKER_HEARTBEAT_KEY, '', 'PX', LIFETIME).catch(() => {}), INTERVAL).unref();
+  setInterval(() => void redis.set(key, '', 'PX', LIFETIME).catch(() => {}), INTERVAL).unref();
 }

@@ -36,12 +36,14 @@ import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/w
 import { openApplication } from '#platform';
 import { PageCache } from '#platform/cache';
 import { Site } from '#platform/config';
-import { type BackgroundWork, EventBacklog, Events } from '#platform/events';
+import { Database, deleteInBatches, sql } from '#platform/database';
+import { type BackgroundWork, EventBacklog, Events, type Schedule } from '#platform/events';
 import { Flags } from '#platform/flags';
 import { MAIL_LANES, MailQueue, MailSender, type MailWriter } from '#platform/mail';
 import { RedisConnections } from '#platform/redis';
 import { Submissions } from '#platform/submissions';
 import { startHeartbeat } from './heartbeat.js';
+import { Leadership } from './leadership.js';
 import { Pauses } from './pauses.js';
 import { Relay } from './relay.js';
 import { Repeater } from './repeater.js';
@@ -108,8 +110,10 @@ const work = [
   WorkPurge,
 ].map((type) => app.get<BackgroundWork & { writers?: MailWriter[] }>(type));
 
-const [redis, flags] = [app.get(RedisConnections), app.get(Flags)];
-startHeartbeat(redis);
+const [db, redis, flags] = [app.get(Database), app.get(RedisConnections), app.get(Flags)];
+// A host without the role still needs a worker for its own files: the logs of counts, and downloads.
+const takesJobs = site.isHere('worker');
+startHeartbeat(site, redis);
 await redis.connect();
 await flags.follow();
 void app.get(SiteFace).follow();
@@ -120,7 +124,7 @@ const relay = new Relay(
   app.get(EventBacklog),
   redis,
   pauses,
-  work.flatMap(({ listeners = [] }) => listeners),
+  takesJobs ? work.flatMap(({ listeners = [] }) => listeners) : [],
 );
 const mail = app.get(MailQueue);
 const writers = work.flatMap((part) => part.writers ?? []);
@@ -134,12 +138,20 @@ const senders = MAIL_LANES.map(
       () => pauses.holdsUp('mail') || (lane === 'bulk' && pauses.holdsUp('mail-bulk')),
     ),
 );
-const repeater = new Repeater(pauses, [
-  { name: 'relay events', everyMilliseconds: site.settings.events.pollInterval, run: () => relay.relayDue() },
-  { name: 'send mail', everyMilliseconds: site.settings.events.pollInterval, run: wakeSenders },
+const leadership = new Leadership(db, site);
+const polling = { runsOn: 'every worker', everyMilliseconds: site.settings.events.pollInterval } as const;
+const schedules: Schedule[] = [
+  { ...polling, name: 'relay events', run: () => relay.relayDue() },
+  { ...polling, name: 'send mail', run: wakeSenders },
+  { name: 'forget old receipts', everyMilliseconds: 600_000, run: forgetOldReceipts },
   { name: 'forget old mail', everyMilliseconds: 3_600_000, run: () => mail.forgetOld() },
-  ...[...work, ...senders].flatMap(({ schedules = [] }) => schedules),
-]);
+  ...[...work, ...senders, leadership].flatMap((part) => part.schedules ?? []),
+];
+const repeater = new Repeater(
+  pauses,
+  leadership,
+  schedules.filter(({ runsOn }) => takesJobs || runsOn === 'every host'),
+);
 repeater.start();
 
 process.once('SIGTERM', () => {
@@ -148,6 +160,10 @@ process.once('SIGTERM', () => {
   void Promise.all([relay, ...senders].map((part) => part.close())).finally(() => process.exit());
 });
 process.send?.('ready');
+
+function forgetOldReceipts(): Promise<void> {
+  return deleteInBatches(db, sql`DELETE FROM write_receipts WHERE createdAt < NOW() - INTERVAL 1 HOUR`, 1000);
+}
 
 async function wakeSenders(): Promise<void> {
   const lanes = await mail.lanesWithMailDue();

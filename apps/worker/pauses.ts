@@ -2,11 +2,11 @@ import { setTimeout } from 'node:timers/promises';
 import type { Site } from '#platform/config';
 import type { JobQueue } from '#platform/events';
 import { type Flags, jobQueueFlag } from '#platform/flags';
-import { maintenanceMode } from '#platform/maintenance';
+import { isDiskFull, maintenanceMode } from '#platform/maintenance';
 
 const CHECK_INTERVAL = 100;
 
-/** Maintenance holds up all of the worker's work, and a flag holds up one queue's. What is under way finishes. */
+/** Maintenance or a full disk holds up all of the worker's work, and a flag holds up one queue's. What is under way finishes. */
 export class Pauses {
   private readonly stopping = new AbortController();
 
@@ -16,7 +16,8 @@ export class Pauses {
   ) {}
 
   holdsUp(queue?: JobQueue): boolean {
-    return maintenanceMode(this.site.folder) === 'on' || (queue !== undefined && !this.flags.isOn(jobQueueFlag(queue)));
+    if (maintenanceMode(this.site.folder) === 'on' || isDiskFull(this.site)) return true;
+    return queue !== undefined && !this.flags.isOn(jobQueueFlag(queue));
   }
 
   async waitOut(queue?: JobQueue): Promise<void> {

@@ -6,6 +6,7 @@ import {
   LOW_PRIORITY_QUEUES,
   type Listener,
   type PendingEvent,
+  isKnownEvent,
 } from '#platform/events';
 import { log } from '#platform/logging';
 import type { RedisConnections } from '#platform/redis';
@@ -57,7 +58,8 @@ export class Relay {
   async relayDue(): Promise<void> {
     let due: PendingEvent[];
     do {
-      due = await this.events.takeDue(BATCH_SIZE);
+      // One that a newer release has recorded falls due again, until a worker of that release takes it.
+      due = (await this.events.takeDue(BATCH_SIZE)).filter(({ name }) => isKnownEvent(name));
       for (const queue of this.queues) {
         const events = due.filter((event) => this.waitingQueues(event).includes(queue.name));
         // BullMQ ignores a job whose id it already holds.
@@ -78,6 +80,7 @@ export class Relay {
   }
 
   private async perform({ data: event }: Job<PendingEvent>, queueName: JobQueue): Promise<void> {
+    if (!isKnownEvent(event.name)) return;
     await this.pauses.waitOut(queueName);
     const listeners = this.listenersOf(event);
     for (const listener of listeners.filter(({ queue }) => queue === queueName))

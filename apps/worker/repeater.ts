@@ -1,9 +1,11 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Schedule } from '#platform/events';
 import { logOutage } from '#platform/logging';
+import { Leadership } from './leadership.js';
 import type { Pauses } from './pauses.js';
 
 const PAUSE_AFTER_FAILURE = 1000;
+const LEADER_CHECK_INTERVAL = 500;
 
 /** Runs each schedule at once, and again an interval after it finishes. */
 export class Repeater {
@@ -11,6 +13,7 @@ export class Repeater {
 
   constructor(
     private readonly pauses: Pauses,
+    private readonly leadership: Leadership,
     private readonly schedules: Schedule[],
   ) {}
 
@@ -26,8 +29,9 @@ export class Repeater {
     while (!this.stopped) {
       try {
         await this.pauses.waitOut();
-        await schedule.run();
-        await setTimeout(schedule.everyMilliseconds);
+        const isOurs = schedule.runsOn !== undefined || this.leadership.isOurs;
+        if (isOurs) await schedule.run();
+        await setTimeout(isOurs ? schedule.everyMilliseconds : LEADER_CHECK_INTERVAL);
       } catch (err) {
         if (!this.stopped) logOutage(err, `The schedule "${schedule.name}" failed, and will be tried again`);
         await setTimeout(PAUSE_AFTER_FAILURE);

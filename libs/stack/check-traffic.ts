@@ -24,7 +24,8 @@ export async function checkTraffic(
   const listen = { ...settings.listen, host: '127.0.0.1', privatePorts: undefined };
   const { first, claim } = await claimPrivatePorts({ ...settings, listen });
   try {
-    const site = new Site(folder, { ...settings, listen }, { port: first, firstPrivatePort: first });
+    const alone = { ...settings, listen, tls: {}, cluster: { drainTime: 0 } };
+    const site = new Site(folder, alone, { port: first, firstPrivatePort: first });
     useLanguage(site);
     await checkPlan(site, planFor(site, traffic), filesFor(site));
     return traffic;

@@ -1,8 +1,13 @@
 export { checkTraffic } from './check-traffic.js';
+export { repeat } from './chores.js';
+export { MARIADB_PROGRAMS } from './database/mariadb.js';
+export { nodeStates } from './database/galera-state.js';
+export { ensureSchema, migrateLive } from './database/schema.js';
 export type { FrontEndFiles, StaticError } from './front-end/plan.js';
 export { ensureTypst } from './install/converters.js';
 export { installMissing } from './install/debian-packages.js';
 export { ensureOpenSearch } from './install/opensearch.js';
+export { Alerts } from './monitor/alerts.js';
 export { type Readings, takeReadings } from './monitor/readings.js';
 export * from './running.js';
 export { type Report, Stack } from './stack.js';

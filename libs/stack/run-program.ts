@@ -4,13 +4,14 @@ import { SetupProblem } from '#platform/config';
 
 export type Command = [program: string, ...args: string[]];
 
-/** Runs a program to its end, and fails with the last of what it printed. */
+/** Runs a program to its end and returns what it printed, or fails with the last of that. */
 export async function runProgram(
   [program, ...args]: Command,
   options: { cwd?: string; signal?: AbortSignal } = {},
-): Promise<void> {
+): Promise<string> {
   try {
-    await promisify(execFile)(program, args, { ...options, maxBuffer: Infinity });
+    const { stdout, stderr } = await promisify(execFile)(program, args, { ...options, maxBuffer: Infinity });
+    return stdout + stderr;
   } catch (error) {
     options.signal?.throwIfAborted();
     const { stdout = '', stderr = '', message } = error as Error & { stdout?: string; stderr?: string };

@@ -1,11 +1,12 @@
 import { setTimeout } from 'node:timers/promises';
-import { type DataFolder, Site, readSettings } from '#platform/config';
+import type { DataFolder, Site } from '#platform/config';
 import { prepareDataFolder } from './data-folder.js';
+import { databasePrograms, startDatabase } from './database/start-database.js';
 import { installMissing } from './install/debian-packages.js';
-import { MARIADB_PROGRAMS, mariadbServer } from './servers/mariadb.js';
+import { placeSite } from './place-site.js';
 import type { Report } from './stack.js';
 import { runningSite } from './status.js';
-import { claimFolder, claimPrivatePorts } from './supervision/claims.js';
+import { claimFolder } from './supervision/claims.js';
 import { ServiceUser } from './supervision/service-user.js';
 import { Supervisor } from './supervision/supervisor.js';
 
@@ -32,19 +33,14 @@ async function withOwnDatabase<Result>(
   say: Report,
   work: (site: Site) => Promise<Result>,
 ): Promise<Result> {
-  const settings = readSettings(folder);
-  await Supervisor.stopLeftovers(folder);
-  const ports = await claimPrivatePorts(settings);
-  const site = new Site(folder, settings, { port: settings.listen.port, firstPrivatePort: ports.first });
+  const { site, claim } = await placeSite(folder);
   const supervisor = new Supervisor(site, say);
   try {
-    if (!settings.servers.mariadb) {
-      await installMissing([...MARIADB_PROGRAMS], say);
-      await supervisor.start(await mariadbServer({ site, user: await ServiceUser.for(folder, []) }));
-    }
+    await installMissing(databasePrograms(site), say);
+    await startDatabase({ site, user: await ServiceUser.for(folder, []) }, supervisor);
     return await work(site);
   } finally {
     await supervisor.stop();
-    ports.claim.close();
+    claim.close();
   }
 }

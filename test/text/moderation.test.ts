@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { History } from '#stack/running';
+import { History, historyFrom } from '#stack/running';
 import { cleanHtml, listedPhraseIn, mailboxOf, slugOf, undottedMailboxOf, withMediaAsLinks } from '#text';
 
 const rules = { siteUrl: 'https://archive.example', classes: true, media: { frameHosts: ['player.example'] } };
@@ -64,7 +64,7 @@ it('sums requests by period and class, and forgets them after a day', () => {
   for (let count = 0; count < 100; count++)
     history.count({ urlClass: 'reading', seconds: count < 94 ? 0.004 : 0.3, refusal: null }, 10 * minute);
   history.count({ urlClass: 'search', seconds: 999, refusal: 'queue-full' }, 11 * minute);
-  const { periods, classes } = history.over(3, 1, 'search', 11 * minute);
+  const { periods, classes } = historyFrom([history.tallies(3, 1, 'search', 11 * minute)]);
   expect(periods.map(({ requests, refused }) => [requests, refused])).toEqual([
     [0, 0],
     [0, 0],
@@ -72,5 +72,5 @@ it('sums requests by period and class, and forgets them after a day', () => {
   ]);
   expect(classes[0]).toEqual({ name: 'reading', requests: 100, refused: 0, median: 5, p95: 500 });
   history.count({ urlClass: 'reading', seconds: 0, refusal: null }, 1450 * minute);
-  expect(history.over(1, 2000, null, 1450 * minute).periods[0].requests).toBe(2);
+  expect(historyFrom([history.tallies(1, 2000, null, 1450 * minute)]).periods[0].requests).toBe(2);
 });

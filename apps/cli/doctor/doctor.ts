@@ -3,8 +3,9 @@ import { type DataFolder, SetupProblem, readSettings } from '#platform/config';
 import { runningSite, takeReadings } from '#stack';
 import { type SiteOptions, existingFolderOf, printJson, printTable, requireExisting, siteCommand } from '../common.js';
 import { type Finding, ok, problem } from './finding.js';
-import { diskFinding, flagsFinding, mailFinding, maintenanceFinding, trafficFinding } from './setup-findings.js';
 import { backlogFindings, queueFindings, serverFindings } from './server-findings.js';
+import { flagsFinding, mailFinding, maintenanceFinding, trafficFinding } from './setup-findings.js';
+import { diskFinding, upkeepFindings } from './upkeep-findings.js';
 
 export function addDoctor(program: Command): void {
   siteCommand(program, 'doctor', 'ask every server how it is, and say what to do about each problem')
@@ -29,15 +30,20 @@ async function examine(folder: DataFolder): Promise<Finding[]> {
   }
 
   const site = runningSite(folder);
-  const setup = [await trafficFinding(folder, site), maintenanceFinding(folder), diskFinding(folder)];
+  const setup = [await trafficFinding(folder, site), maintenanceFinding(folder)];
   if (!site)
-    return [problem('site', 'It is not running, or is still starting. Start it with: keepsake start'), ...setup];
+    return [
+      problem('site', 'It is not running, or is still starting. Start it with: keepsake start'),
+      ...setup,
+      diskFinding(folder),
+    ];
 
   const [readings, flags] = await Promise.all([takeReadings(site), flagsFinding(site)]);
   return [
     ...serverFindings(site, readings),
     ...queueFindings(readings),
     ...backlogFindings(readings),
+    ...upkeepFindings(site, readings),
     flags,
     ...setup,
     mailFinding(site),

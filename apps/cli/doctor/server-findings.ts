@@ -21,8 +21,13 @@ export function serverFindings(site: Site, { answering }: Readings): Finding[] {
   return Object.entries(answering).map(([name, answers]) => {
     if (answers) return ok(name, 'It answers.');
     const effect = name.startsWith('web-') ? effectOnPool(name, answering) : EFFECT_OF_LOSING[name];
+    const [server, host = site.here.name] = name.split('@');
     const { pid, state } = processes.find((process) => process.name === name) ?? {};
-    const log = `See ${site.folder.path('logs', `${name}.log`)}.`;
+    const log = site.isCluster
+      ? `See logs/${server}.log in the data folder of the host ${host}.`
+      : `See ${site.folder.path('logs', `${name}.log`)}.`;
+    if (site.isCluster && !state)
+      return problem(name, `It does not answer. ${server === 'host' ? 'See whether keepsake start runs there.' : log}`);
     const advice =
       state === 'external'
         ? 'It is a server of your own, named in keepsake.yml.'
@@ -34,7 +39,7 @@ export function serverFindings(site: Site, { answering }: Readings): Finding[] {
 }
 
 function effectOnPool(process: string, answering: Readings['answering']): string {
-  const poolOf = (name: string): string => name.replace(/-\d+$/, '');
+  const poolOf = (name: string): string => name.replace(/-\d+(?:@.*)?$/, '');
   return Object.keys(answering).some((name) => answering[name] && poolOf(name) === poolOf(process))
     ? 'The others in its pool take its requests.'
     : 'Its pool has no other, so every queue that uses the pool gives a 503.';

@@ -1,4 +1,3 @@
-import { statfsSync } from 'node:fs';
 import type { DataFolder, Site } from '#platform/config';
 import { maintenanceMode } from '#platform/maintenance';
 import { type Traffic, readTraffic } from '#platform/traffic';
@@ -7,8 +6,6 @@ import { FlagBoard } from '../flag-board.js';
 import { describeFlag } from '../flags.js';
 import { MAINTENANCE_TEXT } from '../maintenance.js';
 import { type Finding, note, ok, problem } from './finding.js';
-
-const GIGABYTE = 2 ** 30;
 
 export async function trafficFinding(folder: DataFolder, site: Site | null): Promise<Finding> {
   try {
@@ -47,14 +44,6 @@ export async function flagsFinding(site: Site): Promise<Finding> {
 export function maintenanceFinding(folder: DataFolder): Finding {
   const mode = maintenanceMode(folder);
   return (mode === 'off' ? ok : note)('maintenance', MAINTENANCE_TEXT[mode]);
-}
-
-export function diskFinding(folder: DataFolder): Finding {
-  const { bavail, bsize } = statfsSync(folder.root);
-  const free = `${((bavail * bsize) / GIGABYTE).toFixed(1)} GB is free.`;
-  return bavail * bsize < GIGABYTE / 2
-    ? problem('disk', `Only ${free} MariaDB stops when the disk is full.`)
-    : ok('disk', free);
 }
 
 export function mailFinding({ settings, folder }: Site): Finding {

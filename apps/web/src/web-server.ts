@@ -8,6 +8,7 @@ import { PlatformModule } from '#platform';
 import type { Site } from '#platform/config';
 import { inLanguage } from '#platform/i18n';
 import { measureCost } from '#platform/logging';
+import { isDraining } from '#platform/maintenance';
 import { plainErrorPage } from './frame/error-pages.js';
 import { securityHeaders } from './http/security-headers.js';
 import { beginVisit, visitOf } from './http/visit.js';
@@ -42,7 +43,10 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
   const headers = new Map(Object.entries(securityHeaders(site)));
   return createServer({ keepAliveTimeout: KEEP_ALIVE, maxHeaderSize: 65_536 }, (request, response) => {
     // HAProxy's check. Whatever comes through nginx has a class.
-    if (request.url === '/alive' && !request.headers['x-url-class']) return void response.end();
+    if (request.url === '/alive' && !request.headers['x-url-class']) {
+      const isFromAnotherHost = 'x-keepsake-gate' in request.headers;
+      return void response.writeHead(isFromAnotherHost && isDraining(site.folder) ? 404 : 200).end();
+    }
     response.setHeaders(headers);
     measureCost((cost) => {
       beginVisit(request, cost).then(

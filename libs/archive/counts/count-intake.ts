@@ -20,7 +20,12 @@ const LAST_LINE_DELAY = 500;
 @Injectable()
 export class CountIntake implements BackgroundWork {
   readonly schedules = [
-    { name: 'take in counts', everyMilliseconds: this.site.settings.counts.interval, run: () => this.takeIn() },
+    {
+      name: 'take in counts',
+      runsOn: 'every host' as const,
+      everyMilliseconds: this.site.settings.counts.interval,
+      run: () => this.takeIn(),
+    },
   ];
   private readonly folder = this.site.folder.path('counts');
 

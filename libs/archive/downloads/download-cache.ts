@@ -4,15 +4,18 @@ import { join } from 'node:path';
 import { Injectable } from '@nestjs/common';
 import { seriesChanged } from '#archive/series';
 import { workConcealed } from '#archive/works';
-import { Site, buildId, megabytesIn } from '#platform/config';
+import { Site, buildId, bytesIn } from '#platform/config';
 import { Database, sql } from '#platform/database';
-import { type BackgroundWork, listen } from '#platform/events';
+import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
+import { tellHosts } from '#platform/hosts';
 import { t } from '#platform/i18n';
 import { Unavailable } from '#platform/rules';
 
 const MAX_BEING_MADE = 6;
 const KEPT_UNUSED = 30 * 86_400_000;
 const SCRATCH = 'making-';
+
+const downloadsOutdated = defineEvent<{ folders: string[] }>('downloads.outdated');
 
 export interface CacheEntry {
   /** One work's or one series'. */
@@ -28,13 +31,19 @@ export interface CacheEntry {
 export class DownloadCache implements BackgroundWork {
   readonly listeners = [
     listen(workConcealed, 'purge', ({ workId }) => this.forgetWork(workId)),
-    listen(seriesChanged, 'purge', ({ seriesId }) => this.forget(`series-${seriesId}`)),
+    listen(seriesChanged, 'purge', ({ seriesId }) => this.forgetEverywhere([`series-${seriesId}`])),
+    listen(downloadsOutdated, 'page-cache', async ({ folders }) => {
+      await tellHosts(this.site, this.site.hostsThatAre('web'), 'forgetDownloads', [folders]);
+    }),
   ];
-  readonly schedules = [{ name: 'prune downloads', everyMilliseconds: 600_000, run: () => this.prune() }];
+  readonly schedules = [
+    { name: 'prune downloads', runsOn: 'every host' as const, everyMilliseconds: 600_000, run: () => this.prune() },
+  ];
   private readonly beingMade = new Map<string, Promise<void>>();
 
   constructor(
     private readonly db: Database,
+    private readonly events: Events,
     private readonly site: Site,
   ) {}
 
@@ -81,9 +90,14 @@ export class DownloadCache implements BackgroundWork {
   }
 
   private async forgetWork(workId: number): Promise<void> {
-    await this.forget(`work-${workId}`);
-    for (const id of await sql`SELECT seriesId AS id FROM series_works WHERE workId = ${workId}`.ids(this.db.read))
-      await this.forget(`series-${id}`);
+    const seriesIds = await sql`SELECT seriesId AS id FROM series_works WHERE workId = ${workId}`.ids(this.db.read);
+    await this.forgetEverywhere([`work-${workId}`, ...seriesIds.map((id) => `series-${id}`)]);
+  }
+
+  /** By an event of its own, so that a host that is down holds up nothing else. */
+  private async forgetEverywhere(folders: string[]): Promise<void> {
+    if (this.site.isCluster) await this.db.transaction((tx) => this.events.record(tx, downloadsOutdated, { folders }));
+    for (const folder of folders) await this.forget(folder);
   }
 
   /** Keeps the most recently used that fit. */
@@ -96,7 +110,7 @@ export class DownloadCache implements BackgroundWork {
       folders.push({ name, size, unused: Date.now() - Math.max(...facts.map((file) => file?.mtimeMs ?? 0)) });
     }
     const { cacheSize, timeout } = this.site.settings.downloads;
-    let room = megabytesIn(cacheSize) * 2 ** 20;
+    let room = bytesIn(cacheSize);
     for (const { name, size, unused } of folders.sort((a, b) => a.unused - b.unused)) {
       const isSpare = name.startsWith(SCRATCH)
         ? unused > timeout * MAX_BEING_MADE

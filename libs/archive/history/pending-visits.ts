@@ -4,7 +4,7 @@ import { type Member, prefers } from '#archive/users';
 import { Site } from '#platform/config';
 import { Database, type Transaction, inBatches, sql } from '#platform/database';
 import type { BackgroundWork } from '#platform/events';
-import { maintenanceMode } from '#platform/maintenance';
+import { isDiskFull, maintenanceMode } from '#platform/maintenance';
 import { RedisConnections } from '#platform/redis';
 import { type Note, type Reading, withNote } from './notes.js';
 
@@ -43,7 +43,7 @@ export class PendingVisits implements BackgroundWork {
 
   /** Before a member sees or changes their history, so that an erased visit does not come back. */
   async storeFor(member: Member): Promise<void> {
-    if (maintenanceMode(this.site.folder) !== 'off') return;
+    if (maintenanceMode(this.site.folder) !== 'off' || isDiskFull(this.site)) return;
     await this.store(await this.take([member.id]).catch(() => new Map<number, string[]>()));
   }
 

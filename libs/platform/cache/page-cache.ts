@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Site } from '#platform/config';
+import { Site, type SiteHost } from '#platform/config';
 import { Database, type Transaction } from '#platform/database';
 import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
 
@@ -25,7 +25,14 @@ export class PageCache implements BackgroundWork {
   }
 
   private async putMarker(workId: number): Promise<void> {
-    const url = `http://127.0.0.1:${this.site.ports.nginxPrivate}/${workId}`;
+    const putting = this.site.hostsThatAre('front-end').map((host) => this.putMarkerOn(host, workId));
+    // One front end that is down must not cut short the wait for the others.
+    await Promise.allSettled(putting);
+    await Promise.all(putting);
+  }
+
+  private async putMarkerOn({ address, ports }: SiteHost, workId: number): Promise<void> {
+    const url = `http://${address}:${ports.nginxPrivate}/${workId}`;
     const response = await fetch(url, { method: 'PUT', body: '', signal: AbortSignal.timeout(MARKER_DEADLINE) });
     await response.body?.cancel();
     if (!response.ok) throw Object.assign(new Error('nginx refused a marker.'), { code: response.status });

@@ -17,6 +17,12 @@ export interface PrivatePorts {
   web: number;
   /** The first of 50: the application's ways to search, HAProxy's status, then the queues. */
   haproxy: number;
+  /** The proxy before Galera. */
+  databaseWrites: number;
+  databaseReads: number;
+  /** In a cluster, where other front ends reach this host's pools, and where other hosts reach its controls. */
+  gate: number;
+  controls: number;
 }
 
 export function privatePortsFrom(first: number): PrivatePorts {
@@ -31,5 +37,9 @@ export function privatePortsFrom(first: number): PrivatePorts {
     nginxPrivate: first + 9,
     web: first + 10,
     haproxy: first + 50,
+    databaseWrites: first + 53,
+    databaseReads: first + 54,
+    gate: first + 55,
+    controls: first + 56,
   };
 }

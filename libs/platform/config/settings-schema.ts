@@ -4,6 +4,9 @@ import { duration, wholeNumber, yesOrNo } from './values.js';
 export const REDIS_NAMES = ['jobs', 'flags', 'limits', 'activity'] as const;
 export type RedisName = (typeof REDIS_NAMES)[number];
 
+export const HOST_ROLES = ['front-end', 'web', 'worker'] as const;
+export type HostRole = (typeof HOST_ROLES)[number];
+
 const FRAME_HOSTS = [
   'www.youtube.com',
   'youtube.com',
@@ -16,7 +19,7 @@ const FRAME_HOSTS = [
   'audio.com',
 ];
 
-const listOf = (item: z.ZodType<string>): z.ZodType<string[]> =>
+const listOf = <Item extends string>(item: z.ZodType<Item>): z.ZodType<Item[]> =>
   z.preprocess((value) => (typeof value === 'string' ? value.split(/[\s,]+/).filter(Boolean) : value), z.array(item));
 const url = (protocol: RegExp, example: string): z.ZodURL =>
   z.url({ protocol, hostname: /./, error: `expected an address such as ${example}` });
@@ -32,7 +35,19 @@ const listenAddress = z
   .union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0')
   .default('127.0.0.1');
 const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
+const databaseUrl = url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake').optional();
 const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);
+
+const NOT_A_HOST_NAME = 'expected a name of letters, digits, dots and hyphens';
+const hostName = z.coerce.string().regex(/^[\w.-]{1,64}$/, NOT_A_HOST_NAME);
+const clusterHost = z.strictObject(
+  {
+    address: z.ipv4('expected the host’s IPv4 address on the private network, such as 10.0.0.5'),
+    roles: listOf(z.enum(HOST_ROLES, `expected any of: ${HOST_ROLES.join(', ')}`)).default([...HOST_ROLES]),
+    privatePorts: wholeNumber(1024, 65_400).default(20_000),
+  },
+  'expected its address under it, indented',
+);
 
 /** Every setting in keepsake.yml, with its default. docs/settings.md explains them. */
 export const settingsSchema = z.strictObject({
@@ -54,9 +69,23 @@ export const settingsSchema = z.strictObject({
     ).default([]),
     privatePorts: wholeNumber(1024, 65_400).optional(),
   }),
+  tls: section({
+    certificate: z.string().optional(),
+    key: z.string().optional(),
+    redirectPort: wholeNumber(1, 65_535).optional(),
+    challenges: z.string().optional(),
+  }),
+  cluster: section({
+    host: hostName.optional(),
+    hosts: z.record(hostName, clusterHost, 'expected named hosts under it, indented').optional(),
+    drainTime: duration.prefault('5s'),
+  }),
   servers: section({
-    mariadb: url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake').optional(),
+    mariadb: databaseUrl,
+    galera: listOf(hostAndPort).optional(),
     search: url(/^https?$/, 'http://host:9200').optional(),
+    searchNodes: listOf(hostAndPort).optional(),
+    sentinels: listOf(hostAndPort).optional(),
     memcached: listOf(hostAndPort).optional(),
     redis: section({ jobs: redisUrl, flags: redisUrl, limits: redisUrl, activity: redisUrl }),
     haproxy: hostAndPort.optional(),
@@ -66,6 +95,9 @@ export const settingsSchema = z.strictObject({
     memory: size.default('128m'),
     statementTimeout: duration.prefault('10s'),
     downAfter: duration.prefault('2s'),
+    failoverWait: duration.prefault('20s'),
+    logSize: size.default('2g'),
+    onlineChangeFrom: wholeNumber(0, 1_000_000_000).default(10_000),
   }),
   search: section({
     memory: size.default('512m'),
@@ -74,6 +106,7 @@ export const settingsSchema = z.strictObject({
       .string()
       .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')
       .default('keepsake'),
+    shards: wholeNumber(1, 100).default(1),
     checkInterval: duration.prefault('5s'),
     downAfter: duration.prefault('1.2s'),
     figuresInterval: duration.prefault('15m'),
@@ -128,6 +161,28 @@ export const settingsSchema = z.strictObject({
   outbound: section({
     timeout: duration.prefault('60s'),
     allow: listOf(z.union([z.cidrv4(), z.cidrv6()], 'expected a range, such as 10.0.0.0/8')).default([]),
+  }),
+  disk: section({ reserve: size.default('64m'), low: size.default('2g'), logSize: size.default('10m') }),
+  backup: section({
+    to: z.string().optional(),
+    every: duration.prefault('1d'),
+    interval: duration.prefault('5s'),
+    keepFor: duration.prefault('30d'),
+    mariadb: databaseUrl,
+    s3: section({
+      endpoint: url(/^https?$/, 'https://s3.example').optional(),
+      region: z.string().default('us-east-1'),
+      accessKey: z.coerce.string().optional(),
+      secretKey: z.coerce.string().optional(),
+    }),
+  }),
+  alerts: section({
+    mail: listOf(z.email('expected an email address')).default([]),
+    webhook: url(/^https?$/, 'https://chat.example/hooks/secret').optional(),
+    interval: duration.prefault('30s'),
+    repeat: duration.prefault('6h'),
+    stuckAfter: duration.prefault('30m'),
+    certificates: listOf(z.string()).default([]),
   }),
   diagnostics: section({ costHeader: yesOrNo.default(false) }),
 });

@@ -2,9 +2,10 @@ import { isIPv6 } from 'node:net';
 import { DataFolder } from './folders.js';
 import { type PrivatePorts, privatePortsFrom } from './private-ports.js';
 import { type Secrets, readSecrets } from './secrets.js';
-import type { RedisName } from './settings-schema.js';
+import { HOST_ROLES, type HostRole, type RedisName } from './settings-schema.js';
 import type { Settings } from './settings.js';
 import { SetupProblem } from './setup-problem.js';
+import { hostAndPortIn } from './values.js';
 
 /** The two things about a site that are decided when it starts. */
 export interface SiteAddress {
@@ -12,10 +13,21 @@ export interface SiteAddress {
   firstPrivatePort: number;
 }
 
+/** A machine that runs `keepsake start`. A site that is no cluster has one, with every role. */
+export interface SiteHost {
+  name: string;
+  address: string;
+  roles: readonly HostRole[];
+  ports: PrivatePorts;
+}
+
 /** One site: its folder, its settings, and where its servers are, whether private or named in the settings. */
 export class Site {
   readonly secrets: Secrets;
   readonly ports: PrivatePorts;
+  readonly hosts: SiteHost[];
+  /** The host that this process runs on. */
+  readonly here: SiteHost;
   /** The one in keepsake.yml, unless an admin has chosen another. */
   name: string;
 
@@ -27,6 +39,32 @@ export class Site {
     this.name = settings.site.name;
     this.secrets = readSecrets(folder);
     this.ports = privatePortsFrom(address.firstPrivatePort);
+    const { host = 'local', hosts } = settings.cluster;
+    this.hosts = hosts
+      ? Object.entries(hosts).map(([name, { address, roles, privatePorts }]) => ({
+          name,
+          address,
+          roles,
+          ports: privatePortsFrom(privatePorts),
+        }))
+      : [{ name: host, address: '127.0.0.1', roles: HOST_ROLES, ports: this.ports }];
+    this.here = this.hosts.find(({ name }) => name === host)!;
+  }
+
+  get isCluster(): boolean {
+    return this.hosts.length > 1;
+  }
+
+  get otherHosts(): SiteHost[] {
+    return this.hosts.filter((host) => host !== this.here);
+  }
+
+  hostsThatAre(role: HostRole): SiteHost[] {
+    return this.hosts.filter(({ roles }) => roles.includes(role));
+  }
+
+  isHere(role: HostRole): boolean {
+    return this.here.roles.includes(role);
   }
 
   /** How the web processes and the worker find the site that started them. */
@@ -46,7 +84,9 @@ export class Site {
 
   /** Where nginx can be reached from this machine. */
   get localUrl(): string {
-    return this.settings.servers.nginx ?? urlOfListener(this.settings.listen.host, this.address.port);
+    const { servers, listen, tls, site } = this.settings;
+    // A certificate is good only for the site's name.
+    return servers.nginx ?? (tls.certificate ? site.url! : urlOfListener(listen.host, this.address.port));
   }
 
   /** The address that visitors use, for links in mail. It never comes from a request. */
@@ -64,14 +104,21 @@ export class Site {
   }
 
   get databaseUrl(): string {
-    return (
-      this.settings.servers.mariadb ??
-      `mysql://keepsake:${this.secrets.mariadb}@127.0.0.1:${this.ports.mariadb}/keepsake`
-    );
+    return this.databaseUrlThrough(this.ports.databaseWrites);
+  }
+
+  get databaseReadUrl(): string {
+    return this.databaseUrlThrough(this.ports.databaseReads);
   }
 
   get searchServerUrl(): URL {
     return new URL(this.settings.servers.search ?? `http://127.0.0.1:${this.ports.search}`);
+  }
+
+  get searchNodes(): { host: string; port: number }[] {
+    const { hostname, port, protocol } = this.searchServerUrl;
+    const first = { host: hostname, port: Number(port || (protocol === 'https:' ? 443 : 80)) };
+    return [first, ...(this.settings.servers.searchNodes ?? []).map(hostAndPortIn)];
   }
 
   get memcachedAddresses(): string[] {
@@ -85,6 +132,14 @@ export class Site {
 
   redisUrl(name: RedisName): string {
     return this.settings.servers.redis[name] ?? `redis://:${this.secrets.redis}@127.0.0.1:${this.ports.redis[name]}`;
+  }
+
+  private databaseUrlThrough(proxyPort: number): string {
+    const { mariadb, galera } = this.settings.servers;
+    const url = new URL(mariadb ?? `mysql://keepsake:${this.secrets.mariadb}@127.0.0.1:${this.ports.mariadb}/keepsake`);
+    url.protocol = 'mysql:';
+    if (galera) url.host = `127.0.0.1:${proxyPort}`;
+    return url.href;
   }
 }
 

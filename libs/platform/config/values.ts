@@ -24,6 +24,16 @@ export const duration = z
   })
   .refine((milliseconds) => milliseconds > 0, 'expected a length of time above zero');
 
+/** Of an address such as `10.0.0.5:3306`. */
+export function hostAndPortIn(address: string): { host: string; port: number } {
+  const [host = '', port] = address.split(':');
+  return { host, port: Number(port) };
+}
+
+export function bytesIn(size: string): number {
+  return megabytesIn(size) * 2 ** 20;
+}
+
 /** Of a size such as `512m` or `4g`. */
 export function megabytesIn(size: string): number {
   return Number.parseInt(size) * (size.endsWith('g') ? 1024 : 1);

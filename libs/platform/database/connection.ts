@@ -1,8 +1,9 @@
-import type { TypeCastField, TypeCastNext } from 'mysql2';
-import { AbstractLogger, DataSource, type DataSourceOptions } from 'typeorm';
+import type { Pool, PoolConnection, TypeCastField, TypeCastNext } from 'mysql2';
+import { AbstractLogger, DataSource, type DataSourceOptions, type QueryRunner } from 'typeorm';
 import { spend } from '#platform/logging';
 
 type Extras = Pick<DataSourceOptions, 'entities' | 'migrations'>;
+type Query = (statement: string, values?: unknown[], isStructured?: boolean) => Promise<unknown>;
 
 export function dataSourceFor(url: string, extras: Extras): DataSource {
   return new DataSource({
@@ -21,6 +22,30 @@ export function dataSourceFor(url: string, extras: Extras): DataSource {
     extra: { typeCast },
     ...extras,
   });
+}
+
+/** Set per connection, so that it also holds on a server that we did not configure. */
+export async function setOnEveryConnection(source: DataSource, variables: string[]): Promise<void> {
+  const statement = `SET ${variables.join(', ')}`;
+  // TypeORM has opened one connection by now, and offers no hook for those to come.
+  await source.query(statement);
+  const { pool } = source.driver as unknown as { pool: Pool };
+  pool.on('connection', (connection) => connection.query(statement, (error) => error && connection.destroy()));
+}
+
+/** Sends every statement of `source` through `wrap`, since TypeORM has no hook that can change or repeat one. */
+export function wrapQueries(source: DataSource, wrap: (query: Query, open: () => QueryRunner) => Query): void {
+  const open = source.createQueryRunner.bind(source);
+  source.createQueryRunner = () => {
+    const runner = open();
+    return Object.assign(runner, { query: wrap(runner.query.bind(runner) as Query, open) });
+  };
+}
+
+/** Closes a runner's connection, so that it does not go back to the pool. */
+export async function hangUp(runner: QueryRunner): Promise<void> {
+  const connection = (await runner.connect().catch(() => null)) as PoolConnection | null;
+  connection?.destroy();
 }
 
 /** Gives plain SQL the same booleans as entities have. */

@@ -1,21 +1,54 @@
-import { type Site, SetupProblem, projectPath } from '#platform/config';
 import { readdirSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { dataSourceFor } from './connection.js';
+import { type DataSource, MigrationExecutor } from 'typeorm';
+import { type Site, SetupProblem, projectPath } from '#platform/config';
+import { dataSourceFor, wrapQueries } from './connection.js';
+import { hasErrno } from './failures.js';
 
-/** Runs the migrations that the database has not had, and returns their names. */
-export async function migrate(site: Site): Promise<string[]> {
-  const source = dataSourceFor(site.databaseUrl, { migrations: await loadMigrations() });
-  await source.initialize().catch((error: Error) => {
-    throw new SetupProblem(`Could not open the database at ${new URL(site.databaseUrl).host}: ${error.message}`);
-  });
-  try {
+const NOT_INSTANT = [1845, 1846];
+const ALTER = /^\s*ALTER TABLE `?(\w+)`?\s+(.*?)(?:,\s*ALGORITHM\s*=\s*\w+)?\s*$/is;
+
+/** Changes a large table while it is in use. `change` is what follows `ALTER TABLE name`. */
+export type OnlineChange = (table: string, change: string) => Promise<void>;
+
+/**
+ * Runs the migrations that the database has not had, and returns their names. A migration writes a plain ALTER TABLE.
+ * It is made instant if it can be, since in Galera every write waits for it. If not, a large table goes to `changeOnline`.
+ */
+export function migrate(site: Site, changeOnline?: OnlineChange): Promise<string[]> {
+  return withMigrations(site, async (source) => {
+    wrapQueries(source, (query) => async (statement, ...rest) => {
+      const [, table, change] = ALTER.exec(statement) ?? [];
+      if (!table || !change) return query(statement, ...rest);
+      try {
+        return await query(`ALTER TABLE ${table} ${change}, ALGORITHM = INSTANT`);
+      } catch (error) {
+        if (!hasErrno(error, ...NOT_INSTANT)) throw error;
+      }
+      const large = (await query(
+        `SELECT 1 FROM ${table} LIMIT 1 OFFSET ${site.settings.database.onlineChangeFrom}`,
+      )) as unknown[];
+      return large.length > 0 && changeOnline ? changeOnline(table, change) : query(`ALTER TABLE ${table} ${change}`);
+    });
     // MariaDB commits each change of schema by itself, so a transaction would promise nothing.
     const applied = await source.runMigrations({ transaction: 'none' });
     return applied.map((migration) => migration.name);
-  } finally {
-    await source.destroy();
-  }
+  });
+}
+
+export function pendingMigrations(site: Site): Promise<string[]> {
+  return withMigrations(site, async (source) =>
+    (await new MigrationExecutor(source).getPendingMigrations()).map((migration) => migration.name),
+  );
+}
+
+async function withMigrations<Result>(site: Site, work: (source: DataSource) => Promise<Result>): Promise<Result> {
+  const source = dataSourceFor(site.databaseUrl, { migrations: await loadMigrations() });
+  await source.initialize().catch((error: Error) => {
+    const place = site.settings.servers.galera?.join(', ') ?? new URL(site.databaseUrl).host;
+    throw new SetupProblem(`Could not open the database at ${place}: ${error.message}`);
+  });
+  return work(source).finally(() => source.destroy());
 }
 
 async function loadMigrations(): Promise<(new () => object)[]> {

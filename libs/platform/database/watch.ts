@@ -55,7 +55,7 @@ export class DatabaseWatch {
   }
 
   private ask(): void {
-    const uri = this.site.databaseUrl.replace(/^mariadb:/, 'mysql:');
+    const uri = this.site.databaseUrl;
     const connection = (this.connection ??= createConnection({ uri }).on('error', () => {}));
     this.isAsking = true;
     connection.ping((error) => {

@@ -5,8 +5,16 @@ export interface EventType<Payload> {
   payload?: Payload;
 }
 
+const definedNames = new Set<string>();
+
+/** False for an event that a newer release has recorded, during a rolling deploy. */
+export function isKnownEvent(name: string): boolean {
+  return definedNames.has(name);
+}
+
 /** `defineEvent<{ workId: number }>('work.changed')`. The name is stored, so it must never change. */
 export function defineEvent<Payload>(name: string): EventType<Payload> {
+  definedNames.add(name);
   return { name };
 }
 
@@ -27,7 +35,7 @@ export type JobQueue = (typeof JOB_QUEUES)[number];
 /** These hold large batches, and run one at a time so that the others' small jobs do not wait behind them. */
 export const LOW_PRIORITY_QUEUES: JobQueue[] = ['search-bulk', 'wrangling', 'mail-bulk'];
 
-/** In the Redis of jobs, for as long as a worker is running. */
+/** With a colon and its host's name, this is in the Redis of jobs for as long as a worker is running. */
 export const WORKER_HEARTBEAT_KEY = 'worker-heartbeat';
 
 export interface Listener {
@@ -46,10 +54,12 @@ export function listen<Payload>(
   return { event: type.name, queue, handle: (payload, eventId) => handle(payload as Payload, eventId) };
 }
 
-/** Work that is repeated. It must be safe to run in two workers at once. */
+/** Work that is repeated. It must be safe to run in two workers at once, as it may when one takes over from another. */
 export interface Schedule {
   name: string;
   everyMilliseconds: number;
+  /** Left out, one worker runs it for the whole site. Work on a host's own files is done on every host. */
+  runsOn?: 'every worker' | 'every host';
   run(): Promise<void>;
 }
 

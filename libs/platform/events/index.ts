@@ -8,6 +8,7 @@ export {
   type Schedule,
   type BackgroundWork,
   defineEvent,
+  isKnownEvent,
   listen,
 } from './definitions.js';
 export { EventBacklog } from './backlog.js';

@@ -6,7 +6,8 @@ import { destination, pino } from 'pino';
  */
 export const log = pino(
   { base: null, timestamp: pino.stdTimeFunctions.isoTime, serializers: { err: describe } },
-  destination(2),
+  // A full disk must not end the process.
+  destination({ dest: 2, sync: true, maxLength: 100_000 }).on('error', () => {}),
 );
 
 const OUTAGE_LOG_INTERVAL = 10_000;

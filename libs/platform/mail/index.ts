@@ -1,5 +1,5 @@
 export { MAIL_LANES, type Mail, type MailKind, type MailWriter, defineMail, writes } from './mail.js';
-export { dkimOf } from './post-box.js';
+export { PostBox, dkimOf } from './post-box.js';
 export { MailQueue } from './mail-queue.js';
 export { extentOf } from './smtp-failures.js';
 export { MailSender } from './mail-sender.js';

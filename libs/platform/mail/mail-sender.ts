@@ -17,6 +17,7 @@ export class MailSender implements BackgroundWork {
   readonly schedules = [
     {
       name: `hold ${this.lane} mail`,
+      runsOn: 'every worker' as const,
       everyMilliseconds: this.site.settings.events.firstRetry,
       run: () => this.queue.renewHold([...this.underWay.keys()]),
     },

@@ -9,6 +9,9 @@ import { encodeWord } from 'nodemailer/lib/mime-funcs';
 import { SetupProblem, Site } from '#platform/config';
 import { hashOf } from '#platform/credentials';
 import type { QueuedMail } from './mail-queue.js';
+import type { Mail } from './mail.js';
+
+type Letter = Mail & Pick<QueuedMail, 'mailKey' | 'createdAt'> & { id: number | string };
 
 /** Where a mail is handed over: a pool of connections to the SMTP server, or the data folder if there is none. */
 export class PostBox {
@@ -23,7 +26,7 @@ export class PostBox {
       : createTransport({ ...common, streamTransport: true, buffer: true });
   }
 
-  async post(mail: QueuedMail): Promise<void> {
+  async post(mail: Letter): Promise<void> {
     const { message } = (await this.transport.sendMail(this.messageFor(mail))) as { message?: Buffer };
     if (this.site.settings.mail.smtp) return;
     const file = this.site.folder.path('mail', `${mail.createdAt.toISOString().replace(/\D|\.000/g, '')}-${mail.id}`);
@@ -44,7 +47,7 @@ export class PostBox {
     html,
     attachments,
     unsubscribeUrl,
-  }: QueuedMail): SendMailOptions {
+  }: Letter): SendMailOptions {
     const address = senderOf(this.site);
     const unsubscribing = unsubscribeUrl && {
       'List-Unsubscribe': { prepared: true, value: `<${unsubscribeUrl}>` },

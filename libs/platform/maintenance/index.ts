@@ -1,1 +1,11 @@
-export { MAINTENANCE_MODES, type MaintenanceMode, maintenanceMode, setMaintenanceMode } from './maintenance.js';
+export { freeBytes, isDiskFull } from './disk.js';
+export {
+  MAINTENANCE_MODES,
+  type MaintenanceMode,
+  type MaintenanceState,
+  adoptMaintenance,
+  maintenanceMode,
+  setMaintenanceMode,
+  shareMaintenance,
+} from './maintenance.js';
+export { DRAINING_FILE, isDraining } from './draining.js';

@@ -1,1 +1,1 @@
-export { RedisConnections } from './redis-connections.js';
+export { RedisConnections, askRedis } from './redis-connections.js';

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Redis, type RedisOptions } from 'ioredis';
-import { type RedisName, Site } from '#platform/config';
+import { type RedisName, Site, hostAndPortIn } from '#platform/config';
 import { log } from '#platform/logging';
 
 const COMMAND_TIMEOUT = 500;
@@ -14,6 +14,8 @@ const NEVER_WAIT = {
   maxRetriesPerRequest: 0,
   lazyConnect: true,
 };
+
+type Timing = Partial<typeof NEVER_WAIT> | Pick<RedisOptions, 'maxRetriesPerRequest' | 'disconnectTimeout'>;
 
 @Injectable()
 export class RedisConnections implements OnApplicationShutdown {
@@ -40,11 +42,8 @@ export class RedisConnections implements OnApplicationShutdown {
     for (const connection of this.opened) connection.disconnect();
   }
 
-  private open(
-    name: RedisName,
-    options: Partial<typeof NEVER_WAIT> | Pick<RedisOptions, 'maxRetriesPerRequest'>,
-  ): Redis {
-    const connection = new Redis(this.site.redisUrl(name), { ...options, retryStrategy: () => RECONNECT_DELAY });
+  private open(name: RedisName, options: Timing): Redis {
+    const connection = redisOf(this.site, name, options, () => RECONNECT_DELAY);
     let isAway = false;
     connection.on('ready', () => (isAway = false));
     connection.on('error', (err) => {
@@ -54,4 +53,42 @@ export class RedisConnections implements OnApplicationShutdown {
     this.opened.push(connection);
     return connection;
   }
+}
+
+/** One question, on a connection of its own. Null if the server does not answer. */
+export async function askRedis<Answer>(
+  site: Site,
+  name: RedisName,
+  ask: (redis: Redis) => Promise<Answer>,
+): Promise<Answer | null> {
+  const redis = redisOf(site, name, { commandTimeout: 2000, disconnectTimeout: 0 }, () => null);
+  redis.on('error', () => {});
+  return ask(redis)
+    .catch(() => null)
+    .finally(() => redis.disconnect());
+}
+
+/** With Sentinel, the host in a Redis's address is the name that the sentinels know it by. */
+function redisOf(site: Site, name: RedisName, options: Timing, retryStrategy: () => number | null): Redis {
+  const { sentinels, redis } = site.settings.servers;
+  if (!sentinels || !redis[name]) return new Redis(site.redisUrl(name), { ...options, retryStrategy });
+
+  const url = new URL(site.redisUrl(name));
+  const password = decodeURIComponent(url.password);
+  return new Redis({
+    ...options,
+    sentinels: sentinels.map(hostAndPortIn),
+    name: url.hostname,
+    db: Number(url.pathname.slice(1)),
+    username: decodeURIComponent(url.username),
+    password,
+    sentinelPassword: password,
+    sentinelCommandTimeout: COMMAND_TIMEOUT,
+    retryStrategy,
+    sentinelRetryStrategy: retryStrategy,
+    connectTimeout: 1000,
+    // A primary that is cut off closes no connection, so the sentinels must tell us that it has been replaced.
+    failoverDetector: true,
+    ...(url.protocol === 'rediss:' && { tls: {}, sentinelTLS: {}, enableTLSForSentinelMode: true }),
+  });
 }

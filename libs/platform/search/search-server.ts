@@ -26,6 +26,10 @@ export class SearchServer implements OnApplicationShutdown {
     this.forVisitors = { queries: this.connect('queries', 8000), autocomplete: this.connect('autocomplete', 2000) };
   }
 
+  get shards(): number {
+    return this.site.settings.search.shards;
+  }
+
   indexName(kind: string): string {
     return `${this.site.settings.search.indexPrefix}-${kind}`;
   }

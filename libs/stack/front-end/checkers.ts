@@ -12,7 +12,7 @@ import type { FrontEndFiles, Plan } from './plan.js';
 export async function checkPlan(site: Site, plan: Plan, files: FrontEndFiles): Promise<void> {
   const { servers } = site.settings;
   const folder = mkdtempSync(join(tmpdir(), 'keepsake-check-'));
-  const check = (name: string, command: Command): Promise<void> =>
+  const check = (name: string, command: Command): Promise<string> =>
     runProgram(command, { cwd: folder }).catch((error: Error) => {
       const cause = error.message.replaceAll(`${folder}/`, '');
       throw new SetupProblem(
@@ -26,7 +26,7 @@ export async function checkPlan(site: Site, plan: Plan, files: FrontEndFiles): P
       ...haproxyFixedFiles(files),
       ...haproxyFiles(site, plan),
     });
-    if (!servers.nginx)
+    if (!servers.nginx && site.isHere('front-end'))
       await check('nginx', [programPath('nginx'), '-t', '-q', '-p', folder, '-c', 'nginx.conf', '-e', 'stderr']);
     if (!servers.haproxy) await check('HAProxy', [programPath('haproxy'), '-c', '-f', 'haproxy.cfg']);
   } finally {

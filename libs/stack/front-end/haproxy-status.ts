@@ -10,6 +10,8 @@ export interface HaproxyStatus {
   /** The queues of URL classes as `queue-NAME`, and the ways to search as `search-NAME`. */
   queues: { name: string; waiting: number; running: number; isUp: boolean }[];
   webProcesses: { name: string; isUp: boolean }[];
+  /** Requests that this host's web processes are working on, for any front end. */
+  underWay: number;
 }
 
 export function haproxyGeneration(site: Site): Promise<string | null> {
@@ -33,15 +35,17 @@ export async function haproxyStatus(site: Site): Promise<HaproxyStatus> {
     };
   });
   const servers = rows.filter(({ server }) => server !== 'FRONTEND' && server !== 'BACKEND');
+  const sessionsOf = (chosen: typeof rows): number => chosen.reduce((sum, { sessions }) => sum + sessions, 0);
   return {
-    queues: servers
-      .filter(({ proxy }) => !proxy.startsWith('pool-'))
-      .map(({ proxy, sessions, isUp }) => ({
+    queues: rows
+      .filter(({ proxy, server }) => server === 'BACKEND' && /^(?:queue|search)-/.test(proxy))
+      .map(({ proxy, waiting, isUp }) => ({
         name: proxy,
-        waiting: rows.find((row) => row.proxy === proxy && row.server === 'BACKEND')?.waiting ?? 0,
-        running: sessions,
+        waiting,
+        running: sessionsOf(servers.filter((row) => row.proxy === proxy)),
         isUp,
       })),
+    underWay: sessionsOf(servers.filter(({ proxy }) => /^(?:pool|gate)-/.test(proxy))),
     webProcesses: servers
       .filter(({ proxy, server }) => server.startsWith(`web-${proxy.replace(/^pool-/, '')}-`))
       .map(({ server, isUp }) => ({ name: server, isUp })),

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Site } from '#platform/config';
+import type { Site, SiteHost } from '#platform/config';
 import { SEARCH_LANES, haproxyStatusPort, searchLanePort } from '#platform/traffic';
 import { type Host, type Server, programPath, serverFolder } from '../servers/server.js';
 import { configTemplate } from './config-templates.js';
@@ -13,7 +13,7 @@ export async function haproxyServer(host: Host, plan: Plan, files: FrontEndFiles
   return {
     name: 'haproxy',
     layer: 'application',
-    port: plan.ports.queues.get('reading')!,
+    port: site.isHere('front-end') ? plan.ports.queues.get('reading')! : haproxyStatusPort(site),
     cwd: await serverFolder(host, 'haproxy', { ...haproxyFixedFiles(files), ...haproxyFiles(site, plan) }),
     // With -W a master hands the listening sockets to each new worker, so a reload refuses nobody.
     command: host.user.command([programPath('haproxy'), '-W', '-db', '-f', 'haproxy.cfg']),
@@ -56,12 +56,23 @@ export function generationOf(site: Site, plan: Plan): string {
 
 function valuesFor(site: Site, { traffic, queues, pools, retired }: Plan): object {
   const search = site.searchServerUrl;
-  const tls = search.protocol === 'https:';
+  const isAnother = (host: SiteHost): boolean => host !== site.here;
+  const otherFrontEnds = site.hostsThatAre('front-end').filter(isAnother);
+  const isFrontEnd = site.isHere('front-end');
   return {
     socketPrefix: `keepsake-${site.haproxy.firstPort}`,
     statusAddress: `${site.haproxy.host}:${haproxyStatusPort(site)}`,
-    queues: [...queues, ...retired.queues],
-    pools: [...pools, ...retired.pools],
+    queues: isFrontEnd ? [...queues, ...retired.queues] : [],
+    pools: [...pools, ...retired.pools].map((pool) => ({ ...pool, weight: traffic.pools[pool.name]?.processes ?? 1 })),
+    otherWebHosts: (isFrontEnd ? site.hostsThatAre('web').filter(isAnother) : []).map(({ name, address, ports }) => ({
+      name,
+      address: `${address}:${ports.gate}`,
+    })),
+    gate: site.isHere('web') &&
+      otherFrontEnds.length > 0 && {
+        address: `${site.here.address}:${site.ports.gate}`,
+        allowed: otherFrontEnds.map(({ address }) => address).join(' '),
+      },
     searchLanes: SEARCH_LANES.map((name) => ({
       ...traffic.searchLanes[name],
       name,
@@ -69,11 +80,10 @@ function valuesFor(site: Site, { traffic, queues, pools, retired }: Plan): objec
       hasBreaker: name !== 'indexing',
     })),
     search: {
-      tls,
+      tls: search.protocol === 'https:',
       host: search.host,
-      hostname: search.hostname,
       path: search.pathname,
-      address: `${search.hostname}:${search.port || (tls ? 443 : 80)}`,
+      nodes: site.searchNodes,
       downAfter: site.settings.search.downAfter,
     },
   };

@@ -70,7 +70,7 @@ export class LiveTraffic {
       if (JSON.stringify(files.errorPages) === JSON.stringify(this.files.errorPages)) return;
       [this.files, this.plan] = [files, { ...this.plan, repaintedAt: Date.now() }];
       const { folder } = this.host.site;
-      writeFiles(folder.path('nginx'), nginxErrorPages(files));
+      if (this.host.site.isHere('front-end')) writeFiles(folder.path('nginx'), nginxErrorPages(files));
       writeFiles(folder.path('haproxy'), haproxyFixedFiles(files));
       this.retire(this.leaving, await this.switchHaproxyTo(this.plan));
     });
@@ -101,6 +101,7 @@ export class LiveTraffic {
   private async switchTo(plan: Plan): Promise<ProcessId[]> {
     const { site } = this.host;
     const oldHaproxy = await this.switchHaproxyTo(plan);
+    if (!site.isHere('front-end')) return oldHaproxy;
     writeFiles(site.folder.path('nginx'), nginxFiles(site, plan, this.files));
     const nginx = await this.supervisor.processOf('nginx');
     return [...oldHaproxy, ...(nginx ? await reloadNginx(site, nginx) : [])];

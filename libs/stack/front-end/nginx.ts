@@ -1,7 +1,7 @@
 import { rmSync } from 'node:fs';
 import { isIPv6 } from 'node:net';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { type Site, buildId } from '#platform/config';
 import { LAST_CLASS, ODD_URL, type Traffic, type VisitorGroup, parseRange, rulesHeaderFor } from '#platform/traffic';
 import { type Host, type Server, answers, programPath, serverFolder } from '../servers/server.js';
@@ -14,13 +14,16 @@ const template = configTemplate('nginx');
 /** While this file is in nginx's folder, each reply closes its connection. */
 export const RELOADING_FILE = 'reloading';
 
+/** While this one is, no new page is kept, since a reply that cannot be written to the cache is cut short. */
+export const DISK_FULL_FILE = 'disk-full';
+
 export async function nginxServer(host: Host, plan: Plan, files: FrontEndFiles): Promise<Server> {
   const { site } = host;
   const { port } = site.address;
   await serverFolder(host, 'counts', {});
   const folder = await serverFolder(host, 'nginx', { ...nginxFixedFiles(files), ...nginxFiles(site, plan, files) });
 
-  const user = port < 1024 ? host.user.allowedLowPorts() : host.user;
+  const user = Math.min(port, site.settings.tls.redirectPort ?? port) < 1024 ? host.user.allowedLowPorts() : host.user;
   return {
     name: 'nginx',
     layer: 'front end',
@@ -31,7 +34,7 @@ export async function nginxServer(host: Host, plan: Plan, files: FrontEndFiles):
     beforeLaunch: () => {
       for (const name of ['cache', RELOADING_FILE]) rmSync(join(folder, name), { recursive: true, force: true });
     },
-    isReady: () => answers(site.ports.nginxPrivate, 'GET / HTTP/1.0\r\n\r\n'),
+    isReady: () => answers(site.ports.nginxPrivate, 'GET / HTTP/1.0\r\n\r\n', site.here.address),
     // This one lets the requests under way finish.
     stopSignal: 'SIGQUIT',
   };
@@ -53,6 +56,7 @@ export function nginxFixedFiles(files: FrontEndFiles): Record<string, string> {
 /** The files that depend on traffic.yml. */
 export function nginxFiles(site: Site, { traffic, queues }: Plan, files: FrontEndFiles): Record<string, string> {
   const { listen, pageCache } = site.settings;
+  const listenHost = isIPv6(listen.host) ? `[${listen.host}]` : listen.host;
   const classes = Object.entries(traffic.classes).map(([name, urlClass]) => ({ ...urlClass, name }));
   const groups = Object.values(traffic.visitors);
   const configuration = template({
@@ -60,8 +64,11 @@ export function nginxFiles(site: Site, { traffic, queues }: Plan, files: FrontEn
     buildId,
     language: site.settings.site.language,
     workers: Math.min(availableParallelism(), 8),
-    listen: `${isIPv6(listen.host) ? `[${listen.host}]` : listen.host}:${site.address.port}`,
-    privatePort: site.ports.nginxPrivate,
+    listenHost,
+    port: site.address.port,
+    tls: tlsOf(site),
+    privateAddress: `${site.here.address}:${site.ports.nginxPrivate}`,
+    hostAddresses: [...new Set(site.hosts.map(({ address }) => address))],
     monitorPort: site.ports.monitor,
     pageCache: { ...pageCache, keepForSeconds: Math.ceil(pageCache.keepFor / 1000) },
     proxies: { ...traffic.proxies, ranges: proxyRanges(site, traffic) },
@@ -75,6 +82,18 @@ export function nginxFiles(site: Site, { traffic, queues }: Plan, files: FrontEn
     queues,
   });
   return { 'nginx.conf': configuration, 'public/robots.txt': robotsText(traffic.robots) };
+}
+
+function tlsOf({ settings: { tls }, folder, url }: Site): object | undefined {
+  const pathOf = (file?: string): string | undefined => file && JSON.stringify(resolve(folder.root, file));
+  if (!tls.certificate) return undefined;
+  return {
+    ...tls,
+    url,
+    certificate: pathOf(tls.certificate),
+    key: pathOf(tls.key),
+    challenges: pathOf(tls.challenges),
+  };
 }
 
 function proxyRanges(site: Site, traffic: Traffic): string[] {

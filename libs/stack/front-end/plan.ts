@@ -35,8 +35,15 @@ export interface Plan {
 
 export function planFor(site: Site, traffic: Traffic, before?: Plan): Plan {
   const ports = assignPorts(site, traffic, before?.ports);
+  if (!site.isHere('web')) ports.webProcesses = [];
+  const frontEnds = site.hostsThatAre('front-end').map(({ name }) => name);
+  const shareOf = (whole: number): number => share(whole, frontEnds.length, frontEnds.indexOf(site.here.name));
   const queues = Object.entries(traffic.queues).map(([name, queue]) => ({
     ...queue,
+    minconn: shareOf(queue.minconn),
+    maxconn: shareOf(queue.maxconn),
+    fullconn: shareOf(queue.fullconn),
+    maxqueue: shareOf(queue.maxqueue),
     name,
     address: `${site.haproxy.host}:${ports.queues.get(name)}`,
   }));
@@ -45,6 +52,11 @@ export function planFor(site: Site, traffic: Traffic, before?: Plan): Plan {
     processes: ports.webProcesses.filter(({ pool }) => pool === name),
   }));
   return following(before, { traffic, ports, queues, pools });
+}
+
+/** A queue's figures are for the whole site. The shares add up to the whole, except that every front end gets at least 1. */
+export function share(whole: number, parts: number, place: number): number {
+  return Math.max(1, Math.floor(whole / parts) + Number(place < whole % parts));
 }
 
 /** The plan as it must be to take over from `before`. */

@@ -5,9 +5,16 @@ import { type Command, isRoot, runProgram } from '../run-program.js';
 
 /** MariaDB's `-core` packages hold the programs without the system-wide service. */
 const PACKAGE_OF = {
+  age: 'age',
+  'ansible-lint': 'ansible-lint',
   'chromium-headless-shell': 'chromium-headless-shell',
+  debootstrap: 'debootstrap',
   epubcheck: 'epubcheck',
   haproxy: 'haproxy',
+  ip: 'iproute2',
+  mariadb: 'mariadb-client-core',
+  'mariadb-backup': 'mariadb-backup',
+  'mariadb-binlog': 'mariadb-client',
   'mariadb-install-db': 'mariadb-server-core',
   mariadbd: 'mariadb-server-core',
   memcached: 'memcached',
@@ -17,7 +24,12 @@ const PACKAGE_OF = {
   'Noto emoji': 'fonts-noto-color-emoji',
   'Noto fonts': 'fonts-noto-core',
   pdftotext: 'poppler-utils',
+  'pt-online-schema-change': 'percona-toolkit',
   'redis-server': 'redis-server',
+  'systemd-nspawn': 'systemd-container',
+  // This package brings Galera itself too.
+  wsrep_sst_mariabackup: 'mariadb-server',
+  zstd: 'zstd',
 };
 /** What is not a program is known by one of its files. */
 const FILE_OF: Partial<Record<Program, string>> = {
@@ -25,7 +37,13 @@ const FILE_OF: Partial<Record<Program, string>> = {
   'Noto emoji': '/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf',
   'Noto fonts': '/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf',
 };
-const WITH_A_SERVICE = new Set(['haproxy', 'memcached', 'nginx', 'redis-server']);
+const SERVICE_OF: Record<string, string> = {
+  haproxy: 'haproxy',
+  'mariadb-server': 'mariadb',
+  memcached: 'memcached',
+  nginx: 'nginx',
+  'redis-server': 'redis-server',
+};
 
 export type Program = keyof typeof PACKAGE_OF;
 
@@ -60,7 +78,7 @@ export async function installMissing(
 }
 
 function lineToRun(packages: string[]): string {
-  const services = packages.filter((name) => WITH_A_SERVICE.has(name));
+  const services = packages.flatMap((name) => SERVICE_OF[name] ?? []);
   const steps = ['apt-get update', `apt-get install --no-install-recommends ${packages.join(' ')}`];
   if (services.length > 0) steps.push(`systemctl disable --now ${services.join(' ')}`);
   return steps.map((step) => (isRoot() ? step : `sudo ${step}`)).join(' && ');

@@ -62,6 +62,29 @@ export class Busiest {
   }
 }
 
+/** Of several front ends. One that is near the top on only some of them is counted short. */
+export function addUpBusiest(tops: TopTraffic[], limit: number): TopTraffic {
+  const talliesOf = (busiest: BusyOne[]): Map<string, Tally> =>
+    new Map(
+      busiest.map(({ name, requests, refused, mostly }) => [
+        name,
+        { requests, refused, byClass: { [mostly]: requests } },
+      ]),
+    );
+  return {
+    minutes: tops[0]!.minutes,
+    requests: tops.reduce((sum, top) => sum + top.requests, 0),
+    networks: ranked(
+      tops.map(({ networks }) => talliesOf(networks)),
+      limit,
+    ),
+    agents: ranked(
+      tops.map(({ agents }) => talliesOf(agents)),
+      limit,
+    ),
+  };
+}
+
 function numberOf(time: number): number {
   return Math.floor(time / 60_000);
 }

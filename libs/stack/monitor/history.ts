@@ -24,6 +24,12 @@ export interface TrafficHistory {
   classes: (Figures & { name: string })[];
 }
 
+/** One front end's counts, which can be added to another's. */
+export interface Tallies {
+  periods: (Tally & { from: number })[];
+  classes: [string, Tally][];
+}
+
 /** The last day's requests, by minute and class. It is held in memory, and knows nothing of who asked or for what. */
 export class History {
   private readonly minutes = new Map<number, Map<string, Tally>>();
@@ -41,7 +47,7 @@ export class History {
   }
 
   /** The last of the periods ends with the minute under way. */
-  over(count: number, minutesEach: number, urlClass: string | null, now = Date.now()): TrafficHistory {
+  tallies(count: number, minutesEach: number, urlClass: string | null, now = Date.now()): Tallies {
     const first = Math.floor(now / 60_000) + 1 - count * minutesEach;
     const [periods, classes] = [new Map<number, Tally>(), new Map<string, Tally>()];
     for (const [number, byClass] of this.minutes) {
@@ -53,13 +59,25 @@ export class History {
     return {
       periods: Array.from({ length: count }, (_, place) => ({
         from: (first + place * minutesEach) * 60_000,
-        ...figuresOf(tallyIn(periods, place)),
+        ...tallyIn(periods, place),
       })),
-      classes: [...classes]
-        .map(([name, tally]) => ({ name, ...figuresOf(tally) }))
-        .sort((a, b) => b.requests - a.requests),
+      classes: [...classes],
     };
   }
+}
+
+export function historyFrom(frontEnds: Tallies[]): TrafficHistory {
+  const [periods, classes] = [new Map<number, Tally>(), new Map<string, Tally>()];
+  for (const tallies of frontEnds) {
+    tallies.periods.forEach((tally, place) => add(tallyIn(periods, place), tally));
+    for (const [name, tally] of tallies.classes) add(tallyIn(classes, name), tally);
+  }
+  return {
+    periods: frontEnds[0]!.periods.map(({ from }, place) => ({ from, ...figuresOf(tallyIn(periods, place)) })),
+    classes: [...classes]
+      .map(([name, tally]) => ({ name, ...figuresOf(tally) }))
+      .sort((a, b) => b.requests - a.requests),
+  };
 }
 
 function tallyIn<Key>(tallies: Map<Key, Tally>, key: Key): Tally {

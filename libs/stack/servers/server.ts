@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { chmodSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
@@ -6,15 +7,20 @@ import { type Program, findProgram } from '../install/debian-packages.js';
 import type { Command } from '../run-program.js';
 import type { ServiceUser } from '../supervision/service-user.js';
 
+export const LAYERS = ['front end', 'application', 'database proxy', 'store'] as const;
+
 /** How to run one server. */
 export interface Server {
   name: string;
-  layer: 'front end' | 'application' | 'store';
+  /** They stop in this order. */
+  layer: (typeof LAYERS)[number];
   port: number | null;
   command: Command;
   cwd: string;
   environment?: NodeJS.ProcessEnv;
   beforeLaunch?: () => void;
+  /** Worked out again for each launch. */
+  moreArguments?: () => Promise<string[]>;
   /** Once it has started, it gets only the processor time that the others leave. */
   lowPriority?: boolean;
   /** Our own programs leave this out, and send a message when they are ready. */
@@ -58,6 +64,16 @@ export function writeFiles(folder: string, files: Record<string, string | Buffer
 
 export function programPath(name: Program): string {
   return findProgram(name) ?? name;
+}
+
+export function listens(port: number): Promise<boolean> {
+  const socket = connect(port, '127.0.0.1');
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
 }
 
 /** Whether the server at a port sends anything back. */

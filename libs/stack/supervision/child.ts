@@ -1,5 +1,5 @@
 import { type ChildProcess, spawn } from 'node:child_process';
-import { closeSync, existsSync, openSync, readFileSync, renameSync, statSync } from 'node:fs';
+import { closeSync, openSync, readFileSync } from 'node:fs';
 import { setTimeout as wait } from 'node:timers/promises';
 import { SetupProblem } from '#platform/config';
 import { lastLines } from '../run-program.js';
@@ -10,7 +10,6 @@ import type { ChildState } from './run-state.js';
 
 const START_DEADLINE = 300_000;
 const MAX_RESTART_DELAY = 10_000;
-const MAX_LOG_BYTES = 10_000_000;
 
 /** One server's process, started again whenever it dies. */
 export class Child {
@@ -56,16 +55,20 @@ export class Child {
         `${this.server.name} ended (${cause}), and is being started again. See ${this.logFile}.`,
       );
       await wait(Math.min(100 * 2 ** failures, MAX_RESTART_DELAY), undefined, { signal });
-      const next = await this.launch();
+      const next = await this.launch().catch((error: Error) => ({
+        ready: false,
+        ended: Promise.resolve(error.message),
+      }));
       ended = next.ended;
       failures = next.ready ? 0 : failures + 1;
     }
   }
 
   private async launch(): Promise<{ ready: boolean; ended: Promise<string> }> {
+    const moreArguments = (await this.server.moreArguments?.()) ?? [];
     this.stopping.signal.throwIfAborted();
     this.server.beforeLaunch?.();
-    const child = this.spawn();
+    const child = this.spawn(moreArguments);
     let isUp = true;
     const ended = new Promise<string>((resolve) => {
       child.once('error', (error) => resolve(error.message));
@@ -96,9 +99,7 @@ export class Child {
     return { ready: false, ended };
   }
 
-  private spawn(): ChildProcess {
-    if (existsSync(this.logFile) && statSync(this.logFile).size > MAX_LOG_BYTES)
-      renameSync(this.logFile, `${this.logFile}.1`);
+  private spawn(moreArguments: string[]): ChildProcess {
     const log = openSync(this.logFile, 'a', 0o600);
     const {
       command: [program, ...args],
@@ -107,7 +108,7 @@ export class Child {
       isReady,
     } = this.server;
     // In a group of its own, so that Ctrl-C reaches only us, and we can stop the servers in order.
-    const child = spawn(program, args, {
+    const child = spawn(program, [...args, ...moreArguments], {
       cwd,
       env: { PATH: process.env.PATH, LANG: 'C.UTF-8', TZ: 'UTC', ...environment },
       detached: true,

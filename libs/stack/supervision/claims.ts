@@ -9,9 +9,9 @@ export interface Claim {
   close(): void;
 }
 
-/** Null if another process has the folder. */
-export function claimFolder(folder: DataFolder): Promise<Claim | null> {
-  return claim(createHash('sha256').update(realpathSync(folder.root)).digest('hex'));
+/** Null if another process has the folder for that purpose. */
+export function claimFolder(folder: DataFolder, purpose = ''): Promise<Claim | null> {
+  return claim(createHash('sha256').update(realpathSync(folder.root)).digest('hex') + purpose);
 }
 
 /** Finds a free block of loopback ports, below the range that the kernel hands to outgoing connections. */

@@ -1,7 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import type { DataFolder, Site } from '#platform/config';
-import type { Server } from '../servers/server.js';
+import { LAYERS, type Server } from '../servers/server.js';
 import { Child } from './child.js';
 import { type ProcessId, identify, stopProcess } from './processes.js';
 import { readRunState, writeRunState } from './run-state.js';
@@ -60,9 +60,10 @@ export class Supervisor {
   }
 
   /** The front end goes first and the stores last, so that requests under way can finish. */
-  async stop(): Promise<void> {
+  async stop(beforeStores?: () => Promise<void>): Promise<void> {
     this.phase = 'stopping';
-    for (const layer of ['front end', 'application', 'store']) {
+    for (const layer of LAYERS) {
+      if (layer === 'store') await beforeStores?.();
       await Promise.all(this.children.filter((child) => child.server.layer === layer).map((child) => child.stop()));
     }
   }

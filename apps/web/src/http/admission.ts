@@ -7,7 +7,7 @@ import { Database } from '#platform/database';
 import { type FlagName, Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
-import { maintenanceMode } from '#platform/maintenance';
+import { isDiskFull, maintenanceMode } from '#platform/maintenance';
 import { Unavailable } from '#platform/rules';
 import { rulesFromHeaders } from '#platform/traffic';
 import { SESSION_COOKIE } from './cookies.js';
@@ -23,6 +23,13 @@ export const WhenReadOnly = Reflector.createDecorator<'allowed' | 'refused'>({ k
 
 /** traffic.yml keeps this class of pages for members. */
 export class MembersOnlyForNow extends Error {}
+
+export function diskFull(): Unavailable {
+  const message = t(
+    'The archive’s disk is full, so nothing has been saved. Keep this page open, and try again in a while.',
+  );
+  return new Unavailable(message, 'disk-full', READ_ONLY_RETRY_SECONDS);
+}
 
 /** Enforces what the systems team has set: limits, members-only classes, flags and read-only maintenance. */
 @Injectable()
@@ -61,5 +68,6 @@ export class Admission {
       const message = t('The archive is read-only for maintenance, so nothing has been saved. Try again in a while.');
       throw new Unavailable(message, 'read-only', READ_ONLY_RETRY_SECONDS);
     }
+    if (isWrite(visit) && isDiskFull(this.site)) throw diskFull();
   }
 }

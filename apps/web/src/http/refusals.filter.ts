@@ -1,11 +1,11 @@
 import { type ArgumentsHost, Catch, type ExceptionFilter } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { isDatabaseAway } from '#platform/database';
+import { isDatabaseAway, isDatabaseFull } from '#platform/database';
 import { t } from '#platform/i18n';
 import { log, logOutage } from '#platform/logging';
 import { keptFormOf } from '../forms/kept-form.js';
 import { RETRY_AFTER_SECONDS, errorPage } from '../frame/error-pages.js';
-import { Admission } from './admission.js';
+import { Admission, diskFull } from './admission.js';
 import { replyToRefusal, tryLaterPage } from './refusal-pages.js';
 import type { Reply } from './replies.js';
 import { Responder } from './responder.js';
@@ -22,7 +22,7 @@ export class RefusalsFilter implements ExceptionFilter {
   async catch(thrown: unknown, host: ArgumentsHost): Promise<void> {
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const response = host.switchToHttp().getResponse<FastifyReply>();
-    let error = thrown;
+    let error = isDatabaseFull(thrown) ? diskFull() : thrown;
     // No guard has run for a path that has no route.
     if (request.is404) await this.admission.admit(request).catch((refusal: unknown) => (error = refusal));
 

@@ -33,6 +33,7 @@ export abstract class SearchIndex {
   /** An empty document that an index is made with. It is missing from one that was emptied, or has older mappings. */
   private readonly markerId: string;
   private readonly client: Client;
+  private readonly shards: number;
 
   constructor(
     server: SearchServer,
@@ -41,6 +42,7 @@ export abstract class SearchIndex {
     private readonly settings: estypes.IndicesIndexSettings = {},
   ) {
     this.client = server.indexing;
+    this.shards = server.shards;
     this.alias = server.indexName(kind);
     this.nextAlias = `${this.alias}-next`;
     this.markerId = `marker-${createHash('sha256')
@@ -85,7 +87,7 @@ export abstract class SearchIndex {
       aliases: { [this.nextAlias]: {}, ...(!live && { [this.alias]: {} }) },
       mappings: { ...this.mappings, dynamic: 'strict' },
       settings: {
-        number_of_shards: 1,
+        number_of_shards: this.shards,
         auto_expand_replicas: '0-1',
         refresh_interval: live ? '30s' : '1s',
         max_result_window: MAX_REACHABLE_RESULTS,

@@ -5,7 +5,7 @@ import { t } from '#platform/i18n';
 import { Unavailable } from '#platform/rules';
 import { rateText } from '#platform/traffic';
 import type { Figures } from '#stack';
-import { askSite } from '#stack/running';
+import { askSite, problemsIn } from '#stack/running';
 import { optionsFrom } from '../../forms/fields.js';
 import { barChart } from '../../frame/bar-chart.js';
 import { isoMinute } from '../../frame/dates.js';
@@ -28,11 +28,24 @@ export class ServersController {
   @Get()
   @Access({ admin: 'run the systems' })
   async servers(@CurrentViewer() admin: Admin): Promise<Page> {
-    const { answering, haproxy, backlog } = await askSite(this.site, 'readings').catch(unreachable);
+    const readings = await askSite(this.site, 'readings').catch(unreachable);
+    const { answering, haproxy, backlog, hosts } = readings;
+    const backup = Object.values(hosts).find(({ upkeep }) => upkeep.backup)?.upkeep.backup;
+    const { mail, webhook } = this.site.settings.alerts;
     const { queues, searchLanes } = await askSite(this.site, 'traffic').catch(unreachable);
     return consolePage(admin, PATH, 'admin/systems/servers', {
       title: t('Servers'),
       servers: Object.entries(answering).map(([name, isUp]) => ({ name, isUp })),
+      problems: problemsIn(this.site, readings),
+      backup: backup && {
+        until: isoMinute(new Date(backup.shippedAt)),
+        base: backup.baseAt && isoMinute(new Date(backup.baseAt)),
+      },
+      hasAlerts: mail.length > 0 || Boolean(webhook),
+      disks: Object.entries(hosts).map(([name, { upkeep }]) => ({
+        host: this.site.isCluster && name,
+        gigabytes: Math.floor((upkeep.freeBytes / 2 ** 30) * 10) / 10,
+      })),
       backlog,
       queues: [
         ...Object.entries(queues).map(([name, queue]) => ({ ...queue, key: `queue-${name}`, name })),

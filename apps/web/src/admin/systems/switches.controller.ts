@@ -4,7 +4,7 @@ import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { FLAGS, type FlagName, Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
-import { maintenanceMode, setMaintenanceMode } from '#platform/maintenance';
+import { maintenanceMode, setMaintenanceMode, shareMaintenance } from '#platform/maintenance';
 import { Access, CurrentViewer, Fields, Page, type Reply, WhenReadOnly, redirect, wordFrom } from '../../http/index.js';
 import { type Button, type Row, askFirst, consolePage, rowsView } from '../console.view.js';
 
@@ -105,6 +105,7 @@ export class SwitchesController {
   private async setReadOnly(admin: Admin, isOn: boolean): Promise<Reply> {
     await this.record(admin, 'read-only', isOn);
     setMaintenanceMode(this.site.folder, isOn ? 'read-only' : 'off');
+    await shareMaintenance(this.site);
     return redirect(PATH, isOn ? t('The archive is read-only.') : t('The archive is open.'));
   }
 

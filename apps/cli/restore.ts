@@ -1,0 +1,45 @@
+import { relative } from 'node:path';
+import type { Command } from 'commander';
+import { readSettings } from '#platform/config';
+import { MARIADB_PROGRAMS, installMissing } from '#stack';
+import { BACKUP_PROGRAMS, momentIn, placeFrom, readKey, restore, timeText } from '#stack/backups';
+import { type SiteOptions, folderOf, say, siteCommand, wholeNumberUpTo } from './common.js';
+
+export function addRestore(program: Command): void {
+  siteCommand(program, 'restore', 'fill a new or empty data folder from a backup')
+    .requiredOption('--from <place>', 'the backup’s folder, or s3://BUCKET/FOLDER')
+    .requiredOption('--key <file>', 'your copy of backup.key')
+    .option('--to <time>', 'stop just before this moment, such as "2027-03-01 14:05:30" (in UTC) or "20m ago"')
+    .option('--skip-bases <number>', 'pass over the newest bases, if they are damaged', wholeNumberUpTo(10_000))
+    .action(run);
+}
+
+async function run(
+  options: SiteOptions & { from: string; key: string; to?: string; skipBases?: number },
+): Promise<void> {
+  const folder = folderOf(options);
+  const [place, moment] = [placeFrom(options.from), options.to === undefined ? undefined : momentIn(options.to)];
+  await installMissing([...BACKUP_PROGRAMS, ...MARIADB_PROGRAMS], say);
+  const wanted = {
+    place,
+    moment,
+    skipBases: options.skipBases,
+    key: await readKey(options.key),
+    settings: readSettings(folder).backup,
+  };
+  const reached = await restore(wanted, folder, say, relative(folder.root, options.key));
+
+  console.log(
+    reached === moment
+      ? `Restored to just before ${timeText(reached)}.`
+      : `Restored all that the backup has. Its last change came before ${timeText(reached + 999)}.`,
+  );
+  const { mariadb, search, memcached, redis } = readSettings(folder).servers;
+  if (mariadb ?? search ?? memcached ?? Object.values(redis).some(Boolean))
+    console.log(
+      'Its keepsake.yml names servers that run elsewhere. Before you start it, read "Restoring with servers of your own" in docs/backups.md.',
+    );
+  console.log(
+    'Start the site with keepsake start, which rebuilds search and the caches. Then run keepsake backup, or it has no backups.',
+  );
+}

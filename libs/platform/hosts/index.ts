@@ -1,0 +1,1 @@
+export { type HostAnswer, callHost, callHosts, controlKeyOf, controlSocketOf, tellHosts } from './calls.js';
