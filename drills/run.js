@@ -1,11 +1,15 @@
 // Breaks a demo site with default settings in each way that it must survive, and judges the result by the clock.
 // Name some drills to run only those: npm run drills -- search mariadb
-import { withDemoSite } from './demo-site.js';
+import { clusterByAnsible, oneHostByAnsible } from './ansible.js';
 import { changingRules, switchingFlags } from './changes.js';
-import { databaseDown, memoryStoresDown, workerKilled } from './stores.js';
+import { withDemoSite } from './demo-site.js';
+import { nodeEmptied, nodesRestarted, quorumLost, worksTableChanged, writerKilled } from './galera.js';
+import { acrossHosts, hostsRestarted, partsKilled } from './hosts.js';
+import { diskFilled, restoredFromBackup } from './losses.js';
 import { searchDown, searchFlooded } from './search.js';
+import { databaseDown, memoryStoresDown, workerKilled } from './stores.js';
 
-const DRILLS = {
+const ON_ONE_HOST = {
   flood: searchFlooded,
   search: searchDown,
   memory: memoryStoresDown,
@@ -14,10 +18,27 @@ const DRILLS = {
   apply: changingRules,
   flags: switchingFlags,
 };
+const ON_A_CLUSTER = {
+  hosts: acrossHosts,
+  writer: writerKilled,
+  emptied: nodeEmptied,
+  quorum: quorumLost,
+  killed: partsKilled,
+  rolling: (site, report) => hostsRestarted(site, report).then(() => nodesRestarted(site, report)),
+  migrate: worksTableChanged,
+};
+/** Each of these sets up a site of its own. */
+const APART = {
+  restore: restoredFromBackup,
+  disk: diskFilled,
+  ansible: oneHostByAnsible,
+  'ansible-cluster': clusterByAnsible,
+};
 
-const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(DRILLS);
-if (chosen.some((name) => !DRILLS[name])) {
-  console.error(`Choose from: ${Object.keys(DRILLS).join(', ')}`);
+const names = Object.keys({ ...ON_ONE_HOST, ...ON_A_CLUSTER, ...APART });
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : names;
+if (chosen.some((name) => !names.includes(name))) {
+  console.error(`Choose from: ${names.join(', ')}`);
   process.exit(1);
 }
 
@@ -30,9 +51,13 @@ const report = {
   aim: (text, isMet) => console.log(`  ${isMet ? 'ok    ' : 'missed'} ${text}`),
 };
 
-await withDemoSite(async (site) => {
-  for (const name of chosen) {
+async function run(drills, ...site) {
+  for (const name of chosen.filter((one) => one in drills)) {
     console.log(name);
-    await DRILLS[name](site, report);
+    await drills[name](...site, report);
   }
-});
+}
+
+if (chosen.some((name) => name in ON_ONE_HOST)) await withDemoSite((site) => run(ON_ONE_HOST, site));
+if (chosen.some((name) => name in ON_A_CLUSTER)) await withDemoSite((site) => run(ON_A_CLUSTER, site), ['--cluster']);
+await run(APART);

@@ -15,6 +15,7 @@ import {
   readKey,
   recipientOf,
   timeText,
+  type Verdict,
   verify,
 } from '#stack/backups';
 import { type SiteOptions, existingFolderOf, requireExisting, say, siteCommand } from './common.js';
@@ -114,20 +115,32 @@ async function check(options: SiteOptions & { from?: string; key?: string; scrat
     );
   await installMissing([...BACKUP_PROGRAMS, ...MARIADB_PROGRAMS], say);
   const wanted = { place, key: await readKey(options.key ?? keyFileOf(folder)), settings: readSettings(folder).backup };
-  const { tables, rows, reaches, differences } = await (place === usual
-    ? withSource(folder, (site) => verify(wanted, site, options.scratch, say))
-    : verify(wanted, null, options.scratch, say));
-
-  if (differences?.length)
-    throw new SetupProblem(
-      `The backup differs from the site in: ${differences.join(', ')}. Take a new one now: keepsake backup`,
+  const contentsIn = ({ rows, tables }: Verdict): string => `${rows.toLocaleString('en')} rows in ${tables} tables`;
+  if (place !== usual) {
+    const verdict = await verify(wanted, null, options.scratch, say);
+    return console.log(
+      `The backup restores to ${timeText(verdict.reaches)}, with ${contentsIn(verdict)}. It was not compared with a site.`,
     );
-  const contents = `${rows.toLocaleString('en')} rows in ${tables} tables`;
-  console.log(
-    differences
-      ? `The backup is good: its ${contents}, and its settings and secrets, are the same as the site’s.`
-      : `The backup restores to ${timeText(reaches)}, with ${contents}. It was not compared with a site.`,
-  );
+  }
+
+  // The result is kept, so that a check on a timer leads to an alert.
+  await withSource(folder, async (site) => {
+    const backups = await Backups.open(site, place);
+    try {
+      const verdict = await verify(wanted, site, options.scratch, say);
+      if (verdict.differences?.length)
+        throw new SetupProblem(
+          `The backup differs from the site in: ${verdict.differences.join(', ')}. Take a new one, and verify that.`,
+        );
+      await backups.noteFault(undefined);
+      console.log(
+        `The backup is good: its ${contentsIn(verdict)}, and its settings and secrets, are the same as the site’s.`,
+      );
+    } catch (error) {
+      await backups.noteFault((error as Error).message.split('\n')[0]);
+      throw error;
+    }
+  });
 }
 
 /** A MariaDB that is not ours is reached directly, so the site need not be running, and is not kept from starting. */

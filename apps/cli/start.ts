@@ -1,3 +1,4 @@
+import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { setTimeout } from 'node:timers/promises';
 import type { Command } from 'commander';
@@ -61,6 +62,7 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean; clu
       const second = statusOf(site.folder).find(({ name }) => name === 'nginx@b');
       if (second) console.log(`The second front end is on port ${second.port}.`);
       console.log(`Ready: ${site.localUrl}`);
+      if (process.env.NOTIFY_SOCKET) execFile('systemd-notify', ['--ready'], () => {});
       await interrupted;
       if (mayTakeItsTime) await stack.handOver();
     }

@@ -6,5 +6,5 @@ export { keyFileOf, readKey, recipientOf } from './backup/sealing.js';
 export { readBackupState } from './backup/state.js';
 export { placeFrom } from './backup/store.js';
 export { momentIn, timeText } from './backup/times.js';
-export { verify } from './backup/verify.js';
+export { type Verdict, verify } from './backup/verify.js';
 export { ownServerUrls } from './database/binary-log.js';

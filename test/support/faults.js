@@ -45,9 +45,17 @@ export function faultsOf(config) {
     }
   }
 
+  /** In a local cluster, `worker@a` is run by the process `host@a`. */
+  function supervisorOf(name) {
+    const [server, host] = name.split('@');
+    if (host && server !== 'host') return processOf(`host@${host}`).pid;
+    return JSON.parse(readFileSync(config.folder.path('running.json'), 'utf8')).supervisor.pid;
+  }
+
+  /** With its group, which has nginx's workers. */
   async function killNow(name) {
     const { pid } = processOf(name);
-    process.kill(pid, 'SIGKILL');
+    process.kill(-pid, 'SIGKILL');
     while (processOf(name).pid === pid) await setTimeout(10);
   }
 
@@ -57,10 +65,11 @@ export function faultsOf(config) {
     whileFrozen: (name, work) => whileStopped(processOf(name).pid, work),
 
     /** The supervisor is frozen meanwhile, or it would start the process again at once. */
-    whileDead(name, work) {
-      const { supervisor } = JSON.parse(readFileSync(config.folder.path('running.json'), 'utf8'));
-      return whileStopped(supervisor.pid, () => killNow(name).then(work));
-    },
+    whileDead: (name, work) => whileStopped(supervisorOf(name), () => killNow(name).then(work)),
+
+    killNow,
+    supervisorOf,
+    untilWell,
 
     async kill(...names) {
       await Promise.all(names.map(killNow));

@@ -19,8 +19,8 @@ import { Visitor } from './visitor.js';
  * The real nginx and HAProxy, configured as a site's are, before servers that only show what reached them. Each replies
  * with its name and the request's headers, and holds any request with `x-hold` until it is released.
  */
-export async function startFrontEnd(rules) {
-  const data = newDataFolder({ pageCache: { wait: '30s' } });
+export async function startFrontEnd(rules, moreSettings = {}) {
+  const data = newDataFolder({ pageCache: { wait: '30s' }, ...moreSettings });
   const folder = new DataFolder(data.path);
   writeFileSync(folder.path('traffic.yml'), stringify(rules));
   const settings = readSettings(folder);

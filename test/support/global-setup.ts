@@ -1,6 +1,11 @@
 import { installMissing } from '#stack';
+import { BACKUP_PROGRAMS } from '#stack/backups';
+import { installSeaweed } from './s3-server.js';
 import { MOCK_SITE_HOST } from './mock-site.js';
 import { newDataFolder, startSite } from './commands.js';
+
+const FOR_PAGES = ['chromium-headless-shell', 'epubcheck', 'pdftotext'] as const;
+const FOR_OPERATIONS = ['ansible-lint', 'openssl', 'pt-online-schema-change', 'wsrep_sst_mariabackup'] as const;
 
 /** Starts a real stack for each of vitest's workers. */
 export default async function setUp({ provide, globalConfig }) {
@@ -13,7 +18,8 @@ export default async function setUp({ provide, globalConfig }) {
   await Promise.race([installing, first]);
   const [sites] = await Promise.all([
     Promise.all([first, ...folders.slice(1).map((folder) => startSite(folder.path))]),
-    installMissing(['chromium-headless-shell', 'epubcheck', 'pdftotext'], console.error),
+    installMissing([...FOR_PAGES, ...FOR_OPERATIONS, ...BACKUP_PROGRAMS], console.error),
+    installSeaweed(),
   ]);
   provide(
     'dataFolders',
@@ -37,6 +43,7 @@ function testDataFolder() {
     events: { pollInterval: '40ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    backup: { interval: '500ms' },
     history: { interval: '250ms' },
     posting: { scheduleInterval: '500ms' },
     // The import tests' own server. All other private addresses stay refused.

@@ -162,7 +162,12 @@ export const settingsSchema = z.strictObject({
     timeout: duration.prefault('60s'),
     allow: listOf(z.union([z.cidrv4(), z.cidrv6()], 'expected a range, such as 10.0.0.0/8')).default([]),
   }),
-  disk: section({ reserve: size.default('64m'), low: size.default('2g'), logSize: size.default('10m') }),
+  disk: section({
+    reserve: size.default('64m'),
+    low: size.default('2g'),
+    logSize: size.default('10m'),
+    folders: listOf(z.string().startsWith('/', 'expected a whole path')).default([]),
+  }),
   backup: section({
     to: z.string().optional(),
     every: duration.prefault('1d'),

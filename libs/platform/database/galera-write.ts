@@ -1,5 +1,5 @@
 import { randomBytes, randomInt } from 'node:crypto';
-import type { DataSource, EntityManager, QueryRunner } from 'typeorm';
+import type { DataSource, EntityManager } from 'typeorm';
 import { hangUp } from './connection.js';
 import { WriterChanged, isDuplicate, isNodeLost } from './failures.js';
 import { sql } from './sql.js';
@@ -8,6 +8,8 @@ import { sql } from './sql.js';
 const FENCES = 32;
 /** While two nodes are both sent writes, each keeps its turn for this long, so that it gets something done. */
 const TURN_MILLISECONDS = 300;
+
+type Outcome = 'committed' | 'took over' | 'not our turn';
 
 /**
  * One write to Galera, through as many attempts as it takes. It mends two things that Galera leaves open.
@@ -31,60 +33,59 @@ export class GaleraWrite<Result> {
   ) {}
 
   async attempt(): Promise<Result> {
+    for (;;) {
+      const outcome = await this.transact();
+      if (outcome === 'committed') return this.lastResult as Result;
+      if (outcome === 'not our turn') throw new WriterChanged();
+    }
+  }
+
+  /** A runner serves one transaction only. If its ROLLBACK fails, as Galera's can, TypeORM would not begin the next. */
+  private async transact(): Promise<Outcome> {
     const runner = this.source.createQueryRunner();
-    let isSuspect = false;
     try {
-      return await this.transact(runner).catch(async (error: unknown) => {
-        if (!(error instanceof WriterChanged)) throw error;
-        isSuspect = true;
-        await runner.manager.transaction(takeOver);
-        return this.transact(runner);
-      });
+      const outcome = await runner.manager.transaction((tx) => this.workOrTakeOver(tx));
+      // The connection may be from before a failover. A new one goes to the node that the proxy chooses now.
+      if (outcome !== 'committed') await hangUp(runner);
+      return outcome;
     } catch (error) {
-      isSuspect ||= isNodeLost(error);
+      if (isNodeLost(error)) await hangUp(runner);
       throw error;
     } finally {
-      // The connection may be from before a failover. A new one goes to the node that the proxy chooses now.
-      if (isSuspect) await hangUp(runner);
       await runner.release();
     }
   }
 
-  private transact({ manager }: QueryRunner): Promise<Result> {
-    return manager.transaction(async (tx) => {
-      if (!(await this.begin(tx))) return this.lastResult as Result;
-      this.lastResult = await this.work(tx);
-      const isStillOurs = await sql`
-        UPDATE write_fences SET writes = writes + 1
-        WHERE id = ${randomInt(FENCES)} AND turn = (SELECT turn FROM write_receipts WHERE id = ${this.receipt})`.run(
-        tx,
-      );
-      if (!isStillOurs) throw new WriterChanged();
-      return this.lastResult;
-    });
-  }
-
-  /** False if an earlier attempt was committed after all. */
-  private async begin(tx: EntityManager): Promise<boolean> {
+  private async workOrTakeOver(tx: EntityManager): Promise<Outcome> {
     const fence = await sql`SELECT turn FROM write_fences WHERE id = 0 AND node = @@wsrep_node_name`.row<{
       turn: number;
     }>(tx);
-    if (!fence) throw new WriterChanged();
-    return sql`INSERT INTO write_receipts (id, turn) VALUES (${this.receipt}, ${fence.turn})`.run(tx).then(
-      () => true,
-      (error: unknown) => {
-        if (!isDuplicate(error)) throw error;
-        return false;
-      },
-    );
+    if (!fence) return (await takeOver(tx)) ? 'took over' : 'not our turn';
+    try {
+      await sql`INSERT INTO write_receipts (id, turn) VALUES (${this.receipt}, ${fence.turn})`.run(tx);
+    } catch (error) {
+      if (isDuplicate(error)) return 'committed';
+      throw error;
+    }
+
+    this.lastResult = await this.work(tx);
+    const isStillOurs =
+      await sql`UPDATE write_fences SET writes = writes + 1 WHERE id = ${randomInt(FENCES)} AND turn = ${fence.turn}`.run(
+        tx,
+      );
+    if (!isStillOurs) throw new WriterChanged();
+    return 'committed';
   }
 }
 
-async function takeOver(tx: EntityManager): Promise<void> {
+/** All the fences change or none, since the first one decides. */
+async function takeOver(tx: EntityManager): Promise<boolean> {
   // ABS, since the other node's clock may be ahead.
-  await sql`
+  const isDue = await sql`
     UPDATE write_fences SET node = @@wsrep_node_name, turn = turn + 1, takenAt = NOW(3)
-    WHERE node <> @@wsrep_node_name AND ABS(TIMESTAMPDIFF(MICROSECOND, takenAt, NOW(3))) > ${TURN_MILLISECONDS * 1000}`.run(
+    WHERE id = 0 AND node <> @@wsrep_node_name AND ABS(TIMESTAMPDIFF(MICROSECOND, takenAt, NOW(3))) > ${TURN_MILLISECONDS * 1000}`.run(
     tx,
   );
+  if (isDue) await sql`UPDATE write_fences SET turn = turn + 1 WHERE id > 0`.run(tx);
+  return isDue > 0;
 }

@@ -139,6 +139,10 @@ export class Backups {
     return this.update((state) => ({ ...state, failure }));
   }
 
+  noteFault(fault: string | undefined): Promise<void> {
+    return this.update((state) => ({ ...state, fault }));
+  }
+
   private update(change: (state: BackupState) => BackupState, { makeUsual = false } = {}): Promise<void> {
     return this.inTurn(() => {
       const state = this.read();

@@ -17,7 +17,10 @@ export interface BackupState {
   /** The backup holds all that was committed before this. */
   shippedAt: number;
   baseAt: number | null;
+  /** Why it is not being kept up just now. */
   failure: string | null;
+  /** What `keepsake backup verify` last found wrong with it. */
+  fault?: string;
 }
 
 /** Null until `keepsake backup` has been run. It is not in a backup, so a site restored as a trial sends nothing to the real one's. */

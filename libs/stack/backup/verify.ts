@@ -1,8 +1,9 @@
 import { existsSync, mkdtempSync, readFileSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Connection, createConnection, escapeId } from 'mysql2/promise';
+import { type Connection, escapeId } from 'mysql2/promise';
 import { DataFolder, type Site } from '#platform/config';
 import { logNumberOf } from '../database/binary-log.js';
+import { rowsOf, withConnection } from '../database/clients.js';
 import type { Report } from '../stack.js';
 import { Backups } from './backups.js';
 import { replay } from './replaying.js';
@@ -57,8 +58,7 @@ async function readLive(
   const source = new Source(site);
   // This has the clear message for a server that is away.
   await source.logs();
-  const database = await createConnection({ uri: source.url });
-  try {
+  return withConnection(source.url, async (database) => {
     const readAt = Date.now();
     await database.query("SET SESSION tx_isolation = 'REPEATABLE-READ', max_statement_time = 0");
     await database.query('START TRANSACTION WITH CONSISTENT SNAPSHOT');
@@ -75,9 +75,7 @@ async function readLive(
       position: Number(valueOf('_position')),
       contents: await contentsOf(database, name),
     };
-  } finally {
-    await database.end();
-  }
+  });
 }
 
 /** Of one database, or of all but MariaDB's own. */
@@ -111,8 +109,4 @@ function differingFiles(restored: string, live: DataFolder): string[] {
   return names.filter(
     (name) => !existsSync(live.path(name)) || !readFileSync(join(restored, name)).equals(readFileSync(live.path(name))),
   );
-}
-
-async function rowsOf<Row>(database: Connection, statement: string): Promise<Row[]> {
-  return (await database.query(statement))[0] as Row[];
 }

@@ -2,6 +2,7 @@ import { mkdtemp, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createConnection } from 'mysql2';
+import type { Connection } from 'mysql2/promise';
 
 const DEADLINE = 2000;
 
@@ -34,7 +35,19 @@ export async function withAccountFile<Result>(url: string, work: (file: string) 
   }
 }
 
-/** One statement, on a connection of its own. */
+export async function withConnection<Result>(
+  uri: string,
+  work: (connection: Connection) => Promise<Result>,
+): Promise<Result> {
+  const connection = createConnection({ uri }).on('error', () => {});
+  return work(connection.promise()).finally(() => connection.end(() => {}));
+}
+
+export async function rowsOf<Row>(connection: Connection, statement: string): Promise<Row[]> {
+  return (await connection.query(statement))[0] as Row[];
+}
+
+/** One statement with a deadline, on a connection of its own. */
 export async function askDatabase<Row>(uri: string, sql: string, timeout = DEADLINE): Promise<Row[]> {
   const connection = createConnection({ uri, connectTimeout: DEADLINE, timezone: 'Z' });
   connection.on('error', () => {});

@@ -89,9 +89,8 @@ function accountsOf({ secrets }: Site): string {
     'CREATE DATABASE IF NOT EXISTS keepsake',
     `CREATE OR REPLACE USER keepsake@'127.0.0.1' IDENTIFIED BY '${secrets.mariadb}'`,
     "GRANT ALL ON keepsake.* TO keepsake@'127.0.0.1'",
-    `CREATE OR REPLACE USER backup@'127.0.0.1', backup@localhost`,
-    `ALTER USER backup@'127.0.0.1' IDENTIFIED BY '${secrets.mariadb}', backup@localhost IDENTIFIED BY '${secrets.mariadb}'`,
-    "GRANT RELOAD, PROCESS, LOCK TABLES, BINLOG MONITOR, BINLOG ADMIN, REPLICA MONITOR ON *.* TO backup@'127.0.0.1', backup@localhost",
+    `CREATE OR REPLACE USER backup@'127.0.0.1' IDENTIFIED BY '${secrets.mariadb}'`,
+    "GRANT RELOAD, PROCESS, LOCK TABLES, BINLOG MONITOR, BINLOG ADMIN, REPLICA MONITOR ON *.* TO backup@'127.0.0.1'",
     "GRANT SELECT ON keepsake.* TO backup@'127.0.0.1'",
     "CREATE OR REPLACE USER haproxy@'127.0.0.1'",
   ]

@@ -23,9 +23,11 @@ const PACKAGE_OF = {
   'Noto CJK fonts': 'fonts-noto-cjk',
   'Noto emoji': 'fonts-noto-color-emoji',
   'Noto fonts': 'fonts-noto-core',
+  openssl: 'openssl',
   pdftotext: 'poppler-utils',
   'pt-online-schema-change': 'percona-toolkit',
   'redis-server': 'redis-server',
+  ssh: 'openssh-client',
   'systemd-nspawn': 'systemd-container',
   // This package brings Galera itself too.
   wsrep_sst_mariabackup: 'mariadb-server',

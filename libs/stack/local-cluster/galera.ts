@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { SetupProblem } from '#platform/config';
 import { nodeState, nodeStates } from '../database/galera-state.js';
 import { createDataFiles, mariadbCommand, mariadbFolder, mariadbIn } from '../database/mariadb.js';
 import { runProgram } from '../run-program.js';
-import type { Host, Server } from '../servers/server.js';
+import { type Host, type Server, serverFolder } from '../servers/server.js';
 import type { Supervisor } from '../supervision/supervisor.js';
 import { storePorts } from './layout.js';
 
@@ -69,6 +69,8 @@ export class LocalGalera {
       // One that is waiting for a quorum ignores the request to stop.
       stopGrace: 20_000,
       moreArguments: async () => {
+        // A node that has lost its files begins with an empty folder, and is sent a copy.
+        if (!hasData(node)) await serverFolder(this.host, basename(node.folder), { 'data/': '' });
         // Without its position, a node that has crashed would need a whole new copy.
         const position = await this.positionOf(node);
         const options = position ? [`--wsrep-start-position=${position}`] : [];
@@ -109,8 +111,6 @@ export class LocalGalera {
     const [name, ports] = [`mariadb-${index + 1}`, all[index]!];
     const options = {
       port: ports.sql,
-      // The script that copies a node needs a socket that it can find from any folder. This one has a name and no file.
-      socket: `@keepsake-mariadb-${ports.sql}`,
       'log-slave-updates': 1,
       'innodb-autoinc-lock-mode': 2,
       'wsrep-on': 1,
@@ -133,17 +133,19 @@ export class LocalGalera {
     };
     const folder = await mariadbFolder(this.host, index === 0 ? 'mariadb' : name, options, {
       sst: { sockopt: ',bind=127.0.0.1' },
+      // The script that copies a node would look for the socket in the wrong folder.
+      mariabackup: { host: '127.0.0.1', port: ports.sql },
     });
     return { name, folder, index, port: ports.sql, lastLookUp: Promise.resolve() };
   }
 }
 
 function hasData({ folder }: GaleraNode): boolean {
-  return existsSync(join(folder, 'data'));
+  return existsSync(join(folder, 'data/mysql'));
 }
 
 async function copyData(from: GaleraNode, to: GaleraNode): Promise<void> {
-  rmSync(join(to.folder, 'data.new'), { recursive: true, force: true });
+  for (const remains of ['data', 'data.new']) rmSync(join(to.folder, remains), { recursive: true, force: true });
   await runProgram(['cp', '--archive', join(from.folder, 'data'), join(to.folder, 'data.new')]);
   renameSync(join(to.folder, 'data.new'), join(to.folder, 'data'));
 }

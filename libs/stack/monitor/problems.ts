@@ -98,6 +98,12 @@ function upkeepProblems(
   }
 
   if (!backup) return problems;
+  if (backup.fault)
+    problems.push({
+      kind: 'backup',
+      key: 'fault',
+      message: t('The backup failed its check: {fault}', { fault: backup.fault }),
+    });
   const stale = (message: string): Problem[] => [
     ...problems,
     { kind: 'backup', key: 'stale', message: `${message} ${backup.failure ?? ''}`.trim() },

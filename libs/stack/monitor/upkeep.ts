@@ -1,25 +1,35 @@
 import { X509Certificate } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Site } from '#platform/config';
+import { DataFolder, type Site } from '#platform/config';
 import { freeBytes } from '#platform/maintenance';
 import { type BackupState, readBackupState } from '../backup/state.js';
 
 /** What runs out on a host if nobody looks after it. */
 export interface Upkeep {
+  /** On the fullest of the disks that are watched. */
   freeBytes: number;
   /** `endsAt` is null for one that cannot be read. */
   certificates: { file: string; endsAt: number | null }[];
-  backup: Pick<BackupState, 'baseAt' | 'shippedAt' | 'failure'> | null;
+  backup: Pick<BackupState, 'baseAt' | 'shippedAt' | 'failure' | 'fault'> | null;
 }
 
 export function upkeepOf({ folder, settings }: Site): Upkeep {
   const files = [settings.tls.certificate ?? [], settings.alerts.certificates].flat();
   const backup = readBackupState(folder);
   return {
-    freeBytes: freeBytes(folder),
+    freeBytes: Math.min(
+      ...[folder, ...settings.disk.folders.filter((path) => existsSync(path)).map((path) => new DataFolder(path))].map(
+        freeBytes,
+      ),
+    ),
     certificates: files.map((file) => ({ file, endsAt: endOf(resolve(folder.root, file)) })),
-    backup: backup && { baseAt: backup.baseAt, shippedAt: backup.shippedAt, failure: backup.failure },
+    backup: backup && {
+      baseAt: backup.baseAt,
+      shippedAt: backup.shippedAt,
+      failure: backup.failure,
+      fault: backup.fault,
+    },
   };
 }
 

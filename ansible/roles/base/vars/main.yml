@@ -1,0 +1,2 @@
+---
+base_packages: [ca-certificates, systemd-timesyncd, xz-utils]

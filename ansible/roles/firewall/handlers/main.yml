@@ -1,0 +1,5 @@
+---
+- name: Load the firewall's rules
+  ansible.builtin.systemd:
+    name: nftables
+    state: reloaded

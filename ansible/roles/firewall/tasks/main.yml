@@ -1,0 +1,19 @@
+---
+- name: Install nftables
+  ansible.builtin.apt:
+    name: '{{ firewall_packages }}'
+    install_recommends: false
+
+- name: Write the rules
+  ansible.builtin.template:
+    src: nftables.conf.j2
+    dest: /etc/nftables.conf
+    mode: '0644'
+    validate: nft --check --file %s
+  notify: Load the firewall's rules
+
+- name: Start the firewall
+  ansible.builtin.systemd:
+    name: nftables
+    state: started
+    enabled: true

@@ -1,0 +1,32 @@
+---
+- name: Install MariaDB
+  ansible.builtin.apt:
+    name: '{{ mariadb_packages }}'
+    install_recommends: false
+    policy_rc_d: 101
+
+- name: Write the settings and the accounts
+  ansible.builtin.template:
+    src: '{{ item | basename }}.j2'
+    dest: '{{ item }}'
+    group: mysql
+    mode: '0640'
+  loop: [/etc/mysql/keepsake-accounts.sql, /etc/mysql/mariadb.conf.d/70-keepsake.cnf]
+  diff: false
+  notify: Restart MariaDB
+
+- name: Make the folder for the unit's settings
+  ansible.builtin.file:
+    path: /etc/systemd/system/mariadb.service.d
+    state: directory
+    mode: '0755'
+
+- name: Adjust the unit
+  ansible.builtin.copy:
+    src: keepsake.conf
+    dest: /etc/systemd/system/mariadb.service.d/keepsake.conf
+    mode: '0644'
+  notify: Restart MariaDB
+
+- name: Start MariaDB
+  ansible.builtin.import_tasks: start.yml

@@ -1,0 +1,5 @@
+---
+- name: Restart memcached
+  ansible.builtin.systemd:
+    name: memcached
+    state: restarted

@@ -1,0 +1,2 @@
+---
+memcached_packages: [memcached]

@@ -1,0 +1,97 @@
+---
+- name: Look for a site's tables
+  ansible.builtin.stat:
+    path: /var/lib/mysql/keepsake/works.ibd
+  register: restore_tables
+
+- name: Refuse to replace them unasked
+  ansible.builtin.assert:
+    that: not restore_tables.stat.exists or replace | default(false) | bool
+    fail_msg: This host has a site's database. To set it aside and restore all the same, add -e replace=yes.
+    quiet: true
+
+- name: Copy the release
+  ansible.builtin.include_role:
+    name: release
+    tasks_from: copy
+  when: inventory_hostname in keepsake_hosts
+
+# The site goes on meanwhile, and is stopped only once there is something to put in its place.
+- name: Restore into a folder apart
+  when: is_backup_host
+  block:
+    - name: Clear the folder
+      ansible.builtin.file:
+        path: '{{ restore_folder }}'
+        state: '{{ item }}'
+        owner: keepsake
+        mode: '0700'
+      loop: [absent, directory]
+
+    - name: Restore the backup
+      ansible.builtin.command:
+        argv: >-
+          {{ ['keepsake', 'restore', '--data', restore_folder, '--from', backup_to, '--key', keepsake_data ~ '/backup.key']
+          + (['--to', to] if to is defined else []) }}
+      environment:
+        KEEPSAKE_RELEASE: releases/{{ release_name }}
+        KEEPSAKE_BACKUP_S3_ENDPOINT: "{{ keepsake_settings.backup.s3.endpoint | default('') }}"
+        KEEPSAKE_BACKUP_S3_REGION: "{{ keepsake_settings.backup.s3.region | default('') }}"
+        KEEPSAKE_BACKUP_S3_ACCESS_KEY: "{{ keepsake_settings.backup.s3.accessKey | default('') }}"
+        KEEPSAKE_BACKUP_S3_SECRET_KEY: "{{ keepsake_settings.backup.s3.secretKey | default('') }}"
+      changed_when: true
+
+- name: See which units there are
+  ansible.builtin.service_facts:
+
+- name: Stop the site, then its servers
+  ansible.builtin.systemd:
+    name: '{{ item }}'
+    state: stopped
+  loop: [keepsake, keepsake-backup-follow, keepsake-search, memcached]
+  when: item ~ '.service' in ansible_facts.services
+
+- name: Empty Redis
+  ansible.builtin.systemd:
+    name: keepsake-redis@{{ item }}
+    state: stopped
+  loop: '{{ redis_ports | list }}'
+  when: "'redis' in group_names"
+
+# They may hold what came after the moment that is restored to.
+- name: Remove the indexes, the downloads and the record of the backup
+  ansible.builtin.file:
+    path: '{{ item }}'
+    state: absent
+  loop: ['/var/lib/keepsake-search/{{ search_engine }}', '{{ keepsake_data }}/downloads', '{{ keepsake_data }}/backup/state.json']
+
+- name: Put the restored files in place
+  when: "'databases' in group_names"
+  block:
+    - name: Stop MariaDB
+      ansible.builtin.systemd:
+        name: mariadb
+        state: stopped
+
+    - name: Set the old files aside
+      ansible.builtin.command: mv /var/lib/mysql /var/lib/mysql.before-{{ ansible_date_time.iso8601_basic_short }}
+      changed_when: true
+
+    - name: Move the restored files in
+      ansible.builtin.command: mv {{ restore_folder }}/mariadb/data /var/lib/mysql
+      when: is_backup_host
+      changed_when: true
+
+    # The other nodes begin empty, and take a copy of the first.
+    - name: Give the folder to MariaDB
+      ansible.builtin.file:
+        path: /var/lib/mysql
+        state: directory
+        owner: mysql
+        group: mysql
+        recurse: true
+
+    - name: Remove what is left
+      ansible.builtin.file:
+        path: '{{ restore_folder }}'
+        state: absent

@@ -1,0 +1,2 @@
+---
+restore_folder: /var/lib/keepsake-restored

@@ -1,0 +1,3 @@
+---
+tls_packages: [openssl]
+tls_folder: /etc/keepsake/tls
