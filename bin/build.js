@@ -20,11 +20,12 @@ const steps = [
   },
   {
     stamp: 'dist/build-id',
-    inputs: ['package-lock.json', 'tsconfig.json', 'apps', 'libs', 'migrations'],
+    inputs: ['package-lock.json', 'tsconfig.json', 'bin/bundle.js', 'apps', 'libs', 'migrations'],
     perform() {
       console.error('Building…');
       rmSync(join(root, 'dist'), { recursive: true, force: true });
       run(join(root, 'node_modules/.bin/tsc'), []);
+      run(process.execPath, ['bin/bundle.js']);
       const bundling = ['--bundle', '--minify', '--format=esm', '--log-level=warning', '--outfile=dist/editor.js'];
       run(join(root, 'node_modules/.bin/esbuild'), ['apps/web/editor/editor.ts', ...bundling]);
     },

@@ -106,7 +106,7 @@ async function deployAndRollBack(site, work) {
   const [next, broken] = ['next', 'broken'].map((name) => join(scratch, `keepsake-${name}.tar.gz`));
   copyFileSync((await runProgram([projectPath('bin/pack-release')])).trim(), next);
   const breaking =
-    'mkdir "$1.d" && cd "$1.d" && tar -xf "$0" && echo "process.exit(1)" >dist/apps/web/main.js && tar -c . | gzip -1 >"$1"';
+    'mkdir "$1.d" && cd "$1.d" && tar -xf "$0" && echo "process.exit(1)" >dist/run/web.js && tar -c . | gzip -1 >"$1"';
   await runProgram(['sh', '-c', breaking, next, broken]);
 
   const deploy = await play('deploy.yml', '-e', `release_archive=${next}`);
@@ -208,6 +208,6 @@ async function visitorOn({ machines, onNetwork }, scratch) {
       (
         await curl(`/works/search?work_search%5Bquery%5D=${title}`, ['--cookie', jar]).finally(() => setTimeout(1000))
       ).includes('>1 Found'),
-    applicationPids: () => machines[0].run('pgrep --full dist/app[s]'),
+    applicationPids: () => machines[0].run('pgrep --full dist/ru[n]'),
   };
 }

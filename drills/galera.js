@@ -90,7 +90,7 @@ export async function worksTableChanged(site, report) {
       const start = performance.now();
       output = await runProgram([
         process.execPath,
-        join(release, 'dist/apps/cli/main.js'),
+        join(release, 'dist/run/cli.js'),
         'migrate',
         '--data',
         site.config.folder.root,

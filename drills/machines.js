@@ -90,6 +90,7 @@ async function boot(number, image, scratch, publicKey, undo) {
     '--boot',
     '--register=no',
     '--keep-unit',
+    '--capability=CAP_NET_ADMIN',
     '--link-journal=no',
     '--resolv-conf=off',
     '--console=read-only',

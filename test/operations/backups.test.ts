@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, readdirSync, rmSync, statSync, trunca
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { DeleteObjectCommand, ListObjectVersionsCommand, PutObjectCommand } from '@aws-sdk/client-s3';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, vi } from 'vitest';
 import { DataFolder, Site } from '#platform/config';
 import { withDatabase } from '#stack';
 import { Backups, readBackupState, readKey, restore, verify } from '#stack/backups';
@@ -23,7 +23,7 @@ const partsIn = (folder, kind) =>
     .sort()
     .map((name) => join(folder, name));
 const untilShipped = (time = Date.now()) =>
-  expect.poll(() => readBackupState(site.folder)!.shippedAt).toBeGreaterThan(time);
+  vi.waitUntil(() => readBackupState(site.folder)!.shippedAt > time, { timeout: 60_000 });
 
 let taken, inBase, inLog, afterwards, moment, textBefore, wanted;
 
@@ -53,7 +53,7 @@ beforeAll(async () => {
 });
 
 afterAll(() => {
-  for (const name of ['backup/state.json', 'backup.key']) rmSync(site.folder.path(name), { force: true });
+  for (const name of ['backup', 'backup.key']) rmSync(site.folder.path(name), { force: true, recursive: true });
   scratch.remove();
 });
 

@@ -41,6 +41,8 @@ export class S3Store implements Store {
       );
     const [bucket, ...folders] = place.slice('s3://'.length).split('/');
     [this.bucket, this.prefix] = [bucket!, folders.map((folder) => `${folder}/`).join('')];
+    // Its notice is about later versions of itself, and means nothing to an operator.
+    process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
     this.client = new S3Client({
       endpoint,
       region,

@@ -15,7 +15,7 @@ export function applicationHosts(site: Site): Server[] {
       cwd: folder.root,
       command: ServiceUser.self.command([
         process.execPath,
-        projectPath('dist/apps/cli/main.js'),
+        projectPath('dist/run/cli.js'),
         'start',
         '--data',
         folder.root,

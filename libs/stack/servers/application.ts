@@ -12,18 +12,13 @@ export function workerServer(site: Site): Server {
 }
 
 function nodeProcess(site: Site, name: string, app: string, port: number | null): Server {
-  const main = projectPath('dist/apps', app, 'main.js');
+  const main = projectPath('dist/run', `${app}.js`);
   return {
     name,
     layer: 'application',
     port,
     cwd: site.folder.root,
-    command: ServiceUser.self.command([
-      process.execPath,
-      '--enable-source-maps',
-      main,
-      ...(port ? [String(port)] : []),
-    ]),
+    command: ServiceUser.self.command([process.execPath, main, ...(port ? [String(port)] : [])]),
     environment: { ...process.env, TZ: 'UTC', NODE_ENV: 'production', ...site.toEnvironment() },
     stopGrace: 10_000,
   };

@@ -1,2 +1,2 @@
 ---
-firewall_packages: [nftables]
+firewall_packages: [nftables, netbase]
