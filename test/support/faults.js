@@ -15,7 +15,7 @@ export function faultsOf(config) {
     const found = [
       ...Object.keys(answering).filter((name) => !answering[name]),
       ...(haproxy?.queues ?? []).filter(({ isUp }) => !isUp).map(({ name }) => name),
-      ...processes.filter(({ state }) => state !== 'running').map(({ name }) => name),
+      ...processes.filter(({ state }) => !['running', 'external'].includes(state)).map(({ name }) => name),
     ];
     for (const { name, port } of processes.filter((process) => process.name.startsWith('web-'))) {
       const health = await fetch(`http://127.0.0.1:${port}/health`).catch(() => null);
