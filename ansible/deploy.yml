@@ -14,7 +14,7 @@
         tasks_from: copy
 
 - name: Migrate the database
-  hosts: application[0]
+  hosts: application
   become: true
   any_errors_fatal: true
   gather_facts: false
@@ -25,6 +25,7 @@
       ansible.builtin.command: keepsake migrate
       environment:
         KEEPSAKE_RELEASE: 'releases/{{ release_name }}'
+      run_once: true  # noqa run-once[task]
       register: migration
       changed_when: "'Migrated' in migration.stdout"
 

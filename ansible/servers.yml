@@ -49,3 +49,15 @@
       when: "'front_ends' in group_names"
     - role: maxscale
       when: database_proxy == 'maxscale'
+
+# The first restart that fails ends the run, so that a bad setting takes down only one.
+- name: Restart the servers whose settings have changed
+  hosts: all
+  become: true
+  serial: 1
+  any_errors_fatal: true
+  gather_facts: false
+  roles:
+    - settings
+    - role: restarts
+      when: not is_restoring | default(false)

@@ -79,6 +79,16 @@ export function clusterByAnsible(report) {
       problems.length === 0,
     );
 
+    site.settings.database_memory = 'lots';
+    const mistake = await play('site.yml');
+    const states = await Promise.all(machines.map((machine) => machine.run('systemctl is-active mariadb || true')));
+    must(
+      'a bad setting takes down one Galera node, and no more',
+      !mistake.isGood && states.filter((state) => state === 'active\n').length === 2,
+    );
+    site.settings.database_memory = '160M';
+    must('and a good one mends it', (await play('site.yml')).isGood && (await site.shows(work)));
+
     await deployAndRollBack(site, work);
     for (const machine of machines) {
       await machine.run('systemctl stop mariadb --no-block; systemctl kill --signal=KILL mariadb');

@@ -1,12 +1,12 @@
 import { cpSync, readdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { projectPath } from '#platform/config';
-import { nodeStates } from '#stack';
+import { DataFolder, projectPath } from '#platform/config';
+import { nodeStates, withDatabase } from '#stack';
 import { contentsOf } from '../dist/libs/stack/backup/verify.js';
-import { withConnection } from '../dist/libs/stack/database/clients.js';
+import { askDatabase, withConnection } from '../dist/libs/stack/database/clients.js';
 import { runProgram } from '../dist/libs/stack/run-program.js';
-import { withScratchFolder } from './demo-site.js';
+import { keepsake, withScratchFolder } from './demo-site.js';
 import { failuresIn, judgeFollowUps, judgeWrites, longestPause, underLoad } from './steady-load.js';
 import { shown, until } from './timing.js';
 
@@ -20,6 +20,57 @@ export async function writerKilled(site, report) {
   await judgeWrites(site, load, report);
   await judgeFollowUps(site, load, report);
   await judgeNodes(site, report);
+}
+
+export async function writerFrozen(site, report) {
+  const load = await underLoad(site, () => site.whileFrozen('mariadb-1', () => setTimeout(15_000)));
+  report.must(`writes resume after ${shown(longestPause(load.posts))}`, longestPause(load.posts) < 10_000);
+  report.aim(`${failuresIn(load).text}, counting the node’s return`, failuresIn(load).count === 0);
+  await judgeWrites(site, load, report);
+  await judgeNodes(site, report);
+}
+
+/** The first node is the one that is backed up, so the log of that time reaches the backup only when it has caught up. */
+export function restoredToAnOutage(site, { must }) {
+  return withScratchFolder(async (scratch) => {
+    const [backup, restored] = [join(scratch, 'backup'), join(scratch, 'restored')];
+    await site.command('backup', '--to', backup);
+    let moment;
+    const { posts } = await underLoad(site, () =>
+      site.whileDead('mariadb-1', async () => {
+        await setTimeout(13_000);
+        moment = Math.floor(Date.now() / 1000) * 1000;
+        await setTimeout(3000);
+      }),
+    );
+    const { stdout } = await site.command('backup', 'verify');
+    await keepsake(
+      'restore',
+      '--data',
+      restored,
+      '--from',
+      backup,
+      '--key',
+      site.config.folder.path('backup.key'),
+      '--to',
+      new Date(moment).toISOString(),
+    );
+    const rows = await withDatabase(
+      new DataFolder(restored),
+      () => {},
+      ({ databaseUrl }) => askDatabase(databaseUrl, 'SELECT title FROM works'),
+    );
+    const isThere = ({ title }) => rows.some((row) => row.title === title);
+    const [before, after] = [
+      posts.filter(({ isGood, answeredAt }) => isGood && answeredAt < moment),
+      posts.filter(({ sentAt }) => sentAt >= moment),
+    ];
+    must(
+      `restored to a moment when that node was dead, with ${before.filter(isThere).length} of the ${before.length} posts before it and ${after.filter(isThere).length} of the ${after.length} after`,
+      stdout.includes('is good') && before.every(isThere) && !after.some(isThere),
+    );
+    rmSync(site.config.folder.path('backup/state.json'));
+  });
 }
 
 export async function nodeEmptied(site, report) {

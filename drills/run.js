@@ -3,7 +3,15 @@
 import { clusterByAnsible, oneHostByAnsible } from './ansible.js';
 import { changingRules, switchingFlags } from './changes.js';
 import { withDemoSite } from './demo-site.js';
-import { nodeEmptied, nodesRestarted, quorumLost, worksTableChanged, writerKilled } from './galera.js';
+import {
+  nodeEmptied,
+  nodesRestarted,
+  quorumLost,
+  restoredToAnOutage,
+  writerFrozen,
+  worksTableChanged,
+  writerKilled,
+} from './galera.js';
 import { acrossHosts, hostsRestarted, partsKilled } from './hosts.js';
 import { diskFilled, restoredFromBackup } from './losses.js';
 import { searchDown, searchFlooded } from './search.js';
@@ -21,6 +29,8 @@ const ON_ONE_HOST = {
 const ON_A_CLUSTER = {
   hosts: acrossHosts,
   writer: writerKilled,
+  frozen: writerFrozen,
+  outage: restoredToAnOutage,
   emptied: nodeEmptied,
   quorum: quorumLost,
   killed: partsKilled,

@@ -10,8 +10,10 @@ export class Cluster1798200010000 implements MigrationInterface {
         node VARCHAR(255) COLLATE utf8mb4_bin NOT NULL DEFAULT '',
         turn BIGINT NOT NULL DEFAULT 0,
         takenAt DATETIME(3) NOT NULL DEFAULT '2000-01-01',
+        closedUntil DATETIME NOT NULL DEFAULT '2000-01-01',
         writes BIGINT NOT NULL DEFAULT 0
       ) ${TABLE_OPTIONS}`);
+    // As many as galera-write.ts chooses from.
     const fences = Array.from({ length: 32 }, (_, id) => `(${id})`);
     await runner.query(`INSERT IGNORE INTO write_fences (id) VALUES ${fences.join(', ')}`);
 

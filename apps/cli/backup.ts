@@ -56,7 +56,9 @@ async function take(options: SiteOptions & { to?: string; once?: boolean }): Pro
   await installMissing(BACKUP_PROGRAMS, say);
 
   await withSource(folder, async (site) => {
-    const backups = await Backups.open(site, place, options);
+    // In the usual place it would be a second timeline, which nothing keeps up.
+    const once = options.once === true && place !== readBackupState(folder)?.to;
+    const backups = await Backups.open(site, place, { once });
     const isLocked = await backups.store.isLocked();
     if (!place.startsWith('s3://') && place !== readBackupState(folder)?.to)
       mkdirSync(place, { recursive: true, mode: 0o700 });
@@ -76,7 +78,7 @@ async function take(options: SiteOptions & { to?: string; once?: boolean }): Pro
           ? 'The bucket has object lock, so nobody can remove it before it is due.'
           : 'The bucket has no object lock, so whoever has its keys can remove the backup.',
       );
-    if (!options.once) {
+    if (!once) {
       const keeper = ownServerUrls(site).length > 0 ? 'the site' : '`keepsake backup follow`';
       console.log(`While ${keeper} runs, changes follow every ${site.settings.backup.interval / 1000} s.`);
       await backups.prune().catch((error: Error) => say(`Old backups could not be removed: ${error.message}`));

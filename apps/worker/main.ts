@@ -40,6 +40,7 @@ import { Database, deleteInBatches, sql } from '#platform/database';
 import { type BackgroundWork, EventBacklog, Events, type Schedule } from '#platform/events';
 import { Flags } from '#platform/flags';
 import { MAIL_LANES, MailQueue, MailSender, type MailWriter } from '#platform/mail';
+import { isDiskFull } from '#platform/maintenance';
 import { RedisConnections } from '#platform/redis';
 import { Submissions } from '#platform/submissions';
 import { startHeartbeat } from './heartbeat.js';
@@ -153,6 +154,7 @@ const repeater = new Repeater(
   schedules.filter(({ runsOn }) => takesJobs || runsOn === 'every host'),
 );
 repeater.start();
+if (site.isCluster) setInterval(() => void relay.stepAsideIf(isDiskFull(site)).catch(() => {}), 500).unref();
 
 process.once('SIGTERM', () => {
   repeater.stop();

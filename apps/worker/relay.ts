@@ -74,6 +74,12 @@ export class Relay {
     } while (due.length === BATCH_SIZE);
   }
 
+  /** A worker whose own disk is full takes no jobs, or it would hold them back from the other hosts' workers. */
+  async stepAsideIf(mustRest: boolean): Promise<void> {
+    for (const worker of this.workers.filter((one) => one.isPaused() !== mustRest))
+      await (mustRest ? worker.pause(true) : worker.resume());
+  }
+
   /** Lets the jobs under way finish. */
   async close(): Promise<void> {
     await Promise.all(this.workers.map((worker) => worker.close()));

@@ -26,7 +26,7 @@ export function startChores(site: Site, monitor: Monitor, say: Report): () => Pr
     every(TIDY_INTERVAL, 'remove old cache markers', () => removeOldMarkers(site));
     every(DISK_INTERVAL, 'tell nginx about the disk', () => flagFullDisk(site));
   }
-  // Any other server's backups are kept by `keepsake backup --follow`, which can read its files.
+  // Any other server's backups are kept by `keepsake backup follow`, which can read its files.
   if (ownServerUrls(site).length === 0) return () => Promise.resolve();
   const keeper = new BackupKeeper(site, say);
   every(site.settings.backup.interval, 'keep up the backup', () => keeper.keepUp());

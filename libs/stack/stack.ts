@@ -1,3 +1,4 @@
+import { rmSync } from 'node:fs';
 import { type DataFolder, REDIS_NAMES, type Settings, SetupProblem, type Site, readSettings } from '#platform/config';
 import { useLanguage } from '#platform/i18n';
 import { shareMaintenance } from '#platform/maintenance';
@@ -20,6 +21,7 @@ import { ensureOpenSearch } from './install/opensearch.js';
 import { applicationHosts } from './local-cluster/hosts.js';
 import { isLocalCluster, storePorts } from './local-cluster/layout.js';
 import { replicasAndSentinels } from './local-cluster/sentinels.js';
+import { Alerts, FAILED_START_FILE } from './monitor/alerts.js';
 import { Monitor } from './monitor/monitor.js';
 import { placeSite } from './place-site.js';
 import { webServers, workerServer } from './servers/application.js';
@@ -59,6 +61,19 @@ export class Stack {
 
   async start(options: StartOptions): Promise<Site> {
     const site = await this.claimSite(options);
+    try {
+      await this.startAll(site, options);
+    } catch (error) {
+      // Only the first line, since the rest may be a server's log.
+      if (!this.signal.aborted)
+        await new Alerts(site, this.say).tellOfFailedStart((error as Error).message.split('\n')[0]!).catch(() => {});
+      throw error;
+    }
+    rmSync(this.folder.path(FAILED_START_FILE), { force: true });
+    return (this.serving = site);
+  }
+
+  private async startAll(site: Site, options: StartOptions): Promise<void> {
     const hasHosts = isLocalCluster(this.folder);
     // A local cluster's settings give addresses to its own servers too.
     const { servers } = hasHosts ? readSettings(this.folder, {}) : site.settings;
@@ -116,7 +131,6 @@ export class Stack {
     );
     this.lastChore = startChores(site, monitor, this.say);
     supervisor.markReady();
-    return (this.serving = site);
   }
 
   /** In a cluster, lets the other hosts take over before this one stops. */

@@ -3,22 +3,23 @@ import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { Site } from '#platform/config';
+import { DataFolder, Site, readSettings } from '#platform/config';
 import { Alerts, problemsIn, takeReadings } from '#stack';
 import { createWebServer } from '../../dist/apps/web/src/web-server.js';
 import { capLogs } from '../../dist/libs/stack/chores.js';
 import { capBinaryLog, logFiles, ownServerUrls } from '../../dist/libs/stack/database/binary-log.js';
 import { askDatabase } from '../../dist/libs/stack/database/clients.js';
 import { newCertificate } from '../support/certificates.js';
-import { newDataFolder } from '../support/commands.js';
+import { freePort, keepsake, newDataFolder } from '../support/commands.js';
 import { REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
 
 const scratch = newDataFolder();
 const heard: unknown[] = [];
-let hookStatus = 200;
+let [hookStatus, lastLogin] = [200, ''];
 const hook = createServer((request, response) => {
   void json(request).then((alert) => {
+    lastLogin = request.headers.authorization ?? '';
     if (hookStatus === 200) heard.push(alert);
     response.writeHead(hookStatus).end();
   });
@@ -63,6 +64,23 @@ it('tells of a dead MariaDB by mail and webhook, once, and again when it is back
   await alerts.check();
   expect(heard[1]).toMatchObject({ text: expect.stringContaining('all is well again'), problems: [] });
   expect(await site.mailTo({ email })).toHaveLength(2);
+});
+
+it('tells of a start that fails, but not each time that it is tried again', async () => {
+  const data = newDataFolder({
+    servers: {
+      mariadb: `mysql://a:b@127.0.0.1:${await freePort()}/keepsake`,
+      search: site.config.searchServerUrl.href,
+    },
+    alerts: { webhook: `http://name:pass%20word@127.0.0.1:${hook.address().port}/hook` },
+  });
+  heard.length = 0;
+  const { status } = await keepsake(['start', '--data', data.path, '--port', String(await freePort())]);
+  const folder = new DataFolder(data.path);
+  await new Alerts(new Site(folder, readSettings(folder), site.config.address), () => {}).tellOfFailedStart('Again.');
+  data.remove();
+  expect([status, lastLogin]).toEqual([1, `Basic ${btoa('name:pass word')}`]);
+  expect(heard).toMatchObject([{ text: expect.stringContaining('Could not open the database') }]);
 });
 
 it('notices low disk, a certificate near its end, a backup that never began, and stuck mail', async () => {

@@ -113,6 +113,16 @@ describe('a backup’s parts', () => {
     );
   });
 
+  it('chooses the timeline that reaches furthest, and knows of a log that has lost its base', () => {
+    const { names, end } = backupFrom(['write', 'write', 'write']);
+    const stray = { timeline: nameOf.timeline('ours', 1500), startedAt: 1500, finishedAt: 2000, file: 9, bytes: 1 };
+    const logUntil = (shippedAt) => nameOf.segment({ ...stray, start: 0, position: 0, length: 1, shippedAt });
+    const withStray = new Catalogue([...names, nameOf.base(stray), nameOf.baseData(stray), logUntil(2000)], 'ours');
+    expect([Infinity, 3000].map((moment) => withStray.baseFor(moment).finishedAt)).toEqual([1000, 1000]);
+    const unmarked = new Catalogue([...names, logUntil(9000)], 'ours');
+    expect([Infinity, end].map((moment) => unmarked.missedBy(unmarked.baseFor(moment), moment))).toEqual([9000, null]);
+  });
+
   it('notices any stretch of log that is missing before the last', () => {
     const property = fc.property(steps, fc.nat(), (taken, choice) => {
       const { names } = backupFrom([...taken, 'write']);
@@ -187,7 +197,7 @@ describe('a cluster’s settings', () => {
 
 it('has only migrations that the release before can run on', () => {
   const breaking =
-    /\b(?:DROP (?:TABLE|COLUMN)|RENAME|CHANGE COLUMN)\b|ADD COLUMN(?:(?!DEFAULT)[^,'`])*NOT NULL(?! DEFAULT)/;
+    /\b(?:DROP (?:TABLE|COLUMN)|RENAME|CHANGE COLUMN|ADD UNIQUE)\b|ADD COLUMN(?:(?!DEFAULT)[^,'`])*NOT NULL(?! DEFAULT)/;
   expect(
     ['ALTER TABLE a DROP COLUMN b', 'ADD COLUMN b INT NOT NULL', 'ADD COLUMN b INT NOT NULL DEFAULT 0'].map((text) =>
       breaking.test(text),

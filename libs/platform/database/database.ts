@@ -43,7 +43,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
       return work(tx as Transaction);
     };
     const write = this.isGalera ? new GaleraWrite(this.writes, perform) : null;
-    const result = await this.patiently(() => write?.attempt() ?? this.writes.transaction(perform));
+    const result = await this.patiently(() => write?.attempt() ?? this.writes.transaction(perform), write);
     await Promise.allSettled(followUps.map((followUp) => followUp()));
     return result;
   }
@@ -59,6 +59,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     // Asked of the server, since behind MaxScale the settings do not say.
     const [wsrep] = await this.reads.query<{ Value: string }[]>("SHOW VARIABLES LIKE 'wsrep_on'");
     this.isGalera = wsrep?.Value === 'ON';
+    if (this.isGalera) this.watch.allowForFailover();
     await Promise.all(sources.map((source) => setOnEveryConnection(source, this.variables())));
     this.repeatFailedReads();
   }
@@ -99,9 +100,9 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     );
   }
 
-  private patiently<Result>(work: () => Promise<Result>): Promise<Result> {
+  private patiently<Result>(work: () => Promise<Result>, write?: GaleraWrite<Result> | null): Promise<Result> {
     return patiently({ patience: this.site.settings.database.failoverWait, isGalera: this.isGalera }, () => {
-      if (this.watch.isAway) throw new DatabaseAway();
+      if (this.watch.isAway && !write?.mayBeCommitted) throw new DatabaseAway();
       return work();
     });
   }

@@ -4,7 +4,7 @@ import { hangUp } from './connection.js';
 import { WriterChanged, isDuplicate, isNodeLost } from './failures.js';
 import { sql } from './sql.js';
 
-/** The rows of write_fences. There are many so that commits on one node seldom wait for each other. */
+/** The rows of write_fences, as its migration made them. There are many so that commits on one node seldom wait for each other. */
 const FENCES = 32;
 /** While two nodes are both sent writes, each keeps its turn for this long, so that it gets something done. */
 const TURN_MILLISECONDS = 300;
@@ -25,6 +25,8 @@ export class GaleraWrite<Result> {
     Buffer.from(Date.now().toString(16).padStart(12, '0'), 'hex'),
     randomBytes(10),
   ]);
+  /** True once a COMMIT has been sent. From then on only the receipt can say whether it was saved. */
+  mayBeCommitted = false;
   private lastResult: Result | undefined;
 
   constructor(
@@ -74,6 +76,7 @@ export class GaleraWrite<Result> {
         tx,
       );
     if (!isStillOurs) throw new WriterChanged();
+    this.mayBeCommitted = true;
     return 'committed';
   }
 }
@@ -83,9 +86,8 @@ async function takeOver(tx: EntityManager): Promise<boolean> {
   // ABS, since the other node's clock may be ahead.
   const isDue = await sql`
     UPDATE write_fences SET node = @@wsrep_node_name, turn = turn + 1, takenAt = NOW(3)
-    WHERE id = 0 AND node <> @@wsrep_node_name AND ABS(TIMESTAMPDIFF(MICROSECOND, takenAt, NOW(3))) > ${TURN_MILLISECONDS * 1000}`.run(
-    tx,
-  );
+    WHERE id = 0 AND node <> @@wsrep_node_name AND closedUntil < NOW()
+      AND ABS(TIMESTAMPDIFF(MICROSECOND, takenAt, NOW(3))) > ${TURN_MILLISECONDS * 1000}`.run(tx);
   if (isDue) await sql`UPDATE write_fences SET turn = turn + 1 WHERE id > 0`.run(tx);
   return isDue > 0;
 }

@@ -1,4 +1,5 @@
 import { readdirSync } from 'node:fs';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { type DataSource, MigrationExecutor } from 'typeorm';
 import { type Site, SetupProblem, projectPath } from '#platform/config';
@@ -6,6 +7,9 @@ import { dataSourceFor, wrapQueries } from './connection.js';
 import { hasErrno } from './failures.js';
 
 const NOT_INSTANT = [1845, 1846];
+const TAKES_LOCKS = /^\s*(?:ALTER|CREATE|DROP) TABLE/i;
+const LOCK_WAIT_TIMEOUT = 1205;
+const ATTEMPTS_AT_A_LOCK = 200;
 const ALTER = /^\s*ALTER TABLE `?(\w+)`?\s+(.*?)(?:,\s*ALGORITHM\s*=\s*\w+)?\s*$/is;
 
 /** Changes a large table while it is in use. `change` is what follows `ALTER TABLE name`. */
@@ -17,7 +21,9 @@ export type OnlineChange = (table: string, change: string) => Promise<void>;
  */
 export function migrate(site: Site, changeOnline?: OnlineChange): Promise<string[]> {
   return withMigrations(site, async (source) => {
-    wrapQueries(source, (query) => async (statement, ...rest) => {
+    wrapQueries(source, (plainly) => async (statement, ...rest) => {
+      const query: typeof plainly = (text, ...more) =>
+        TAKES_LOCKS.test(text) ? withShortWaits(text, (limited) => plainly(limited, ...more)) : plainly(text, ...more);
       const [, table, change] = ALTER.exec(statement) ?? [];
       if (!table || !change) return query(statement, ...rest);
       try {
@@ -34,6 +40,25 @@ export function migrate(site: Site, changeOnline?: OnlineChange): Promise<string
     const applied = await source.runMigrations({ transaction: 'none' });
     return applied.map((migration) => migration.name);
   });
+}
+
+/** While a change of schema waits for a table, every query on that table waits behind it. So it waits a second at a time. */
+export async function withShortWaits<Result>(
+  statement: string,
+  run: (statement: string) => Promise<Result>,
+): Promise<Result> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await run(`SET STATEMENT lock_wait_timeout = 1 FOR ${statement}`);
+    } catch (error) {
+      if (!hasErrno(error, LOCK_WAIT_TIMEOUT)) throw error;
+      if (attempt === ATTEMPTS_AT_A_LOCK)
+        throw new SetupProblem(
+          'A long transaction, such as that of keepsake backup verify, holds a table. Try again when it has ended.',
+        );
+      await setTimeout(2000);
+    }
+  }
 }
 
 export function pendingMigrations(site: Site): Promise<string[]> {

@@ -3,6 +3,7 @@ import type { Site } from '#platform/config';
 import { log } from '#platform/logging';
 
 const TICK = 250;
+const FAILOVER_TIME = 8000;
 
 export class DatabaseAway extends Error {}
 
@@ -13,7 +14,7 @@ export class DatabaseAway extends Error {}
 export class DatabaseWatch {
   isAway = false;
   private readonly waiting = new Set<(error: Error) => void>();
-  private readonly ticksAllowed: number;
+  private ticksAllowed: number;
   private silentTicks = 0;
   private connection: Connection | undefined;
   private isAsking = false;
@@ -21,6 +22,11 @@ export class DatabaseWatch {
 
   constructor(private readonly site: Site) {
     this.ticksAllowed = Math.max(2, Math.ceil(site.settings.database.downAfter / TICK));
+  }
+
+  /** A proxy takes some seconds to give up on a silent Galera node, and requests should outwait that. */
+  allowForFailover(): void {
+    this.ticksAllowed = Math.max(this.ticksAllowed, FAILOVER_TIME / TICK);
   }
 
   start(): void {

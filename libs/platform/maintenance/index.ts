@@ -1,4 +1,4 @@
-export { freeBytes, isDiskFull } from './disk.js';
+export { freeBytes, isDiskFull, leastFreeBytes } from './disk.js';
 export {
   MAINTENANCE_MODES,
   type MaintenanceMode,

@@ -48,6 +48,7 @@ export class Catalogue {
   readonly segments: Segment[] = [];
   readonly files: Files[] = [];
   readonly hasOtherKeys: boolean = false;
+  private readonly reaches = new Map<string, number>();
   /** The data of bases, whole or not. */
   private readonly uploads: { name: string; startedAt: number }[] = [];
 
@@ -68,16 +69,20 @@ export class Catalogue {
     this.bases.sort((x, y) => x.finishedAt - y.finishedAt);
     this.segments.sort((x, y) => x.start - y.start || x.length - y.length);
     this.files.sort((x, y) => x.sentAt - y.sentAt);
+    for (const { timeline, shippedAt } of this.segments)
+      this.reaches.set(timeline, Math.max(shippedAt, this.reaches.get(timeline) ?? 0));
   }
 
-  /** The newest base that was finished by `moment`, or with `back` an older one of its timeline. */
+  /** The newest base that was finished by `moment`, in the timeline that comes nearest to it. `back` passes over some. */
   baseFor(moment: number, back = 0): Base {
     const usable = this.bases.filter(({ finishedAt }) => finishedAt <= moment);
     if (usable.length === 0)
       throw new SetupProblem(
         `The backup does not go back that far. It begins at ${timeText(this.bases[0]!.finishedAt + 999)}.`,
       );
-    const base = usable.filter(({ timeline }) => timeline === usable.at(-1)!.timeline).at(-1 - back);
+    const reach = ({ timeline }: Base): number => Math.min(moment, this.reaches.get(timeline) ?? 0);
+    const nearest = usable.toSorted((x, y) => reach(x) - reach(y)).at(-1)!;
+    const base = usable.filter(({ timeline }) => timeline === nearest.timeline).at(-1 - back);
     if (!base)
       throw new SetupProblem(
         'The backup has no base that old with an unbroken log after it. Try an earlier time, with --to.',
@@ -85,6 +90,14 @@ export class Catalogue {
     if (!this.uploads.some(({ name }) => name === nameOf.baseData(base)))
       throw damagedBase(`${nameOf.baseData(base)} is missing.`);
     return base;
+  }
+
+  /** The last time before `moment` at which the site is known to have changed, if that is past the end of the base's timeline. */
+  missedBy({ timeline }: Base, moment: number): number | null {
+    const times = this.segments
+      .map(({ shippedAt }) => shippedAt)
+      .filter((time) => time <= moment && time > this.reaches.get(timeline)!);
+    return times.length > 0 ? times.reduce((last, time) => Math.max(last, time)) : null;
   }
 
   filesFor({ timeline }: Base, moment: number): Files {

@@ -13,14 +13,10 @@ import { ServiceUser } from '../supervision/service-user.js';
 import { piped } from './piped.js';
 import type { Unpacked } from './unpacking.js';
 
-/** Where to stop: before a moment, or at a place in the last file of the log. */
-export type Stop = { moment?: number; position?: number };
-
 /** Plays the log onto the unpacked files, in a MariaDB that only we can reach. `inspect` is then given a connection to it. */
 export async function replay<Result>(
   folder: DataFolder,
   unpacked: Unpacked,
-  stop: Stop,
   inspect: (database: Connection) => Promise<Result>,
 ): Promise<Result> {
   const user = await ServiceUser.for(folder, []);
@@ -69,11 +65,12 @@ export async function replay<Result>(
           '--user=restoring',
           `--socket=${socket}`,
         ],
-        statementsIn(unpacked, stop),
+        statementsIn(unpacked),
       ),
     ).catch(({ message }: Error) => {
+      // The rest of MariaDB's message may quote someone's text, and this can end up in an alert.
       throw new SetupProblem(
-        `The log could not be played, and nothing was restored: ${/ERROR.*/.exec(message)?.[0] ?? message}`,
+        `The log could not be played, and nothing was restored: ${/ERROR \d+[^:]*/.exec(message)?.[0] ?? message}`,
       );
     });
     const result = await inspect(database);
@@ -89,15 +86,14 @@ export async function replay<Result>(
   }
 }
 
-function statementsIn({ logs, position }: Unpacked, stop: Stop): AsyncGenerator<Buffer> {
+function statementsIn({ logs, position, end }: Unpacked): AsyncGenerator<Buffer> {
   return piped([
     programPath('mariadb-binlog'),
     '--no-defaults',
     '--verify-binlog-checksum',
     '--skip-gtid-strict-mode',
     `--start-position=${position}`,
-    ...(stop.moment ? [`--stop-datetime=${new Date(stop.moment).toISOString().slice(0, 19).replace('T', ' ')}`] : []),
-    ...(stop.position ? [`--stop-position=${stop.position}`] : []),
+    ...(end ? [`--stop-position=${end}`] : []),
     ...logs,
   ]);
 }

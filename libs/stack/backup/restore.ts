@@ -27,7 +27,7 @@ export async function restore(wanted: Wanted, folder: DataFolder, say: Report, k
     chmodSync(folder.root, 0o711 | statSync(folder.root).mode);
     const unpacked = await unpack(wanted, scratch, say);
     say('Playing the log…');
-    await replay(scratch, unpacked, { moment: wanted.moment }, () => Promise.resolve());
+    await replay(scratch, unpacked, () => Promise.resolve());
 
     renameSync(scratch.path('mariadb'), folder.path('mariadb'));
     for (const name of readdirSync(scratch.path('files'))) renameSync(scratch.path('files', name), folder.path(name));

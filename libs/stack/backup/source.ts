@@ -28,6 +28,8 @@ export class Source {
   async logs(): Promise<(LogFile & { path: string })[]> {
     try {
       const [server] = await askDatabase<{ log: string }>(this.url, 'SELECT @@log_bin_basename AS log');
+      // A Galera node answers this only with a quorum, and only once it has caught up.
+      await askDatabase(this.url, 'SET STATEMENT wsrep_sync_wait = 1 FOR START TRANSACTION', 30_000);
       return (await logFiles(this.url)).map((file) => ({ ...file, path: join(server!.log, '..', file.name) }));
     } catch (error) {
       throw new SetupProblem(

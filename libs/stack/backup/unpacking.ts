@@ -10,6 +10,7 @@ import { runProgram } from '../run-program.js';
 import { programPath } from '../servers/server.js';
 import type { Report } from '../stack.js';
 import { Catalogue, type Segment, damagedBase, damagedLog, nameOf } from './catalogue.js';
+import { logsBefore } from './log-events.js';
 import { type Bytes, ProgramFailed, piped } from './piped.js';
 import { type BackupKey, fingerprintOf, unsealed } from './sealing.js';
 import { openStore } from './store.js';
@@ -23,6 +24,8 @@ export interface Wanted {
   settings: Settings['backup'];
   /** All that was committed before this. Left out, all there is. */
   moment?: number;
+  /** Only this timeline will do. */
+  timeline?: string;
   /** Only a base that was finished by this time will do. */
   baseBefore?: number;
   skipBases?: number;
@@ -32,6 +35,8 @@ export interface Unpacked {
   /** Oldest first. The data files have all that is before `position` in the first. */
   logs: string[];
   position: number;
+  /** Where to stop in the last. */
+  end?: number;
   /** The last time that the log is known to reach. */
   reaches: number;
 }
@@ -40,7 +45,10 @@ export interface Unpacked {
 export async function unpack(wanted: Wanted, into: DataFolder, say: Report): Promise<Unpacked> {
   const { place, key, moment = Infinity } = wanted;
   const store = await openStore(place, wanted.settings);
-  const catalogue = new Catalogue(await store.list(), fingerprintOf(key.recipient));
+  const catalogue = new Catalogue(
+    (await store.list()).filter((name) => name.startsWith(wanted.timeline ?? '')),
+    fingerprintOf(key.recipient),
+  );
   if (catalogue.bases.length === 0)
     throw new SetupProblem(
       catalogue.hasOtherKeys
@@ -50,6 +58,11 @@ export async function unpack(wanted: Wanted, into: DataFolder, say: Report): Pro
   if (catalogue.hasOtherKeys) say(`${place} also has backups that were made with another key. They are passed over.`);
 
   const base = catalogue.baseFor(wanted.baseBefore ?? moment, wanted.skipBases);
+  const missed = catalogue.missedBy(base, moment);
+  if (missed)
+    say(
+      `Warning: the site went on changing until ${timeText(missed)} at least. That part of the log has no whole base before it, and cannot be restored.`,
+    );
   if (freeBytes(into) < base.bytes)
     throw new SetupProblem(
       `The database needs ${Math.ceil(base.bytes / 2 ** 20)} MB, and ${into.root} has only ${Math.floor(freeBytes(into) / 2 ** 20)} MB free.`,
@@ -109,7 +122,11 @@ export async function unpack(wanted: Wanted, into: DataFolder, say: Report): Pro
   }
   if (statSync(logs[0]!).size < position) throw damagedLog(`the log after ${nameOf.baseData(base)} is missing.`, base);
   rmSync(into.path('key'));
-  return { logs, position, reaches: Math.max(base.finishedAt, segments.at(-1)!.shippedAt) };
+  return {
+    ...logsBefore(moment, logs, position),
+    position,
+    reaches: Math.max(base.finishedAt, segments.at(-1)!.shippedAt),
+  };
 }
 
 /** Makes the copied files consistent, and returns the place in the binary log that they have reached. */

@@ -24,14 +24,14 @@ export interface Verdict {
 /** Restores into a scratch folder. Given the live site, it restores to the very transaction at which that was read, and compares. */
 export async function verify(wanted: Wanted, site: Site | null, scratchIn: string, say: Report): Promise<Verdict> {
   const live = site && (await readLive(site, say));
-  if (site) await (await Backups.open(site, wanted.place)).ship();
+  const shipped = site && (await (await Backups.open(site, wanted.place)).ship());
 
   const scratch = new DataFolder(mkdtempSync(join(scratchIn, 'keepsake-verify-')));
   try {
-    const unpacked = await unpack({ ...wanted, baseBefore: live?.readAt }, scratch, say);
+    const unpacked = await unpack({ ...wanted, timeline: shipped?.timeline, baseBefore: live?.readAt }, scratch, say);
     const logs = unpacked.logs.filter((log) => logNumberOf(log) <= (live?.file ?? Infinity));
     say('Playing the log, and reading every row…');
-    const restored = await replay(scratch, { ...unpacked, logs }, { position: live?.position }, (database) =>
+    const restored = await replay(scratch, { ...unpacked, logs, end: live?.position }, (database) =>
       contentsOf(database, live?.name),
     );
     const tables = [...new Set([...Object.keys(restored), ...Object.keys(live?.contents ?? {})])];

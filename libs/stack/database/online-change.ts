@@ -1,5 +1,6 @@
 import type { Connection } from 'mysql2/promise';
 import { SetupProblem, type Site } from '#platform/config';
+import { withShortWaits } from '#platform/database';
 import { installMissing } from '../install/debian-packages.js';
 import { runProgram } from '../run-program.js';
 import { programPath } from '../servers/server.js';
@@ -20,6 +21,7 @@ export async function changeOnline(
   await installMissing(['pt-online-schema-change'], say);
   say(`Copying the table ${table} to change it, while the site goes on…`);
   const [wsrep] = await rowsOf<{ Value: string }>(turn, "SHOW VARIABLES LIKE 'wsrep_on'");
+  const isGalera = wsrep?.Value === 'ON';
   const options = [
     '--execute',
     '--no-version-check',
@@ -30,7 +32,7 @@ export async function changeOnline(
     '--no-drop-triggers',
     '--alter-foreign-keys-method=none',
     '--force',
-    ...(wsrep?.Value === 'ON' ? ['--max-flow-ctl=5'] : []),
+    ...(isGalera ? ['--max-flow-ctl=5'] : []),
   ];
   const target = `D=${new URL(site.databaseUrl).pathname.slice(1)},t=${table},A=utf8mb4`;
   try {
@@ -39,15 +41,38 @@ export async function changeOnline(
     );
     if ((await triggersOn(turn, table)).length !== 3) throw new Error('Its copy is not being kept up to date.');
     await turn.query(`ANALYZE TABLE _${table}_new`);
-    await turn.query('SET foreign_key_checks = 0');
-    await turn.query(`DROP TABLE ${table}`);
-    await turn.query(`RENAME TABLE _${table}_new TO ${table}`);
+    await (isGalera ? behindClosedFences : withTablesLocked)(turn, table, async () => {
+      await turn.query(`SET STATEMENT foreign_key_checks = 0 FOR DROP TABLE ${table}`);
+      await turn.query(`ALTER TABLE _${table}_new RENAME TO ${table}`);
+    });
   } catch (error) {
-    await clearInterruptedChanges(turn, say).catch(() => {});
     throw new SetupProblem(
       `The table ${table} could not be changed. Mend the cause, and run keepsake migrate again.\n${(error as Error).message}`,
     );
   }
+}
+
+// Nothing may be written while the table is missing, since INSERT IGNORE would quietly drop a row that refers to it.
+
+async function withTablesLocked(turn: Connection, table: string, swap: () => Promise<void>): Promise<void> {
+  const children = await rowsOf<{ name: string }>(
+    turn,
+    `SELECT table_name AS name FROM information_schema.referential_constraints WHERE constraint_schema = DATABASE() AND referenced_table_name = '${table}'`,
+  );
+  const tables = new Set([table, `_${table}_new`, ...children.map(({ name }) => name)]);
+  await withShortWaits(`LOCK TABLES ${[...tables].map((name) => `${name} WRITE`).join(', ')}`, (statement) =>
+    turn.query(statement),
+  );
+  await swap().finally(() => turn.query('UNLOCK TABLES'));
+}
+
+/** Galera has no table locks, so no node gets the turn to write. The fences open by themselves if we are killed. */
+async function behindClosedFences(turn: Connection, _table: string, swap: () => Promise<void>): Promise<void> {
+  await turn.query(
+    "UPDATE write_fences SET node = '', turn = turn + 1, closedUntil = UTC_TIMESTAMP() + INTERVAL 1 MINUTE",
+  );
+  await swap();
+  await turn.query("UPDATE write_fences SET closedUntil = '2000-01-01'");
 }
 
 /** A change that was cut short leaves its copy behind. If that was in the middle of the swap, the copy is all there is. */

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import type { Connection } from 'mysql2/promise';
 import { SetupProblem, type Site } from '#platform/config';
 import { migrate, pendingMigrations } from '#platform/database';
@@ -10,11 +11,21 @@ import { changeOnline, clearInterruptedChanges } from './online-change.js';
 export async function migrateLive(site: Site, say: Report): Promise<string[]> {
   // This has the clear message for a database that is away.
   await pendingMigrations(site);
-  return withConnection(site.databaseUrl, async (turn) => {
-    await takeTurn(turn, say);
-    await clearInterruptedChanges(turn, say);
-    return migrate(site, (table, change) => changeOnline(site, turn, { table, change }, say));
-  });
+  const inTurn = <Result>(work: (turn: Connection) => Promise<Result>): Promise<Result> =>
+    withConnection(site.databaseUrl, async (turn) => {
+      await takeTurn(turn, say);
+      await clearInterruptedChanges(turn, say);
+      return work(turn);
+    });
+  try {
+    return await inTurn((turn) => migrate(site, (table, change) => changeOnline(site, turn, { table, change }, say)));
+  } catch (error) {
+    // On a new connection, since a failover in the middle of a swap leaves the site without the table.
+    const clearsUp = (): Promise<boolean> => inTurn(() => Promise.resolve(true)).catch(() => false);
+    const deadline = Date.now() + site.settings.database.failoverWait;
+    while (!(await clearsUp()) && Date.now() < deadline) await setTimeout(500);
+    throw error;
+  }
 }
 
 /** For every other command. In a cluster a migration is a step of a deploy, and not something that a host does in passing. */

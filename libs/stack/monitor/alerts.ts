@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { statSync, writeFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import type { Site } from '#platform/config';
 import { t } from '#platform/i18n';
 import type { Report } from '../stack.js';
 import { type Problem, problemsIn } from './problems.js';
-import { takeReadings } from './readings.js';
+import { loginIn, takeReadings } from './readings.js';
 
 const WEBHOOK_DEADLINE = 10_000;
 /** The most that Discord takes. */
 const MAX_CONTENT_LENGTH = 2000;
+
+export const FAILED_START_FILE = 'start-failed';
 
 interface Alert {
   subject: string;
@@ -63,6 +66,26 @@ export class Alerts {
     return this.channels.filter((_, index) => sent[index]).map(({ name }) => name);
   }
 
+  /** systemd tries a failed start again every few seconds, so the time of the last such alert is kept in a file. */
+  async tellOfFailedStart(cause: string): Promise<void> {
+    const { folder, settings, here, name } = this.site;
+    const note = folder.path(FAILED_START_FILE);
+    if (
+      this.channels.length === 0 ||
+      (statSync(note, { throwIfNoEntry: false })?.mtimeMs ?? 0) > Date.now() - settings.alerts.repeat
+    )
+      return;
+    const message = t('Keepsake could not start on the host {host}: {cause}', { host: here.name, cause });
+    const alert = {
+      subject: t('{site} could not start', { site: name }),
+      lines: [message],
+      problems: [{ key: 'server start', kind: 'server' as const, message }],
+      mended: [],
+    };
+    if ((await Promise.all(this.channels.map((channel) => this.deliver(channel, alert)))).includes(true))
+      writeFileSync(note, '');
+  }
+
   private async tell(channel: Channel, problems: Problem[]): Promise<void> {
     const stillThere = among(channel.told, problems);
     const mended = channel.told.filter((problem) => !stillThere.includes(problem));
@@ -108,9 +131,9 @@ export class Alerts {
   /** Slack and Mattermost read `text`, and Discord reads `content`. */
   private async post(webhook: string, { subject, lines, problems, mended }: Alert): Promise<void> {
     const text = [subject, ...lines].join('\n');
-    const response = await fetch(webhook, {
+    const response = await fetch(Object.assign(new URL(webhook), { username: '', password: '' }), {
       method: 'POST',
-      headers: { 'content-type': 'application/json' },
+      headers: { 'content-type': 'application/json', ...loginIn(new URL(webhook)) },
       body: JSON.stringify({ text, content: text.slice(0, MAX_CONTENT_LENGTH), site: this.site.url, problems, mended }),
       redirect: 'error',
       signal: AbortSignal.timeout(WEBHOOK_DEADLINE),

@@ -133,10 +133,9 @@ async function fetches(url: string | URL, headers: Record<string, string> = {}):
 }
 
 function searchAnswers(site: Site, { host, port }: { host: string; port: number }): Promise<boolean> {
-  const { protocol, pathname, username, password } = site.searchServerUrl;
-  const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+  const { protocol, pathname } = site.searchServerUrl;
   const url = `${protocol}//${host}:${port}${pathname.replace(/\/$/, '')}/_cluster/health?wait_for_status=yellow&timeout=1s`;
-  return fetches(url, username ? { authorization: `Basic ${credentials}` } : {});
+  return fetches(url, loginIn(site.searchServerUrl));
 }
 
 async function backlogOf(site: Site): Promise<Backlog> {
@@ -150,4 +149,10 @@ async function backlogOf(site: Site): Promise<Backlog> {
       COALESCE((SELECT ${age(lastProgress)} FROM mails WHERE doneAt IS NULL ORDER BY id LIMIT 1), 0) AS mailSeconds`,
   );
   return backlog!;
+}
+
+/** `fetch` refuses an address that has a password in it. */
+export function loginIn({ username, password }: URL): Record<string, string> {
+  const credentials = Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64');
+  return username ? { authorization: `Basic ${credentials}` } : {};
 }

@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { DataFolder, type Site } from '#platform/config';
-import { freeBytes } from '#platform/maintenance';
+import type { Site } from '#platform/config';
+import { leastFreeBytes } from '#platform/maintenance';
 import { type BackupState, readBackupState } from '../backup/state.js';
 
 /** What runs out on a host if nobody looks after it. */
@@ -14,15 +14,12 @@ export interface Upkeep {
   backup: Pick<BackupState, 'baseAt' | 'shippedAt' | 'failure' | 'fault'> | null;
 }
 
-export function upkeepOf({ folder, settings }: Site): Upkeep {
+export function upkeepOf(site: Site): Upkeep {
+  const { folder, settings } = site;
   const files = [settings.tls.certificate ?? [], settings.alerts.certificates].flat();
   const backup = readBackupState(folder);
   return {
-    freeBytes: Math.min(
-      ...[folder, ...settings.disk.folders.filter((path) => existsSync(path)).map((path) => new DataFolder(path))].map(
-        freeBytes,
-      ),
-    ),
+    freeBytes: leastFreeBytes(site),
     certificates: files.map((file) => ({ file, endsAt: endOf(resolve(folder.root, file)) })),
     backup: backup && {
       baseAt: backup.baseAt,

@@ -11,8 +11,6 @@
       otherwise: Each host needs a private_address, at which the others reach it.
     - holds: '{{ site_domain is defined and backup_to is defined }}'
       otherwise: Set site_domain and backup_to.
-    - holds: "{{ groups['databases'] | length is odd }}"
-      otherwise: Galera needs a majority, so have one database host, or three, or five.
     - holds: "{{ vault_backup_key | default('') is match('AGE-SECRET-KEY-1') }}"
       otherwise: The secrets are missing. Make group_vars/all/vault.yml with bin/new-vault.
     - holds: >-
@@ -43,3 +41,9 @@
       MaxRetentionSec=30day
     mode: '0644'
   notify: Restart the journal
+
+- name: Write the command by which a role asks for a restart
+  ansible.builtin.copy:
+    src: keepsake-ask-restart
+    dest: /usr/local/sbin/
+    mode: '0755'

@@ -4,6 +4,12 @@
     name: '{{ firewall_packages }}'
     install_recommends: false
 
+- name: Ask SSH for its ports
+  ansible.builtin.command: /usr/sbin/sshd -T
+  register: firewall_ssh
+  changed_when: false
+  check_mode: false
+
 - name: Write the rules
   ansible.builtin.template:
     src: nftables.conf.j2

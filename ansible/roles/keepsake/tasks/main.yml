@@ -5,7 +5,7 @@
       {{ keepsake_packages
       + (keepsake_front_end_packages if 'front_ends' in group_names else [])
       + (keepsake_web_packages if keepsake_makes_pdfs else [])
-      + (keepsake_migrating_packages if inventory_hostname == groups['application'][0] else [])
+      + (keepsake_migrating_packages if 'application' in group_names else [])
       + (keepsake_backup_packages if is_backup_host else []) }}
     install_recommends: false
     policy_rc_d: 101
@@ -33,6 +33,14 @@
     owner: keepsake
     group: keepsake
     mode: '0700'
+
+- name: Make the folder for verifying and restoring backups
+  ansible.builtin.file:
+    path: '{{ scratch_folder }}'
+    state: directory
+    owner: keepsake
+    mode: '0700'
+  when: "'databases' in group_names"
 
 - name: Install Node.js
   ansible.builtin.include_role:
@@ -64,6 +72,9 @@
         {{ lookup('template', 'keepsake.yml.j2') | from_yaml | combine(keepsake_settings, recursive=true) | to_nice_yaml(sort_keys=false) }}
     - name: secrets.json
       content: { signing: '{{ vault_signing_key }}', mariadb: '{{ vault_database_password }}', redis: '{{ vault_redis_password }}' }
+    - name: dkim.pem
+      content: "{{ vault_dkim_key | default('') }}"
+  when: item.content | length > 0
   no_log: true
   notify: Ask for a restart
 

@@ -1,7 +1,5 @@
 ---
+# The role restarts does it, one host at a time.
 - name: Restart MariaDB
-  ansible.builtin.systemd:
-    name: mariadb
-    state: restarted
-    daemon_reload: true
-  throttle: 1
+  ansible.builtin.command: keepsake-ask-restart mariadb
+  changed_when: true

@@ -28,5 +28,10 @@
     mode: '0644'
   notify: Restart MariaDB
 
+- name: Note a restart only if it was running already
+  ansible.builtin.meta: flush_handlers
+
+# What a restore replaces may be too broken to start.
 - name: Start MariaDB
   ansible.builtin.import_tasks: start.yml
+  when: not is_restoring | default(false)

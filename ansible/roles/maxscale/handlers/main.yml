@@ -1,6 +1,5 @@
 ---
+# The role restarts does it, one host at a time.
 - name: Restart MaxScale
-  ansible.builtin.systemd:
-    name: maxscale
-    state: restarted
-  throttle: 1
+  ansible.builtin.command: keepsake-ask-restart maxscale
+  changed_when: true

@@ -14,6 +14,9 @@
   diff: false
   notify: Restart MaxScale
 
+- name: Note a restart only if it was running already
+  ansible.builtin.meta: flush_handlers
+
 - name: Start MaxScale
   ansible.builtin.systemd:
     name: maxscale

@@ -1,8 +1,6 @@
 ---
+# The role restarts does it, one host at a time.
 - name: Restart Redis
-  ansible.builtin.systemd:
-    name: keepsake-redis@{{ item }}
-    state: restarted
-    daemon_reload: true
+  ansible.builtin.command: keepsake-ask-restart keepsake-redis@{{ item }}
   loop: '{{ redis_instances }}'
-  throttle: 1
+  changed_when: true

@@ -28,6 +28,9 @@
   diff: false
   notify: Restart Redis
 
+- name: Note a restart only if it was running already
+  ansible.builtin.meta: flush_handlers
+
 - name: Start each Redis
   ansible.builtin.systemd:
     name: keepsake-redis@{{ item }}

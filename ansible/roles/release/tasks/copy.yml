@@ -27,11 +27,16 @@
     path: '{{ keepsake_home }}/current'
   register: release_in_use
 
-# On every host before any is moved, so that a rollback after half a deploy brings them all to one release.
+# The last host to be moved runs the last release that reached them all. It is noted on each before any is moved.
 - name: Note the release to roll back to
   ansible.builtin.file:
-    src: '{{ release_in_use.stat.lnk_target }}'
+    src: '{{ release_last_good }}'
     dest: '{{ keepsake_home }}/previous'
     state: link
     follow: false
-  when: release_in_use.stat.exists and release_in_use.stat.lnk_target != 'releases/' ~ release_name
+    force: true
+  vars:
+    release_last_good: >-
+      {{ ansible_play_hosts | select('in', keepsake_hosts) | map('extract', hostvars, ['release_in_use', 'stat'])
+      | selectattr('exists') | map(attribute='lnk_target') | list | last | default('') }}
+  when: release_in_use.stat.exists and release_last_good != 'releases/' ~ release_name

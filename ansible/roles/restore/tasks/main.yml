@@ -32,13 +32,9 @@
       ansible.builtin.command:
         argv: >-
           {{ ['keepsake', 'restore', '--data', restore_folder, '--from', backup_to, '--key', keepsake_data ~ '/backup.key']
-          + (['--to', to] if to is defined else []) }}
+          + ['--settings-from', keepsake_data] + (['--to', to] if to is defined else []) }}
       environment:
         KEEPSAKE_RELEASE: releases/{{ release_name }}
-        KEEPSAKE_BACKUP_S3_ENDPOINT: "{{ keepsake_settings.backup.s3.endpoint | default('') }}"
-        KEEPSAKE_BACKUP_S3_REGION: "{{ keepsake_settings.backup.s3.region | default('') }}"
-        KEEPSAKE_BACKUP_S3_ACCESS_KEY: "{{ keepsake_settings.backup.s3.accessKey | default('') }}"
-        KEEPSAKE_BACKUP_S3_SECRET_KEY: "{{ keepsake_settings.backup.s3.secretKey | default('') }}"
       changed_when: true
 
 - name: See which units there are
@@ -69,29 +65,20 @@
   when: "'databases' in group_names"
   block:
     - name: Stop MariaDB
-      ansible.builtin.systemd:
+      ansible.builtin.include_role:
         name: mariadb
-        state: stopped
+        tasks_from: stop
 
-    - name: Set the old files aside
-      ansible.builtin.command: mv /var/lib/mysql /var/lib/mysql.before-{{ ansible_date_time.iso8601_basic_short }}
+    # The folder itself stays, since it may be a volume of its own. Other nodes than the first begin empty, and take a copy.
+    - name: Set the old files aside, and move the restored ones in
+      ansible.builtin.shell: |
+        set -e
+        move() { find "$1" -mindepth 1 -maxdepth 1 ! -name lost+found -exec mv --target-directory "$2" {} +; }
+        aside={{ scratch_folder | quote }}/mysql-before-{{ ansible_date_time.iso8601_basic_short }}
+        mkdir --mode=700 "$aside"
+        move /var/lib/mysql "$aside"
+        {% if is_backup_host %}move {{ restore_folder | quote }}/mariadb/data /var/lib/mysql{% endif %}
+
+        chown --recursive mysql:mysql /var/lib/mysql
+        rm -f /run/keepsake-restarts/mariadb
       changed_when: true
-
-    - name: Move the restored files in
-      ansible.builtin.command: mv {{ restore_folder }}/mariadb/data /var/lib/mysql
-      when: is_backup_host
-      changed_when: true
-
-    # The other nodes begin empty, and take a copy of the first.
-    - name: Give the folder to MariaDB
-      ansible.builtin.file:
-        path: /var/lib/mysql
-        state: directory
-        owner: mysql
-        group: mysql
-        recurse: true
-
-    - name: Remove what is left
-      ansible.builtin.file:
-        path: '{{ restore_folder }}'
-        state: absent

@@ -1,2 +1,2 @@
 ---
-restore_folder: /var/lib/keepsake-restored
+restore_folder: '{{ scratch_folder }}/restored'

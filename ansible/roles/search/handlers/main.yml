@@ -4,9 +4,7 @@
     name: systemd-sysctl
     state: restarted
 
+# The role restarts does it, one host at a time.
 - name: Restart search
-  ansible.builtin.systemd:
-    name: keepsake-search
-    state: restarted
-    daemon_reload: true
-  throttle: 1
+  ansible.builtin.command: keepsake-ask-restart keepsake-search
+  changed_when: true

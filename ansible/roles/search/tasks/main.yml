@@ -49,7 +49,7 @@
     mode: '0644'
   notify: Load the kernel's settings
 
-- name: Restart it now if it must be
+- name: Note a restart only if it was running already
   ansible.builtin.meta: flush_handlers
 
 - name: Start the server
@@ -57,11 +57,4 @@
     name: keepsake-search
     state: started
     enabled: true
-
-- name: Wait for it to answer
-  ansible.builtin.uri:
-    url: http://{{ private_address }}:9200/_cluster/health?wait_for_status=yellow&timeout=5s
-  register: search_health
-  until: search_health.status == 200
-  retries: 60
-  delay: 3
+    daemon_reload: true

@@ -13,7 +13,6 @@ keepsake_traffic: {}
 tls_source: self-signed
 
 # The firewall lets these reach SSH.
-ssh_port: '{{ ansible_port | default(22) }}'
 ssh_from: [0.0.0.0/0, '::/0']
 # If it is named, the other hosts are trusted only on this interface, such as wg0.
 private_interface: ''
@@ -50,5 +49,7 @@ typst_archive: https://github.com/typst/typst/releases/download/v0.15.1/typst-{{
 # Left empty, this checkout is packed by bin/pack-release.
 release_archive: ''
 
+# On the database hosts, with room for the whole database twice: for verifying and restoring backups.
+scratch_folder: /var/lib/keepsake-scratch
 backup_time: '03:15'
 backup_verify_time: 'Sun 05:15'

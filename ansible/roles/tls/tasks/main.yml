@@ -12,6 +12,13 @@
     mode: '0750'
   loop: [/etc/keepsake, '{{ tls_folder }}', /var/lib/keepsake-challenges]
 
+- name: Check that the vault has them
+  ansible.builtin.assert:
+    that: "'BEGIN CERTIFICATE' in vault_tls_certificate | default('') and 'PRIVATE KEY' in vault_tls_key | default('')"
+    fail_msg: With tls_source vault, put the text of the PEM files in vault_tls_certificate and vault_tls_key.
+    quiet: true
+  when: tls_source == 'vault'
+
 - name: Write the certificate and its key from the vault
   ansible.builtin.copy:
     content: '{{ item.value }}'

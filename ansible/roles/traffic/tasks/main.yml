@@ -15,4 +15,5 @@
 # Even if the file is as it was, since a host may have been away the last time.
 - name: Put them into effect on every host
   ansible.builtin.command: keepsake traffic apply
+  run_once: true  # noqa run-once[task]
   changed_when: traffic_file.changed
