@@ -40,9 +40,10 @@ await build({
   format: 'esm',
   keepNames: true,
   external: ['reflect-metadata', ...WITH_FILES_OF_THEIR_OWN, ...SELDOM_LOADED, ...NOT_INSTALLED],
-  // Decorators need the first before any class is defined, and older packages the second.
+  // Decorators need the first before any class is defined, and older packages the second. Node keeps quiet about
+  // their deprecated calls only while they are in node_modules.
   banner: {
-    js: "import 'reflect-metadata'; import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+    js: "import 'reflect-metadata'; import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url); process.noDeprecation = true;",
   },
   plugins: [keepingAddresses],
   logLevel: 'error',

@@ -1,20 +1,21 @@
-import { copyFile, readdir, rm, stat, truncate, writeFile } from 'node:fs/promises';
+import { copyFile, readdir, stat, truncate } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { type Site, bytesIn } from '#platform/config';
-import { isDiskFull, shareMaintenance } from '#platform/maintenance';
+import { shareMaintenance } from '#platform/maintenance';
 import { BackupKeeper } from './backup/keeper.js';
 import { capBinaryLog, ownServerUrls } from './database/binary-log.js';
 import { removeOldMarkers } from './front-end/markers.js';
-import { DISK_FULL_FILE } from './front-end/nginx.js';
+import { FullDisk } from './full-disk.js';
 import { Alerts } from './monitor/alerts.js';
 import type { Monitor } from './monitor/monitor.js';
 import type { Report } from './stack.js';
+import { Supervisor } from './supervision/supervisor.js';
 
 const TIDY_INTERVAL = 30_000;
-const DISK_INTERVAL = 500;
+const DISK_INTERVAL = 250;
 
 /** What `keepsake start` does now and then for as long as it runs. Returns what it does last, once nothing more is being written. */
-export function startChores(site: Site, monitor: Monitor, say: Report): () => Promise<void> {
+export function startChores(site: Site, supervisor: Supervisor, monitor: Monitor, say: Report): () => Promise<void> {
   const every = (interval: number, name: string, chore: () => unknown): void => void repeat(interval, name, chore, say);
   const alerts = new Alerts(site, say);
   every(site.settings.alerts.interval, 'look for problems', () => alerts.check());
@@ -22,10 +23,9 @@ export function startChores(site: Site, monitor: Monitor, say: Report): () => Pr
   every(TIDY_INTERVAL, 'shorten the logs', () => capLogs(site));
   every(TIDY_INTERVAL, 'shorten the binary log', () => capBinaryLog(site));
   every(TIDY_INTERVAL, 'share the maintenance mode', () => shareMaintenance(site));
-  if (site.isHere('front-end')) {
-    every(TIDY_INTERVAL, 'remove old cache markers', () => removeOldMarkers(site));
-    every(DISK_INTERVAL, 'tell nginx about the disk', () => flagFullDisk(site));
-  }
+  if (site.isHere('front-end')) every(TIDY_INTERVAL, 'remove old cache markers', () => removeOldMarkers(site));
+  const disk = new FullDisk(site, supervisor);
+  every(DISK_INTERVAL, 'watch the disk', () => disk.check());
   // Any other server's backups are kept by `keepsake backup follow`, which can read its files.
   if (ownServerUrls(site).length === 0) return () => Promise.resolve();
   const keeper = new BackupKeeper(site, say);
@@ -53,9 +53,4 @@ export async function capLogs({ folder, settings }: Site): Promise<void> {
     if ((await stat(log)).size > bytesIn(settings.disk.logSize))
       await copyFile(log, `${log}.1`).finally(() => truncate(log));
   }
-}
-
-function flagFullDisk(site: Site): Promise<void> {
-  const flag = site.folder.path('nginx', DISK_FULL_FILE);
-  return isDiskFull(site) ? writeFile(flag, '') : rm(flag, { force: true });
 }

@@ -129,7 +129,7 @@ export class Stack {
       site,
       controlsOf(site, { live, monitor, galera, frontEndFiles: () => options.frontEndFiles(site) }),
     );
-    this.lastChore = startChores(site, monitor, this.say);
+    this.lastChore = startChores(site, supervisor, monitor, this.say);
     supervisor.markReady();
   }
 

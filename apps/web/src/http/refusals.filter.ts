@@ -22,7 +22,7 @@ export class RefusalsFilter implements ExceptionFilter {
   async catch(thrown: unknown, host: ArgumentsHost): Promise<void> {
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const response = host.switchToHttp().getResponse<FastifyReply>();
-    let error = isDatabaseFull(thrown) ? diskFull() : thrown;
+    let error = isDatabaseFull(thrown) && isWrite(visitOf(request)) ? diskFull() : thrown;
     // No guard has run for a path that has no route.
     if (request.is404) await this.admission.admit(request).catch((refusal: unknown) => (error = refusal));
 
@@ -35,7 +35,7 @@ function failure(err: unknown, request: FastifyRequest): Reply {
   const visit = visitOf(request);
   const kept = isWrite(visit) ? keptFormOf(visit) : null;
   const mayBeLost = t('Something went wrong on our side, and this may not have been saved.');
-  if (isDatabaseAway(err)) {
+  if (isDatabaseAway(err) || isDatabaseFull(err)) {
     logOutage(err, `MariaDB failed ${request.method} ${request.routeOptions.url}`);
     const message = kept ? mayBeLost : t('The archive cannot reach its database just now. Try again in a moment.');
     return tryLaterPage(503, message, kept).refusedFor('database-away', RETRY_AFTER_SECONDS);
