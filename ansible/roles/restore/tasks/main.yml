@@ -45,7 +45,8 @@
     name: '{{ item }}'
     state: stopped
   loop: [keepsake, keepsake-backup-follow, keepsake-search, memcached]
-  when: item ~ '.service' in ansible_facts.services
+  # A unit that another merely names is listed too.
+  when: ansible_facts.services[item ~ '.service'].status | default('not-found') != 'not-found'
 
 - name: Empty Redis
   ansible.builtin.systemd:
