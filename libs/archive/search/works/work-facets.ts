@@ -13,6 +13,9 @@ export const FACET_SIZE = 10;
 /** A count goes on after its page has stopped waiting, so without this they could crowd out the searches themselves. */
 const MAX_COUNTS_AT_ONCE = 4;
 
+/** A request that missed the cache just before a count reached it finds the count here. */
+const JUST_COUNTED_MILLISECONDS = 1000;
+
 type Bucketed = { buckets: { key: string; doc_count: number }[] };
 type Buckets = Record<string, Bucketed> & { children?: { matching: { unsorted: Bucketed } } };
 
@@ -31,6 +34,7 @@ export interface FacetQuestion {
 @Injectable()
 export class WorkFacets {
   private readonly underWay = new Map<string, Promise<FilterCount[] | null>>();
+  private readonly justCounted = new Map<string, FilterCount[]>();
 
   constructor(
     private readonly cache: FragmentCache,
@@ -45,6 +49,7 @@ export class WorkFacets {
     if (cached) return JSON.parse(cached) as FilterCount[];
 
     const key = cacheKey ?? JSON.stringify([filter.wanted, filter.leftOut]);
+    if (this.justCounted.has(key)) return this.justCounted.get(key)!;
     if (!this.underWay.has(key) && this.underWay.size < MAX_COUNTS_AT_ONCE) {
       const counting = this.count(filter, cacheKey).catch(() => null);
       this.underWay.set(
@@ -89,8 +94,11 @@ export class WorkFacets {
 
     // A few works are quickly counted, and their counts would be seen to lag.
     const { facetsCachedFrom, facetsFreshFor } = this.site.settings.search;
-    if (cacheKey && (hits.total as estypes.SearchTotalHits).value >= facetsCachedFrom)
+    if (cacheKey && (hits.total as estypes.SearchTotalHits).value >= facetsCachedFrom) {
       this.cache.putMany([{ key: cacheKey, html: JSON.stringify(facets) }], Math.ceil(facetsFreshFor / 1000));
+      this.justCounted.set(cacheKey, facets);
+      void setTimeout(JUST_COUNTED_MILLISECONDS, null, { ref: false }).then(() => this.justCounted.delete(cacheKey));
+    }
     return facets;
   }
 }
