@@ -25,7 +25,13 @@ classes:
     queue: downloads
     limits: { address: 10/1h, member: 10/1h }
   spreadsheets:
-    match: ['GET /users/*/readings.csv', 'GET /users/*/stats.csv', 'GET /users/*/stats/daily.csv']
+    match:
+      [
+        'GET /users/*/readings.csv',
+        'GET /users/*/stats.csv',
+        'GET /users/*/stats/daily.csv',
+        'GET /collections/*/signups.csv',
+      ]
     queue: downloads
     limits: { address: 30/5m, member: 30/5m }
 
@@ -60,6 +66,22 @@ classes:
     match: ['GET /people/search']
     queue: search
     limits: { address: 150/5m, member: 300/5m }
+  collection-search:
+    match: ['GET /collections']
+    queue: search
+    limits: { address: 150/5m, member: 300/5m }
+  # These count what a collection or a challenge holds.
+  collection-listing:
+    match:
+      - 'GET /collections/*/works'
+      - 'GET /collections/*/bookmarks'
+      - 'GET /collections/*/fandoms'
+      - 'GET /collections/*/tags'
+      - 'GET /collections/*/people'
+      - 'GET /collections/*/requests'
+      - 'GET /collections/*/signups/summary'
+    queue: search
+    limits: { address: 300/5m, member: 600/5m }
   tag-search:
     match: ['GET /tags/search']
     queue: search
@@ -140,6 +162,9 @@ classes:
       - 'GET /**/comments'
       - 'GET /**/kudos'
       - 'GET /**/gifts'
+      - 'GET /**/collections'
+      - 'GET /collections/**'
+      - 'GET /tag_sets/**'
       - 'GET /series/*'
       - 'GET /media/**'
       - 'GET /tags'
@@ -233,6 +258,7 @@ robots:
     - /people/search
     - /*?*work_search
     - /*?*bookmark_search
+    - /*?*collection_search
     - /*?*tag_id=
     - /*?*view_full_work=
     - /*?*view_adult=

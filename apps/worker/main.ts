@@ -1,5 +1,7 @@
 import { AdminTokens } from '#archive/admins';
 import { ExternalWorks } from '#archive/bookmarks';
+import { AutomaticSteps, Challenges, ChallengesModule, Forecasts, Matching } from '#archive/challenges';
+import { CollectionUpkeep, Reveals } from '#archive/collections';
 import { CommentRemoval } from '#archive/comments';
 import { CountIntake, CountsModule, FigureChanges, SiteTotals, WorkCounts } from '#archive/counts';
 import { DownloadCache } from '#archive/downloads';
@@ -8,12 +10,14 @@ import { StagedWorks } from '#archive/importing';
 import { InvitationGrants, InvitationQueue } from '#archive/invitations';
 import { Kudos } from '#archive/kudos';
 import { AccountDeletion, LeavingModule, Orphaning, WorkPurge } from '#archive/leaving';
-import { Discipline, SpamWorks, SpammerPurge } from '#archive/moderation';
+import { Discipline, SpammerPurge, SpamWorks } from '#archive/moderation';
 import {
   AccountMail,
   AnnouncementMail,
   CaseMail,
+  ChallengeMail,
   CoCreatorMail,
+  CollectionMail,
   CommentMail,
   DeletionCopies,
   InvitationMail,
@@ -30,6 +34,7 @@ import { Retention, RetentionModule } from '#archive/retention';
 import { BookmarkIndexer, Indexer, SavedSearchRuns, SearchModule } from '#archive/search';
 import { SiteFace } from '#archive/settings';
 import { Subscriptions } from '#archive/subscriptions';
+import { TagSets } from '#archive/tagsets';
 import { AccountExpiry, UsersModule } from '#archive/users';
 import { RenamedCreators, WorksModule } from '#archive/works';
 import { Refiltering, TagCleanup, TagTallies, WranglingModule } from '#archive/wrangling';
@@ -55,6 +60,7 @@ const app = await openApplication(site, [
   WorksModule,
   CountsModule,
   HistoryModule,
+  ChallengesModule,
   WranglingModule,
   LeavingModule,
   SearchModule,
@@ -69,9 +75,14 @@ const work = [
   AccountMail,
   AdminTokens,
   AnnouncementMail,
-  CoCreatorMail,
+  AutomaticSteps,
   BookmarkIndexer,
   CaseMail,
+  ChallengeMail,
+  Challenges,
+  CoCreatorMail,
+  CollectionMail,
+  CollectionUpkeep,
   CommentMail,
   CommentRemoval,
   CountIntake,
@@ -80,12 +91,14 @@ const work = [
   DownloadCache,
   ExternalWorks,
   FigureChanges,
+  Forecasts,
   Indexer,
   InvitationGrants,
   InvitationMail,
   InvitationQueue,
   Kudos,
   KudosMail,
+  Matching,
   ModerationMail,
   Orphaning,
   PageCache,
@@ -93,6 +106,7 @@ const work = [
   Refiltering,
   RenamedCreators,
   Retention,
+  Reveals,
   SavedSearchMail,
   SavedSearchRuns,
   Scheduling,
@@ -104,6 +118,7 @@ const work = [
   SubscriptionMail,
   Subscriptions,
   TagCleanup,
+  TagSets,
   TagTallies,
   TermsMail,
   VolunteerMail,

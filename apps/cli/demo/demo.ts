@@ -18,6 +18,7 @@ import type { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
 import { say } from '../common.js';
 import { withApplication } from '../with-archive.js';
+import { addCollections } from './demo-collections.js';
 import { fillConsole } from './demo-console.js';
 import { addFeedback } from './demo-feedback.js';
 import { type DemoWork, writtenStories } from './demo-works.js';
@@ -97,6 +98,11 @@ export function fillDemo(site: Site, signal: AbortSignal): Promise<void> {
       await addFeedback(
         app,
         members.get('demo_reader')!,
+        members.get('demo_author')!,
+        OTHER_AUTHORS.map((name) => members.get(name)!),
+      );
+      await addCollections(
+        app,
         members.get('demo_author')!,
         OTHER_AUTHORS.map((name) => members.get(name)!),
       );

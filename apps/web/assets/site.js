@@ -64,6 +64,14 @@ const zones = document.querySelector('[data-guess-zone] select');
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
+// Swedish writes a time as the archive does: 2024-03-09 17:05.
+for (const time of document.querySelectorAll('time[data-local]')) {
+  const clock = new Date(time.dateTime).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+  time.textContent = `${clock} (${ownZone.replaceAll('_', ' ')})`;
+}
+
+if (document.querySelector('progress[data-reload]')) setTimeout(() => location.reload(), 2000);
+
 for (const box of document.querySelectorAll('[data-tick-all]')) {
   box.closest('label').hidden = false;
   box.addEventListener('change', () => {

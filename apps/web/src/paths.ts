@@ -16,6 +16,9 @@ export const paths = {
   postWork: (work: WithId) => `/works/${work.id}/post_draft`,
   deleteWork: (work: WithId) => `/works/${work.id}/confirm_delete`,
 
+  collection: ({ name }: { name: string }, page = '') => `/collections/${name}${page && `/${page}`}`,
+  tagSet: (set: WithId, page = '') => `/tag_sets/${set.id}${page && `/${page}`}`,
+
   leaveWork: (work: WithId) => `/works/${work.id}/leave`,
   shareWork: (work: WithId) => `/works/${work.id}/share`,
   gift: (work: WithId) => `/works/${work.id}/gift`,

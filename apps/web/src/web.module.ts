@@ -4,8 +4,10 @@ import { AdminsModule } from '#archive/admins';
 import { BlocklistsModule } from '#archive/blocklists';
 import { BookmarksModule } from '#archive/bookmarks';
 import { CasesModule } from '#archive/cases';
+import { ChallengesModule } from '#archive/challenges';
 import { CitationsModule } from '#archive/citations';
 import { CoCreatorsModule } from '#archive/cocreators';
+import { CollectionsModule } from '#archive/collections';
 import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
 import { DownloadsModule } from '#archive/downloads';
@@ -26,6 +28,7 @@ import { SiteModule } from '#archive/site';
 import { SkinsModule } from '#archive/skins';
 import { SubscriptionsModule } from '#archive/subscriptions';
 import { TagsModule } from '#archive/tags';
+import { TagSetsModule } from '#archive/tagsets';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
 import { WranglingModule } from '#archive/wrangling';
@@ -40,6 +43,8 @@ import { BookmarkBlurbs } from './bookmarks/bookmark-blurbs.js';
 import { BookmarkListsController } from './bookmarks/bookmark-lists.controller.js';
 import { BookmarksController } from './bookmarks/bookmarks.controller.js';
 import { BulkController } from './bulk/bulk.controller.js';
+import { ChallengePages } from './challenges/challenge-pages.js';
+import { COLLECTION_CONTROLLERS } from './collections/controllers.js';
 import { CommentModerationController } from './comments/comment-moderation.controller.js';
 import { CommentPages } from './comments/comment-pages.js';
 import { CommentsController } from './comments/comments.controller.js';
@@ -136,6 +141,9 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     CitationsModule,
     CountsModule,
     CoCreatorsModule,
+    CollectionsModule,
+    TagSetsModule,
+    ChallengesModule,
     PostingModule,
     ImportingModule,
     DownloadsModule,
@@ -157,6 +165,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
   ],
   controllers: [
     ...CONSOLE_CONTROLLERS,
+    ...COLLECTION_CONTROLLERS,
     AccountChangesController,
     AssignmentsController,
     AutocompleteController,
@@ -237,6 +246,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     Blurbs,
     BookmarkBlurbs,
     BrowserLogins,
+    ChallengePages,
     CommentPages,
     Desk,
     EditableWorks,

@@ -63,6 +63,7 @@ export const PERMISSIONS = {
   'edit external works': [ABUSE],
   'see network addresses': [ABUSE, LEGAL],
   'see former creators': [ABUSE, LEGAL],
+  'see how collections are run': [ABUSE, SUPPORT],
 
   // Comments and spam
   'delete comments': [ABUSE, SUPPORT, LEGAL, BOARD],

@@ -8,27 +8,30 @@ import {
   seriesWantedBy,
 } from '#archive/series';
 import type { TagRef } from '#archive/tags';
-import { type Viewer, asAdmin, asMember, isMutedBy } from '#archive/users';
+import { asAdmin, asMember, isMutedBy, type Viewer } from '#archive/users';
 import {
   type Author,
-  type FilterCount,
-  IS_GONE,
-  type ListedRow,
-  type ListedWork,
-  PAGE_SIZE,
   blocksATagOf,
   blocksLanguage,
+  type CollectionRef,
+  collectionsWhere,
+  type FilterCount,
+  IS_COLLECTED,
+  IS_GONE,
   listedColumns,
   listedFor,
   listedFrom,
   listedOrMysteryFor,
+  type ListedRow,
+  type ListedWork,
+  PAGE_SIZE,
   sifts,
   wantedBy,
 } from '#archive/works';
-import { Database, type Paged, Sql, TOTAL, listFrom, pageOfRows, sql } from '#platform/database';
+import { Database, listFrom, type Paged, pageOfRows, Sql, sql, TOTAL } from '#platform/database';
 import { NotFound } from '#platform/rules';
 import type { CleanHtml } from '#text';
-import { BOOKMARK_TAGS, type Item, type ItemColumns, columnOf, itemOf } from './bookmark.js';
+import { BOOKMARK_TAGS, CHOSEN_COLLECTIONS, columnOf, type Item, type ItemColumns, itemOf } from './bookmark.js';
 import { EXTERNAL_WORK, type ExternalWork, externalWorkFrom } from './external-works.js';
 
 /** A bookmark as one viewer sees it. Just one of `work`, `series` and `external` is there, unless the item has been deleted. */
@@ -40,6 +43,7 @@ export interface ListedBookmark {
   pseud: string;
   notes: CleanHtml;
   tags: Pick<TagRef, 'id' | 'name'>[];
+  collections: CollectionRef[];
   isPrivate: boolean;
   isRec: boolean;
   hidden: boolean;
@@ -58,7 +62,11 @@ type Row = ListedRow &
     ListedBookmark,
     'userId' | 'pseudId' | 'username' | 'pseud' | 'notes' | 'isPrivate' | 'isRec' | 'hidden' | 'createdAt' | 'viewersId'
   > &
-  Record<'tags' | 'seriesCard' | 'external', string | null> & { bookmarkId: number; isGone: number; total: number };
+  Record<'tags' | 'collections' | 'seriesCard' | 'external', string | null> & {
+    bookmarkId: number;
+    isGone: number;
+    total: number;
+  };
 
 const ITEM_JOINS = sql`LEFT JOIN works w ON w.id = b.workId LEFT JOIN series s ON s.id = b.seriesId LEFT JOIN external_works x ON x.id = b.externalId`;
 const ITEM_IS_GONE = sql`COALESCE(x.deleted, IF(b.workId IS NULL, ${SERIES_IS_GONE}, ${IS_GONE}))`;
@@ -77,6 +85,12 @@ export function bookmarkCountFor(viewer: Viewer, owner: Author): Sql {
 
 export function publicBookmarkCountOf(viewer: Viewer, pseudId: Sql): Sql {
   return sql`(SELECT COUNT(*) FROM bookmarks b ${ITEM_JOINS} WHERE b.pseudId = ${pseudId} AND ${IS_PUBLIC} AND ${itemIsShownTo(viewer)})`;
+}
+
+/** A column: how many works and series have a public bookmark that meets a condition on `b`. */
+export function bookmarkedItemCountFor(viewer: Viewer, condition: Sql): Sql {
+  return sql`(SELECT COUNT(DISTINCT COALESCE(b.workId, 0), COALESCE(b.seriesId, 0), COALESCE(b.externalId, 0)) FROM bookmarks b ${ITEM_JOINS}
+    WHERE ${condition} AND ${IS_PUBLIC} AND NOT ${ITEM_IS_GONE} AND ${itemIsShownTo(viewer)})`;
 }
 
 /** Private bookmarks are on their owner's own pages, and nowhere else. */
@@ -120,6 +134,13 @@ export class BookmarkListings {
     );
   }
 
+  async chosenCollectionsOf(id: number): Promise<CollectionRef[]> {
+    const row = await sql`SELECT ${CHOSEN_COLLECTIONS} AS chosen FROM bookmarks b WHERE b.id = ${id}`.row<{
+      chosen: string | null;
+    }>(this.db.read);
+    return listFrom(row?.chosen);
+  }
+
   /** Those that may be listed, on the pages of `owner` if one is named. */
   async among(viewer: Viewer, ids: number[], owner?: Author): Promise<ListedBookmark[]> {
     const shown = owner ? onPageOf(viewer, owner) : sql`${IS_PUBLIC} AND NOT ${ITEM_IS_GONE}`;
@@ -157,6 +178,7 @@ export class BookmarkListings {
     return sql`
       SELECT ${listedColumns(viewer)}, b.id AS bookmarkId, b.userId, b.pseudId, b.workId, b.seriesId, b.externalId, b.notes, b.isPrivate, b.isRec,
         b.hidden, b.createdAt, u.username, p.name AS pseud, ${BOOKMARK_TAGS} AS tags, ${ITEM_IS_GONE} AS isGone, page.total,
+        ${collectionsWhere(sql`ci.bookmarkId = b.id AND ${IS_COLLECTED}`)} AS collections,
         ${seriesCardFor(viewer)} AS seriesCard, ${EXTERNAL_WORK} AS external,
         COALESCE(${own(sql`workId`)}, ${own(sql`seriesId`)}, ${own(sql`externalId`)}) AS viewersId
       FROM (
@@ -194,6 +216,7 @@ function bookmarkFrom(row: Row): ListedBookmark {
     createdAt,
     viewersId,
     tags: listFrom(row.tags),
+    collections: listFrom(row.collections),
     item: itemOf(row),
     work: row.workId && !isGone ? listedFrom(row) : null,
     series: row.seriesCard && !isGone ? seriesCardFrom(row.seriesCard) : null,

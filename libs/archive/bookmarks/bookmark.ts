@@ -1,5 +1,6 @@
 import type { Member } from '#archive/users';
-import { Sql, jsonList, sql } from '#platform/database';
+import { collectionsWhere } from '#archive/works';
+import { jsonList, Sql, sql } from '#platform/database';
 import { defineEvent } from '#platform/events';
 import type { CleanHtml } from '#text';
 
@@ -37,6 +38,9 @@ export function columnOf({ type }: Pick<Item, 'type'>): Sql {
 export const BOOKMARK_TAGS = sql`(SELECT ${jsonList(sql`'id', t.id, 'name', t.name`, sql`bt.position`)}
   FROM bookmark_taggings bt JOIN tags t ON t.id = bt.tagId WHERE bt.bookmarkId = b.id AND t.type <> 'banned')`;
 
+/** Those that its owner has said yes to, whether or not the collection has. */
+export const CHOSEN_COLLECTIONS = collectionsWhere(sql`ci.bookmarkId = b.id AND ci.creatorStatus = 'approved'`);
+
 /** What a form for the bookmark needs. */
 export interface OwnBookmark {
   id: number;
@@ -45,10 +49,11 @@ export interface OwnBookmark {
   isPrivate: number;
   isRec: number;
   tags: string | null;
+  collections: string | null;
 }
 
 /** A column that holds the member's `OwnBookmark` of an item as JSON, or null. */
 export function ownBookmarkOf(member: Member, item: Item): Sql {
-  return sql`(SELECT CONCAT(JSON_OBJECT('id', b.id, 'pseudId', b.pseudId, 'notes', b.notes, 'isPrivate', b.isPrivate, 'isRec', b.isRec, 'tags', ${BOOKMARK_TAGS}))
+  return sql`(SELECT CONCAT(JSON_OBJECT('id', b.id, 'pseudId', b.pseudId, 'notes', b.notes, 'isPrivate', b.isPrivate, 'isRec', b.isRec, 'tags', ${BOOKMARK_TAGS}, 'collections', ${CHOSEN_COLLECTIONS}))
     FROM bookmarks b WHERE b.${columnOf(item)} = ${item.id} AND b.userId = ${member.id})`;
 }

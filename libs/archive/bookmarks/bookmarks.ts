@@ -3,33 +3,33 @@ import { z } from 'zod';
 import { ActivityLog, type Admin, canAdmin } from '#archive/admins';
 import { changeFigures } from '#archive/counts';
 import { SeriesReading } from '#archive/series';
-import { type TagName, Tags, keyOf, tagList } from '#archive/tags';
-import { type Member, type Viewer, asAdmin, asMember, canPublish, lockAccount, ownPseudId } from '#archive/users';
-import { WorkReading } from '#archive/works';
-import { Database, type Transaction, listFrom, sql } from '#platform/database';
+import { keyOf, tagList, type TagName, Tags } from '#archive/tags';
+import { asAdmin, asMember, canPublish, lockAccount, type Member, ownPseudId, type Viewer } from '#archive/users';
+import { collectionItemsChanged, WorkReading } from '#archive/works';
+import { Database, listFrom, sql, type Transaction } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import {
+  allow,
   Denied,
+  deny,
+  enforce,
   HtmlFields,
   Invalid,
   NotFound,
-  type Verdict,
-  allow,
-  deny,
-  enforce,
   optionalId,
   validate,
+  type Verdict,
 } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml, plainTextOf } from '#text';
 import { ownedBy } from './bookmark-listings.js';
 import {
   BOOKMARK_TAGS,
-  type Item,
-  type ItemColumns,
   bookmarkChanged,
   bookmarkConcealed,
   columnOf,
+  type Item,
+  type ItemColumns,
   itemOf,
 } from './bookmark.js';
 import { type ExternalWorkDetails, type ExternalWorkInput, ExternalWorks } from './external-works.js';
@@ -40,6 +40,9 @@ const BATCH_SIZE = 100;
 
 export type BookmarkInput = z.input<Bookmarks['schema']>;
 type Details = z.output<Bookmarks['schema']>;
+
+/** What a higher area saves with the bookmark, in its transaction. */
+type Also = (tx: Transaction, bookmarkId: number) => Promise<void>;
 
 interface Stored extends ItemColumns {
   id: number;
@@ -98,7 +101,7 @@ export class Bookmarks {
     return work.title;
   }
 
-  async create(member: Member, item: Item, input: BookmarkInput): Promise<number> {
+  async create(member: Member, item: Item, input: BookmarkInput, also?: Also): Promise<number> {
     const external = item.type === 'ExternalWork' && (await this.externals.open(member, item.id));
     if (!external) await this.titleOf(member, item);
     const details = validate(this.schema, input);
@@ -107,12 +110,12 @@ export class Bookmarks {
       await lockAccount(tx, member);
       const ofItem = sql`SELECT id FROM bookmarks WHERE ${columnOf(item)} = ${item.id} AND userId = ${member.id}`;
       const earlier = external ? await bookmarkOfAddress(tx, member, external.url) : (await ofItem.ids(tx))[0];
-      return earlier ? sameOrRefused(tx, earlier, details) : this.insert(tx, member, item, details);
+      return earlier ? sameOrRefused(tx, earlier, details) : this.insert(tx, member, item, details, also);
     });
   }
 
   /** A member has one bookmark for an address, however they describe the work there. */
-  createExternal(member: Member, input: BookmarkInput & ExternalWorkInput): Promise<number> {
+  createExternal(member: Member, input: BookmarkInput & ExternalWorkInput, also?: Also): Promise<number> {
     const [details, work] = this.withExternal(input);
     checkStanding(member, details);
     return this.db.transaction(async (tx) => {
@@ -120,12 +123,17 @@ export class Bookmarks {
       const earlier = await bookmarkOfAddress(tx, member, work.url);
       return earlier
         ? sameOrRefused(tx, earlier, details)
-        : this.insert(tx, member, await this.externals.findOrCreate(tx, work), details);
+        : this.insert(tx, member, await this.externals.findOrCreate(tx, work), details, also);
     });
   }
 
   /** For an external work, `input` may describe it anew. */
-  async update(member: Member, id: number, input: BookmarkInput | (BookmarkInput & ExternalWorkInput)): Promise<void> {
+  async update(
+    member: Member,
+    id: number,
+    input: BookmarkInput | (BookmarkInput & ExternalWorkInput),
+    also?: Also,
+  ): Promise<void> {
     const [details, work] = 'url' in input ? this.withExternal(input) : [validate(this.schema, input)];
     checkStanding(member, details);
     await this.db.transaction(async (tx) => {
@@ -142,6 +150,7 @@ export class Bookmarks {
         tx,
       );
       await this.replaceTags(tx, id, details.tags);
+      await also?.(tx, id);
       await this.note(tx, stored, { ...stored, externalId, isPrivate: details.isPrivate });
     });
   }
@@ -191,6 +200,7 @@ export class Bookmarks {
     member: Member,
     item: Item,
     { pseudId, notes, tags, isPrivate, isRec }: Details,
+    also?: Also,
   ): Promise<number> {
     const row = [item.id, member.id, await ownPseudId(tx, member, pseudId), notes, CLEANER_VERSION, isPrivate, isRec];
     const stored = (await sql`
@@ -198,11 +208,15 @@ export class Bookmarks {
       tx,
     ))!;
     await this.replaceTags(tx, stored.id, tags);
+    await also?.(tx, stored.id);
     await this.note(tx, null, stored);
     return stored.id;
   }
 
   private async remove(tx: Transaction, stored: Stored): Promise<void> {
+    const collectionIds =
+      await sql`DELETE FROM collection_items WHERE bookmarkId = ${stored.id} RETURNING collectionId AS id`.ids(tx);
+    for (const collectionId of collectionIds) await this.events.record(tx, collectionItemsChanged, { collectionId });
     await sql`DELETE FROM bookmarks WHERE id = ${stored.id}`.run(tx);
     await this.note(tx, stored, null);
   }
@@ -211,8 +225,6 @@ export class Bookmarks {
     await sql`DELETE FROM bookmark_taggings WHERE bookmarkId = ${id}`.run(tx);
     if (names.length === 0) return;
     const tags = await this.tags.findOrCreateAny(tx, names);
-    const banned = tags.find(({ type }) => type === 'banned');
-    if (banned) throw new Invalid({ tags: t('The tag “{name}” cannot be used.', { name: banned.name }) });
     await sql`INSERT INTO bookmark_taggings (bookmarkId, tagId, position) VALUES ${tags.map((tag, position) => [id, tag.id, position])}`.run(
       tx,
     );

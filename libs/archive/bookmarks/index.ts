@@ -1,4 +1,10 @@
-export { BookmarkListings, type ListedBookmark, bookmarkCountFor, publicBookmarkCountOf } from './bookmark-listings.js';
+export {
+  BookmarkListings,
+  type ListedBookmark,
+  bookmarkCountFor,
+  bookmarkedItemCountFor,
+  publicBookmarkCountOf,
+} from './bookmark-listings.js';
 export {
   BOOKMARK_TAGS,
   ITEM_TYPES,

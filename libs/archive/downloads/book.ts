@@ -33,6 +33,7 @@ export interface BookWork {
   languageName: string;
   tagGroups: { type: string; label: string; tags: Link[] }[];
   series: (Link & { part: number })[];
+  collections: Link[];
   publishedOn: string;
   updatedOn: string;
   isComplete: boolean;

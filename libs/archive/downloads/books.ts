@@ -1,21 +1,23 @@
 import { Injectable } from '@nestjs/common';
-import { type RelatedColumns, type RelatedNote, relatedColumnsFor, relatedNotesOf } from '#archive/citations';
-import { GIFTS, type Gift, recipientName } from '#archive/gifts';
+import { type RelatedColumns, relatedColumnsFor, type RelatedNote, relatedNotesOf } from '#archive/citations';
+import { type Gift, GIFTS, recipientName } from '#archive/gifts';
 import type { OpenSeries } from '#archive/series';
 import { SKIN_CSS } from '#archive/skins';
 import { displayName, groupedTags } from '#archive/tags';
 import {
+  aCreatorPrefers,
   ANONYMOUS,
   type Byline,
-  ChapterReading,
-  type WorkFacts,
-  WorkReading,
-  aCreatorPrefers,
   bylineOf,
   bylineText,
   chapterBylineOf,
+  ChapterReading,
+  type CollectionRef,
+  COLLECTIONS,
   creatorName,
   isComplete,
+  type WorkFacts,
+  WorkReading,
 } from '#archive/works';
 import { Site } from '#platform/config';
 import { inBatches, listFrom, sql } from '#platform/database';
@@ -29,7 +31,12 @@ import type writeBook from './writing/write-book.task.js';
 const CHAPTERS_PER_QUERY = 50;
 const WORKS_PER_QUERY = 100;
 
-type Columns = RelatedColumns & { gifts: string | null; skin: string | null; noIndex: number };
+type Columns = RelatedColumns & {
+  gifts: string | null;
+  collections: string | null;
+  skin: string | null;
+  noIndex: number;
+};
 
 /** Gathers works into books, and writes them out. It does not ask who may see them: its callers do. */
 @Injectable()
@@ -91,7 +98,7 @@ export class Books {
 
   private async describeAll(workIds: number[]): Promise<BookWork[]> {
     // A related work is described as it would be to a guest.
-    const more = sql`${relatedColumnsFor(null, sql`copied.id`)}, ${GIFTS} AS gifts, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
+    const more = sql`${relatedColumnsFor(null, sql`copied.id`)}, ${GIFTS} AS gifts, ${COLLECTIONS} AS collections, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
     return (await this.works.forCopies<Columns>(workIds, more)).map((work) => this.describe(work));
   }
 
@@ -127,6 +134,10 @@ export class Books {
         name: series.title,
         part: series.part,
         url: `${url}/series/${series.id}`,
+      })),
+      collections: listFrom<CollectionRef>(work.collections).map((collection) => ({
+        name: collection.title,
+        url: `${url}/collections/${collection.name}`,
       })),
       publishedOn: dayOf(work.publishedAt),
       updatedOn: dayOf(work.revisedAt),

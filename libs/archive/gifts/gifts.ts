@@ -9,6 +9,12 @@ import { characterCount } from '#text';
 
 const MAX_NAME_LENGTH = 100;
 
+interface Giving {
+  quiet?: boolean;
+  expectedBy?: number[];
+  owedTo?: number[];
+}
+
 interface GiftRow {
   id: number;
   userId: number | null;
@@ -25,11 +31,31 @@ export class Gifts {
     private readonly works: Works,
   ) {}
 
-  /** Makes these the work's recipients. A refusal stays on record, so that it cannot be undone. Call it inside `Works.change`. */
-  async giveTo(tx: Transaction, member: Member, work: Work, names: string[], { quiet = false } = {}): Promise<void> {
+  /**
+   * Makes these the work's recipients. A refusal stays on record, so that it cannot be undone. Call it inside `Works.change`.
+   * Those in `expectedBy` asked for the work, and those in `owedTo` keep it whether named or not.
+   */
+  async giveTo(
+    tx: Transaction,
+    member: Member,
+    work: Work,
+    names: string[],
+    { quiet = false, expectedBy = [], owedTo = [] }: Giving = {},
+  ): Promise<void> {
     const kept: number[] = [];
-    for (const name of names) kept.push(await this.give(tx, member, work, name, quiet));
-    await sql`DELETE FROM gifts WHERE workId = ${work.id} AND NOT refused AND id NOT IN (${[0, ...kept]})`.run(tx);
+    for (const name of names)
+      kept.push(await this.give(tx, work, name, { quiet, expectedBy: [member.id, ...expectedBy] }));
+    await sql`DELETE FROM gifts WHERE workId = ${work.id} AND NOT refused AND id NOT IN (${[0, ...kept]})
+      AND COALESCE(userId, -1) NOT IN (${[0, ...owedTo]})`.run(tx);
+  }
+
+  /** For an assignment, whatever its recipient's preferences. Call it inside `Works.change`. */
+  async giveOwed(tx: Transaction, work: Work, { pseudId, userId }: { pseudId: number; userId: number }): Promise<void> {
+    if (await sql`SELECT 1 FROM gifts WHERE workId = ${work.id} AND userId = ${userId}`.row(tx)) return;
+    await sql`INSERT INTO gifts (workId, pseudId, userId, name, announced) VALUES (${[work.id, pseudId, userId, '', false]})`.run(
+      tx,
+    );
+    if (!work.draft) await this.events.record(tx, workAnnounced, { workId: work.id });
   }
 
   async setRefused(member: Member, workId: number, refused: boolean): Promise<void> {
@@ -42,7 +68,12 @@ export class Gifts {
     );
   }
 
-  private async give(tx: Transaction, member: Member, work: Work, name: string, quiet: boolean): Promise<number> {
+  private async give(
+    tx: Transaction,
+    work: Work,
+    name: string,
+    { quiet, expectedBy }: Required<Omit<Giving, 'owedTo'>>,
+  ): Promise<number> {
     const pseud = await this.pseuds.findByByline(tx, name);
     const earlier = await sql`
       SELECT id, userId, name, refused FROM gifts
@@ -53,7 +84,7 @@ export class Gifts {
     if (earlier?.userId) await sql`UPDATE gifts SET pseudId = ${pseud!.id} WHERE id = ${earlier.id}`.run(tx);
     if (earlier) return earlier.id;
 
-    if (pseud && pseud.userId !== member.id && !(await takesGifts(tx, pseud.userId, work)))
+    if (pseud && !expectedBy.includes(pseud.userId) && !(await takesGifts(tx, pseud.userId, work)))
       throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
     if (characterCount(name) > MAX_NAME_LENGTH || !/[\p{L}\p{N}]/u.test(name))
       throw refusal(

@@ -2,13 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bookmarks } from '#archive/bookmarks';
 import { WorkCredits } from '#archive/cocreators';
+import { Collections, soleCollectionsOf } from '#archive/collections';
 import { StagedWorks } from '#archive/importing';
 import { Kudos } from '#archive/kudos';
 import { SeriesCredits, SeriesWorks } from '#archive/series';
 import { Subscriptions } from '#archive/subscriptions';
-import { AccountChanges, type Member, type Proof, Sessions, pseudChanged } from '#archive/users';
-import { type Work, Works, creditsOf, workDeleted } from '#archive/works';
-import { Database, type Transaction, sql } from '#platform/database';
+import { soleTagSetsOf } from '#archive/tagsets';
+import { AccountChanges, type Member, type Proof, pseudChanged, Sessions } from '#archive/users';
+import { creditsOf, type Work, workDeleted, Works } from '#archive/works';
+import { Database, sql, Sql, type Transaction } from '#platform/database';
 import { type BackgroundWork, Events, listen } from '#platform/events';
 import { t } from '#platform/i18n';
 import { validate } from '#platform/rules';
@@ -24,13 +26,18 @@ const choose = { error: () => t('Choose what is to become of these works.') };
 const soleWorks = z.enum(['delete', 'orphan', 'orphan_keeping_pseud'], choose);
 const sharedWorks = z.enum(['leave', 'orphan', 'orphan_keeping_pseud'], choose);
 
+const soleCollections = z.enum(['delete', 'orphan'], {
+  error: () => t('Choose what is to become of these collections.'),
+});
+
 /** Stored with the account until it has gone. */
 interface Departure {
   soleWorks: z.output<typeof soleWorks>;
   sharedWorks: z.output<typeof sharedWorks>;
+  soleCollections?: z.output<typeof soleCollections>;
 }
 
-export type Holdings = Record<'sole' | 'shared' | 'drafts', number>;
+export type Holdings = Record<'sole' | 'shared' | 'drafts' | 'collections', number>;
 
 /** The account is closed at once. Its row stays until the copies of its deleted works are in the mail. */
 @Injectable()
@@ -40,6 +47,7 @@ export class AccountDeletion implements BackgroundWork {
   constructor(
     private readonly accounts: AccountChanges,
     private readonly bookmarks: Bookmarks,
+    private readonly collections: Collections,
     private readonly credits: WorkCredits,
     private readonly db: Database,
     private readonly events: Events,
@@ -58,18 +66,24 @@ export class AccountDeletion implements BackgroundWork {
     const isShared = sql`EXISTS (SELECT 1 FROM creatorships WHERE workId = w.id AND userId <> ${member.id})`;
     const counts = await sql`
       SELECT COUNT(IF(NOT w.draft AND NOT ${isShared}, 1, NULL)) AS sole, COUNT(IF(NOT w.draft AND ${isShared}, 1, NULL)) AS shared,
-        COUNT(IF(w.draft, 1, NULL)) AS drafts
+        COUNT(IF(w.draft, 1, NULL)) AS drafts, (SELECT COUNT(*) FROM (${soleCollectionsOf(member.id)}) sole) AS collections
       FROM works w WHERE w.id IN (SELECT workId FROM creatorships WHERE userId = ${member.id}) AND NOT w.deleted`.row<Holdings>(
       this.db.read,
     );
-    return { sole: Number(counts?.sole), shared: Number(counts?.shared), drafts: Number(counts?.drafts) };
+    return {
+      sole: Number(counts?.sole),
+      shared: Number(counts?.shared),
+      drafts: Number(counts?.drafts),
+      collections: Number(counts?.collections),
+    };
   }
 
   async delete(member: Member, input: Record<keyof Departure, string>, proof: Proof): Promise<void> {
-    const { sole, shared } = await this.holdingsOf(member);
+    const { sole, shared, collections } = await this.holdingsOf(member);
     const schema = z.object({
       soleWorks: sole > 0 ? soleWorks : soleWorks.catch('delete'),
       sharedWorks: shared > 0 ? sharedWorks : sharedWorks.catch('leave'),
+      soleCollections: collections > 0 ? soleCollections : soleCollections.catch('orphan'),
     });
     const departure = validate(schema, input);
     await this.accounts.checkPassword(member, proof);
@@ -91,7 +105,9 @@ export class AccountDeletion implements BackgroundWork {
       Member & { departure: string }
     >(this.db.read);
     if (!leaver) return;
-    while (await this.settleWorks(leaver, JSON.parse(leaver.departure) as Departure, WORKS_AT_ONCE));
+    const departure = JSON.parse(leaver.departure) as Departure;
+    while (await this.settleWorks(leaver, departure, WORKS_AT_ONCE));
+    await this.settleCollections(userId, departure);
     await this.staged.discard(leaver);
     await this.bookmarks.release({ userId });
     await this.kudos.disown(userId);
@@ -111,6 +127,26 @@ export class AccountDeletion implements BackgroundWork {
         await this.events.record(tx, pseudChanged, { pseudId });
       await sql`DELETE FROM users WHERE id = ${userId}`.run(tx);
     });
+  }
+
+  /** A tag set is always orphaned, since other people's challenges may use it. */
+  private async settleCollections(userId: number, departure: Departure): Promise<void> {
+    const handOn = async (tx: Transaction, table: Sql, row: Sql): Promise<void> => {
+      const heir = await this.orphans.pseudCalled(tx);
+      await sql`DELETE FROM ${table} WHERE ${row} AND userId = ${heir.userId}`.run(tx);
+      await sql`UPDATE ${table} SET userId = ${heir.userId}, pseudId = ${heir.id} WHERE ${row} AND userId = ${userId}`.run(
+        tx,
+      );
+    };
+    for (const id of await soleCollectionsOf(userId).ids(this.db.read)) {
+      await this.db.transaction(async (tx) => {
+        if (departure.soleCollections === 'delete') return this.collections.erase(tx, id);
+        await sql`UPDATE collections SET email = '' WHERE id = ${id}`.run(tx);
+        await handOn(tx, sql`collection_participants`, sql`collectionId = ${id}`);
+      });
+    }
+    for (const id of await soleTagSetsOf(userId).ids(this.db.read))
+      await this.db.transaction((tx) => handOn(tx, sql`tag_set_keepers`, sql`tagSetId = ${id}`));
   }
 
   /** False if there were none left. */

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { BookmarksModule } from '#archive/bookmarks';
 import { CoCreatorsModule } from '#archive/cocreators';
+import { CollectionsModule } from '#archive/collections';
 import { DownloadsModule } from '#archive/downloads';
 import { ImportingModule } from '#archive/importing';
 import { KudosModule } from '#archive/kudos';
@@ -26,6 +27,7 @@ const offered = [AccountDeletion, AccountExport, Orphaning, PseudDeletion, WorkP
     BookmarksModule,
     SubscriptionsModule,
     CoCreatorsModule,
+    CollectionsModule,
     ImportingModule,
     DownloadsModule,
   ],

@@ -1,20 +1,21 @@
 import { ORPHAN_ACCOUNT } from '#archive/users';
 import { sql } from '#platform/database';
+import { COLLECTION_RULES } from './collection-rules.js';
 import { FEEDBACK_RULES } from './feedback-rules.js';
 import { MODERATION_RULES } from './moderation-rules.js';
 import {
+  byUser,
+  byWork,
   CASCADES,
   CREDITS_MOVE,
   FOR_THE_WORKER,
   IN_THE_WORKS,
-  SECRET,
-  STAYS,
-  type TableRule,
-  byUser,
-  byWork,
   ownRows,
   rowsOfWorks,
+  SECRET,
   seriesOf,
+  STAYS,
+  type TableRule,
   tagsOfAccount,
   toHeir,
   worksOf,
@@ -23,6 +24,7 @@ import {
 export const TABLE_RULES: Record<string, TableRule> = {
   ...FEEDBACK_RULES,
   ...MODERATION_RULES,
+  ...COLLECTION_RULES,
   chapter_revisions: {
     deletion: { work: byWork(sql`chapter_revisions`) },
     orphaning: byWork(sql`chapter_revisions`),

@@ -1,12 +1,14 @@
 import { Module } from '@nestjs/common';
 import { AdminsModule } from '#archive/admins';
 import { BookmarksModule } from '#archive/bookmarks';
+import { CollectionsModule } from '#archive/collections';
 import { CommentsModule } from '#archive/comments';
 import { LeavingModule } from '#archive/leaving';
 import { PostingModule } from '#archive/posting';
 import { SeriesModule } from '#archive/series';
 import { SettingsModule } from '#archive/settings';
 import { SkinsModule } from '#archive/skins';
+import { TagSetsModule } from '#archive/tagsets';
 import { UsersModule } from '#archive/users';
 import { WorksModule } from '#archive/works';
 import { AccountCare } from './account-care.js';
@@ -34,6 +36,8 @@ const offered = [
 
 @Module({
   imports: [
+    CollectionsModule,
+    TagSetsModule,
     SettingsModule,
     AdminsModule,
     UsersModule,

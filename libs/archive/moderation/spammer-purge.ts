@@ -1,11 +1,13 @@
 import { Injectable } from '@nestjs/common';
 import { ActivityLog, type Admin, demand } from '#archive/admins';
 import { Bookmarks } from '#archive/bookmarks';
+import { Collections, soleCollectionsOf } from '#archive/collections';
 import { CommentRemoval } from '#archive/comments';
+import { soleTagSetsOf, TagSets } from '#archive/tagsets';
 import { namesChanged } from '#archive/users';
-import { Works, workDeleted } from '#archive/works';
-import { Database, type Sql, deleteInBatches, sql } from '#platform/database';
-import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
+import { workDeleted, Works } from '#archive/works';
+import { Database, deleteInBatches, type Sql, sql } from '#platform/database';
+import { type BackgroundWork, defineEvent, Events, listen } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Denied } from '#platform/rules';
 import { memberToActOn } from './account-lookup.js';
@@ -20,9 +22,11 @@ export class SpammerPurge implements BackgroundWork {
   constructor(
     private readonly activities: ActivityLog,
     private readonly bookmarks: Bookmarks,
+    private readonly collections: Collections,
     private readonly comments: CommentRemoval,
     private readonly db: Database,
     private readonly events: Events,
+    private readonly tagSets: TagSets,
     private readonly works: Works,
   ) {}
 
@@ -65,6 +69,11 @@ export class SpammerPurge implements BackgroundWork {
         await this.events.record(tx, workDeleted, { workId, byAdmin: true });
       });
     }
+    for (const id of await soleCollectionsOf(userId).ids(this.db.read))
+      await this.db.transaction((tx) => this.collections.erase(tx, id));
+    for (const id of await soleTagSetsOf(userId).ids(this.db.read))
+      await this.db.transaction((tx) => this.tagSets.erase(tx, id));
+    await deleteInBatches(this.db, sql`DELETE FROM sign_ups WHERE userId = ${userId}`, 10);
     await this.bookmarks.release({ userId });
     await this.comments.removeWhere(sql`userId = ${userId}`);
     await deleteInBatches(

@@ -1,13 +1,25 @@
 import { Injectable } from '@nestjs/common';
-import { type WorkFacts, WorkReading, bylineOf, bylineText, mailKeyAbout, workAnnounced } from '#archive/works';
-import { Database, type Transaction, sql } from '#platform/database';
+import { HAS_CHALLENGE } from '#archive/challenges';
+import {
+  bylineOf,
+  bylineText,
+  IS_COLLECTED,
+  mailKeyAbout,
+  workAnnounced,
+  type WorkFacts,
+  WorkReading,
+} from '#archive/works';
+import { Database, sql, type Transaction } from '#platform/database';
 import { type BackgroundWork, listen } from '#platform/events';
 import { t } from '#platform/i18n';
-import { Outbox, mailWithdrawn } from '#platform/mail';
+import { mailWithdrawn, Outbox } from '#platform/mail';
+import { safe } from '#platform/templates';
+import { type CleanHtml, withoutImages } from '#text';
+import { ownOrParents } from './collection-mail.js';
 import { Letters } from './letters.js';
 import { isCreatorOf, recipientsWhere } from './recipients.js';
 
-/** Tells those whom a work is given to, and those whose works it cites, once readers can see it. Each is told once. */
+/** Tells those whom a work is given to, and those whose prompts it fills or whose works it cites, once readers can see it. Each is told once. */
 @Injectable()
 export class AnnouncementMail implements BackgroundWork {
   readonly listeners = [
@@ -24,6 +36,7 @@ export class AnnouncementMail implements BackgroundWork {
 
   private async announce(workId: number): Promise<void> {
     const isDue = sql`EXISTS (SELECT 1 FROM gifts WHERE workId = ${workId} AND NOT announced)
+      OR EXISTS (SELECT 1 FROM claims WHERE workId = ${workId} AND NOT announced)
       OR EXISTS (SELECT 1 FROM citations WHERE workId = ${workId} AND NOT announced)`;
     if (!(await sql`SELECT 1 FROM DUAL WHERE ${isDue}`.row(this.db.read))) return;
     const work = (await this.works.searchable([workId]))[0]?.facts;
@@ -36,6 +49,7 @@ export class AnnouncementMail implements BackgroundWork {
       )
         return false;
       await this.tellRecipients(tx, work);
+      await this.tellPrompters(tx, work);
       await this.tellCited(tx, work);
       return true;
     });
@@ -44,9 +58,14 @@ export class AnnouncementMail implements BackgroundWork {
 
   /** As the work is now, if readers can still see it. */
   private async writeAgain(mailKey: string): Promise<void> {
-    const [, workId, kind, otherId] = /(\d+)-(gift|citation)-(\d+)/.exec(mailKey) ?? [];
+    const [, workId, kind, otherId] = /(\d+)-(gift|citation|claim)-(\d+)/.exec(mailKey) ?? [];
     if (!workId || !otherId) return;
-    const [table, other] = kind === 'gift' ? [sql`gifts`, sql`userId`] : [sql`citations`, sql`citedWorkId`];
+    const [table, other] =
+      kind === 'gift'
+        ? [sql`gifts`, sql`userId`]
+        : kind === 'claim'
+          ? [sql`claims`, sql`id`]
+          : [sql`citations`, sql`citedWorkId`];
     await this.db.transaction((tx) =>
       sql`UPDATE ${table} SET announced = FALSE WHERE workId = ${workId} AND ${other} = ${otherId}`.run(tx),
     );
@@ -59,6 +78,15 @@ export class AnnouncementMail implements BackgroundWork {
       id: number;
       userId: number;
     }>(tx);
+    const messages =
+      gifts.length === 0
+        ? []
+        : await sql`
+      SELECT DISTINCT ${ownOrParents(sql`giftMessage`)} AS message FROM collection_items ci JOIN collections co ON co.id = ci.collectionId
+      WHERE ci.workId = ${work.id} AND ${IS_COLLECTED} AND co.name IS NOT NULL HAVING message <> ''`.rows<{
+            message: CleanHtml;
+          }>(tx);
+    const values = { ...valuesOf(work), messages: messages.map(({ message }) => safe(withoutImages(message))) };
     const letter = { template: 'gift', subject: (site: string) => t('A gift for you on {site}', { site }) };
     for (const { id, userId } of gifts) {
       const [recipient] = await recipientsWhere(tx, sql`u.id = ${userId} AND NOT ${isCreatorOf(work.id)}`);
@@ -67,10 +95,38 @@ export class AnnouncementMail implements BackgroundWork {
           this.letters.write(
             { ...letter, stream: { kind: 'preference', userId, name: 'giftMail' } },
             recipient,
-            valuesOf(work),
+            values,
           ),
         );
       await sql`UPDATE gifts SET announced = TRUE WHERE id = ${id}`.run(tx);
+    }
+  }
+
+  private async tellPrompters(tx: Transaction, work: WorkFacts): Promise<void> {
+    const claims = await sql`
+      SELECT a.id, su.userId, co.title FROM claims a JOIN prompts pr ON pr.id = a.promptId JOIN sign_ups su ON su.id = pr.signUpId
+        JOIN collections co ON co.id = a.collectionId
+      WHERE a.workId = ${work.id} AND NOT a.announced AND ${HAS_CHALLENGE}`.rows<{
+      id: number;
+      userId: number;
+      title: string;
+    }>(tx);
+    for (const { id, userId, title } of claims) {
+      if (!(await sql`UPDATE claims SET announced = TRUE WHERE id = ${id} AND NOT announced`.run(tx))) continue;
+      for (const prompter of await recipientsWhere(tx, sql`u.id = ${userId} AND NOT ${isCreatorOf(work.id)}`)) {
+        await this.outbox.queue(tx, `${mailKeyAbout(work.id)}claim-${id}`, () =>
+          this.letters.notice(prompter, () => ({
+            subject: t('Your prompt in {title} has been filled', { title }),
+            paragraphs: [
+              t('“{title}” by {byline} fills one of your prompts.', {
+                title: work.title,
+                byline: bylineText(bylineOf(work)),
+              }),
+            ],
+            path: `/works/${work.id}`,
+          })),
+        );
+      }
     }
   }
 

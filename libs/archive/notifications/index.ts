@@ -13,3 +13,5 @@ export { SubscriptionMail } from './subscription-mail.js';
 export { TermsMail } from './terms-mail.js';
 export { type MailStream, Unsubscribing } from './unsubscribing.js';
 export { VolunteerMail } from './volunteer-mail.js';
+export { CollectionMail } from './collection-mail.js';
+export { ChallengeMail } from './challenge-mail.js';

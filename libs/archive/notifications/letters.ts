@@ -35,12 +35,12 @@ export class Letters {
   }
 
   /** For a mail that is only a few sentences. `word` is given the site's name. */
-  notice(to: Addressee, word: (site: string) => Notice): Mail {
+  notice(to: Addressee, word: (site: string) => Notice, stream?: MailStream): Mail {
     const notice = inLanguage(
       () => to.preferences?.language,
       () => word(this.site.name),
     );
-    return this.write({ template: 'notice', subject: () => notice.subject }, to, {
+    return this.write({ template: 'notice', subject: () => notice.subject, stream }, to, {
       ...notice,
       lines: notice.quoted?.split('\n'),
     });

@@ -13,7 +13,9 @@ import { WorksModule } from '#archive/works';
 import { AccountMail } from './account-mail.js';
 import { AnnouncementMail } from './announcement-mail.js';
 import { CaseMail } from './case-mail.js';
+import { ChallengeMail } from './challenge-mail.js';
 import { CoCreatorMail } from './co-creator-mail.js';
+import { CollectionMail } from './collection-mail.js';
 import { CommentMail } from './comment-mail.js';
 import { DeletionCopies } from './deletion-copies.js';
 import { InvitationMail } from './invitation-mail.js';
@@ -44,6 +46,8 @@ import { VolunteerMail } from './volunteer-mail.js';
     AccountMail,
     AnnouncementMail,
     CaseMail,
+    ChallengeMail,
+    CollectionMail,
     CoCreatorMail,
     CommentMail,
     DeletionCopies,

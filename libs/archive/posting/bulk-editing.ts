@@ -40,6 +40,8 @@ const schema = z.object({
   ),
   commentsModerated: yesOrNo,
   coCreators: z.string().default(''),
+  addedCollections: z.string().default(''),
+  removedCollections: z.string().default(''),
   /** `none` takes the skin off. */
   skinId: unlessBlank(z.string().transform((typed) => (typed === 'none' ? '' : typed))),
 });
@@ -59,14 +61,23 @@ export class BulkEditing {
   }
 
   apply(member: Member, workId: number, edit: BulkEdit): Promise<void> {
-    const { language, restricted, commenting, commentsModerated, coCreators, skinId } = edit;
+    const {
+      language,
+      restricted,
+      commenting,
+      commentsModerated,
+      coCreators,
+      skinId,
+      addedCollections,
+      removedCollections,
+    } = edit;
     const columns = Object.entries({ language, restricted, commenting, commentsModerated }).filter(
       ([, value]) => value !== undefined,
     );
     return this.works.editAs(member, workId, async (tx, work) => {
       Object.assign(work, Object.fromEntries(columns), { edits: work.edits + 1, minorVersion: work.minorVersion + 1 });
       await this.retag(tx, work, edit);
-      await this.links.apply(tx, member, work, { coCreators, skinId });
+      await this.links.apply(tx, member, work, { coCreators, skinId, addedCollections, removedCollections });
     });
   }
 

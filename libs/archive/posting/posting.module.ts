@@ -1,6 +1,8 @@
 import { Module } from '@nestjs/common';
+import { ChallengesModule } from '#archive/challenges';
 import { CitationsModule } from '#archive/citations';
 import { CoCreatorsModule } from '#archive/cocreators';
+import { CollectionsModule } from '#archive/collections';
 import { GiftsModule } from '#archive/gifts';
 import { SeriesModule } from '#archive/series';
 import { SkinsModule } from '#archive/skins';
@@ -18,7 +20,17 @@ import { WorkPosting } from './work-posting.js';
 const offered = [BulkEditing, ChapterOrder, ChapterPosting, PostingFields, Revisions, Scheduling, WorkPosting];
 
 @Module({
-  imports: [UsersModule, WorksModule, SkinsModule, SeriesModule, GiftsModule, CitationsModule, CoCreatorsModule],
+  imports: [
+    UsersModule,
+    WorksModule,
+    SkinsModule,
+    SeriesModule,
+    GiftsModule,
+    CitationsModule,
+    CoCreatorsModule,
+    CollectionsModule,
+    ChallengesModule,
+  ],
   providers: [...offered, WorkLinks],
   exports: offered,
 })

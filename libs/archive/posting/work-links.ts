@@ -1,7 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { Fulfilment } from '#archive/challenges';
 import { type CitationInput, Citations } from '#archive/citations';
 import { CoCreators, Invitations, WorkCredits } from '#archive/cocreators';
+import { Collecting, collectionList } from '#archive/collections';
 import { Gifts } from '#archive/gifts';
 import { SeriesWorks } from '#archive/series';
 import { WorkSkins } from '#archive/skins';
@@ -9,7 +11,7 @@ import { type Member, nameList } from '#archive/users';
 import type { Work } from '#archive/works';
 import type { Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
-import { Invalid, idList, optionalId, textLine, validate } from '#platform/rules';
+import { idList, Invalid, optionalId, textLine, validate } from '#platform/rules';
 import { MAX_TITLE_LENGTH } from './limits.js';
 
 /** A field that is left out changes nothing. */
@@ -23,17 +25,24 @@ const schema = z.object({
   leftSeries: idList,
   uncited: idList,
   skinId: optionalId.optional(),
+  collections: z.union([z.undefined(), collectionList]).optional(),
+  addedCollections: collectionList,
+  removedCollections: collectionList,
+  assignmentIds: z.union([z.undefined(), idList]).optional(),
+  claimIds: z.union([z.undefined(), idList]).optional(),
 });
 
 export type LinksInput = z.input<typeof schema> & Partial<CitationInput>;
 
-/** The parts of a work's form that tie it to people and to other things: creators, gifts, series, citations and skin. */
+/** The parts of a work's form that tie it to people and to other things: creators, gifts, collections, series, citations and skin. */
 @Injectable()
 export class WorkLinks {
   constructor(
     private readonly citations: Citations,
     private readonly coCreators: CoCreators,
+    private readonly collecting: Collecting,
     private readonly credits: WorkCredits,
+    private readonly fulfilment: Fulfilment,
     private readonly gifts: Gifts,
     private readonly invitations: Invitations,
     private readonly series: SeriesWorks,
@@ -46,7 +55,7 @@ export class WorkLinks {
     if (links.pseudIds.length > 0) await this.credits.chooseOwn(tx, member, work, links.pseudIds);
     if (links.withdrawn.length > 0) await this.invitations.withdraw(tx, { workId: work.id }, links.withdrawn);
     await this.coCreators.addToWork(tx, member, work, links.coCreators);
-    if (links.recipients) await this.gifts.giveTo(tx, member, work, links.recipients);
+    await this.collectAndGive(tx, member, work, links);
     if (links.skinId !== undefined) await this.skins.choose(tx, work, links.skinId);
 
     if (links.seriesId) await this.series.add(tx, member, work, { id: links.seriesId });
@@ -58,5 +67,29 @@ export class WorkLinks {
     if (citedUrl.trim()) await this.citations.add(tx, member, work, { ...input, citedUrl, isTranslation });
     else if (input.citedTitle?.trim() || input.citedAuthor?.trim())
       throw new Invalid({ citedUrl: t('Give the address of the work that you cite.') });
+  }
+
+  private async collectAndGive(
+    tx: Transaction,
+    member: Member,
+    work: Work,
+    links: z.output<typeof schema>,
+  ): Promise<void> {
+    const { collectionIds, recipients, prompterIds } = await this.fulfilment.choose(tx, member, work, {
+      assignment: links.assignmentIds,
+      claim: links.claimIds,
+    });
+    await this.collecting.chooseForWork(tx, member, work, {
+      only: links.collections,
+      add: links.addedCollections,
+      remove: links.removedCollections,
+      ids: collectionIds,
+    });
+    if (links.recipients)
+      await this.gifts.giveTo(tx, member, work, links.recipients, {
+        expectedBy: prompterIds,
+        owedTo: recipients.map(({ userId }) => userId),
+      });
+    for (const recipient of recipients) await this.gifts.giveOwed(tx, work, recipient);
   }
 }

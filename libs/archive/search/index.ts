@@ -18,3 +18,4 @@ export { type Scope, type WorkCriteria, type WorkFilter, WorkFilters } from './w
 export { FACET_SIZE, WorkFacets } from './works/work-facets.js';
 export { WorkSearch } from './works/work-search.js';
 export { SORTS, type SortColumn } from './works/work-sorts.js';
+export { CollectionSearch, COLLECTION_SORTS } from './collections/collection-search.js';

@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { BookmarksModule } from '#archive/bookmarks';
+import { CollectionsModule } from '#archive/collections';
 import { SubscriptionsModule } from '#archive/subscriptions';
 import { TagsModule } from '#archive/tags';
 import { WorksModule } from '#archive/works';
@@ -8,6 +9,8 @@ import { BookmarkIndex } from './bookmarks/bookmark-index.js';
 import { BookmarkIndexer } from './bookmarks/bookmark-indexer.js';
 import { BookmarkSearch } from './bookmarks/bookmark-search.js';
 import { ItemDocuments } from './bookmarks/item-documents.js';
+import { CollectionIndex } from './collections/collection-index.js';
+import { CollectionSearch } from './collections/collection-search.js';
 import { Indexer } from './indexes/indexer.js';
 import { PeopleIndex } from './people/people-index.js';
 import { PeopleSearch } from './people/people-search.js';
@@ -24,6 +27,7 @@ const offered = [
   BookmarkFilters,
   BookmarkIndexer,
   BookmarkSearch,
+  CollectionSearch,
   Indexer,
   PeopleSearch,
   SavedSearchRuns,
@@ -35,8 +39,8 @@ const offered = [
 ];
 
 @Module({
-  imports: [TagsModule, WorksModule, BookmarksModule, SubscriptionsModule],
-  providers: [...offered, BookmarkIndex, ItemDocuments, PeopleIndex, TagIndex, WorkIndex],
+  imports: [TagsModule, WorksModule, BookmarksModule, SubscriptionsModule, CollectionsModule],
+  providers: [...offered, BookmarkIndex, CollectionIndex, ItemDocuments, PeopleIndex, TagIndex, WorkIndex],
   exports: offered,
 })
 export class SearchModule {}

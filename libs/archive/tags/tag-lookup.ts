@@ -12,8 +12,8 @@ import type { Tag, TagRef } from './tag.entity.js';
 export const IS_KNOWN = sql`(t.type <> 'banned' AND (t.canonical OR t.synonymOfId IS NOT NULL
   OR EXISTS (SELECT 1 FROM tag_counts WHERE tagId = t.id AND uses > 0)
   OR t.wrangledAt IS NOT NULL AND NOT EXISTS (SELECT 1 FROM taggings WHERE tagId = t.id)))`;
-/** Of an unsorted tag: no public bookmark has it, so it may have been typed on a private one. */
-export const IS_PRIVATE = sql`(t.wrangledAt IS NULL AND NOT EXISTS (
+/** Of an unsorted tag: no collection or public bookmark has it, so it may have been typed on a private one. */
+export const IS_PRIVATE = sql`(t.wrangledAt IS NULL AND NOT EXISTS (SELECT 1 FROM collection_taggings WHERE tagId = t.id) AND NOT EXISTS (
   SELECT 1 FROM bookmark_taggings bt JOIN bookmarks b ON b.id = bt.bookmarkId WHERE bt.tagId = t.id AND NOT b.isPrivate AND NOT b.hidden))`;
 
 export const IS_KNOWN_TO_WRANGLERS = sql`(${IS_KNOWN} OR (t.type = 'unsorted' AND NOT ${IS_PRIVATE}))`;

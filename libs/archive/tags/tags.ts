@@ -1,8 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { In } from 'typeorm';
-import { type Transaction, sql } from '#platform/database';
+import { sql, type Transaction } from '#platform/database';
 import { Events } from '#platform/events';
-import { MAX_TAG_LENGTH, keyOf, sortNameOf } from './tag-names.js';
+import { t } from '#platform/i18n';
+import { Invalid } from '#platform/rules';
+import { keyOf, MAX_TAG_LENGTH, sortNameOf } from './tag-names.js';
 import { Tag, type TagName } from './tag.entity.js';
 import { tagsChanged } from './tag.events.js';
 
@@ -24,13 +26,16 @@ export class Tags {
     );
   }
 
-  /** For a bookmark, whose tags can be of any type. A new name is unsorted. */
+  /** For a bookmark or a collection, whose tags can be of any type. A new name is unsorted. */
   async findOrCreateAny(tx: Transaction, names: string[]): Promise<Tag[]> {
     const byKey = await this.insertMissing(
       tx,
       names.map((name) => ({ type: 'unsorted', name })),
     );
-    return names.map((name) => byKey.get(keyOf(name))!);
+    const tags = names.map((name) => byKey.get(keyOf(name))!);
+    const banned = tags.find(({ type }) => type === 'banned');
+    if (banned) throw new Invalid({ tags: t('The tag “{name}” cannot be used.', { name: banned.name }) });
+    return tags;
   }
 
   /** An unsorted tag takes the type that it is first given. */

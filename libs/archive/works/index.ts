@@ -10,6 +10,14 @@ export {
 } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
 export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
+export {
+  COLLECTIONS,
+  type CollectionRef,
+  IS_COLLECTED,
+  collectionIdsWhere,
+  collectionItemsChanged,
+  collectionsWhere,
+} from './collected.js';
 export * from './credits.js';
 export { FEEDBACK_FIGURES, FIGURES, type FeedbackFigure, eachFigure, figuresFrom } from './figures.js';
 export { type OwnReading, READING_STATUSES, type ReadingStatus, historyKeeper } from './own-reading.js';
@@ -48,6 +56,7 @@ export {
 export {
   CREDITS,
   type OpenWork,
+  type SearchableWork,
   TAGS,
   type WorkFacts,
   WorkReading,

@@ -1,5 +1,6 @@
 import type { Viewer } from '#archive/users';
-import { Sql, listFrom, sql } from '#platform/database';
+import { listFrom, Sql, sql } from '#platform/database';
+import { UNREVEALED_IN } from './collected.js';
 import { FIGURES, figuresFrom } from './figures.js';
 import { type OwnReading, readingFrom, readingOf } from './own-reading.js';
 import { seriesPartsFor } from './series-parts.js';
@@ -19,6 +20,7 @@ export type ListedWork = Pick<
   | 'expectedChapters'
   | 'figures'
   | 'series'
+  | 'unrevealedIn'
 > & { viewerIsCreator: boolean; isMystery?: boolean; reading: OwnReading | null };
 
 export type ListedRow = Omit<ListedWork, 'series' | 'figures' | 'reading'> & { figures: string } & Record<
@@ -30,7 +32,7 @@ export type ListedRow = Omit<ListedWork, 'series' | 'figures' | 'reading'> & { f
 export function listedColumns(viewer: Viewer, workId = sql`w.id`): Sql {
   return sql`${workId} AS id, w.version, w.concealments, w.language, w.wordCount, w.postedChapters, w.expectedChapters,
     ${CREATORS_VERSION} AS creatorsVersion, ${FIGURES} AS figures, ${seriesPartsFor(viewer)} AS series, ${readingOf(viewer, workId)} AS reading,
-    ${isCreator(viewer)} AS viewerIsCreator, (NOT w.draft AND ${isMysteryTo(viewer)}) AS isMystery`;
+    ${isCreator(viewer)} AS viewerIsCreator, (NOT w.draft AND ${isMysteryTo(viewer)}) AS isMystery, ${UNREVEALED_IN} AS unrevealedIn`;
 }
 
 export function listedFrom<Row extends ListedRow>(row: Row): Omit<Row, keyof ListedRow> & ListedWork {

@@ -1,7 +1,8 @@
-import { type Viewer, asAdmin, asMember, avoids } from '#archive/users';
+import { asAdmin, asMember, avoids, type Viewer } from '#archive/users';
 import { type Sql, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Denied, LoginRequired, NotFound } from '#platform/rules';
+import { maintainsItsCollection } from './collected.js';
 
 /**
  * Who may see what. Every query that shows a work, counts it or names it uses one of these, with the works table as `w`.
@@ -17,7 +18,7 @@ export function accessFor(viewer: Viewer): Sql {
     WHEN ${seesAsCreator(viewer)} THEN 'open'
     WHEN w.draft OR w.hidden THEN 'denied'
     WHEN w.restricted AND ${viewer === null} THEN 'members only'
-    WHEN w.unrevealed AND NOT ${hasPass(viewer, 'maintainer')} THEN 'unrevealed'
+    WHEN w.unrevealed AND NOT ${maintainsItsCollection(viewer)} THEN 'unrevealed'
     ELSE 'open'
   END`;
 }
@@ -85,8 +86,8 @@ export function seesAsCreator(viewer: Viewer): Sql {
   return asAdmin(viewer) ? sql`TRUE` : sql`(${isCreator(viewer)} OR ${hasPass(viewer, 'invited')})`;
 }
 
-/** Why someone other than a creator may open a work: an invitation, or maintaining a collection that holds it. */
-export type PassReason = 'invited' | 'maintainer';
+/** Why someone other than a creator may open a work. */
+export type PassReason = 'invited';
 
 function hasPass(viewer: Viewer, reason: PassReason): Sql {
   const member = asMember(viewer);
@@ -96,16 +97,25 @@ function hasPass(viewer: Viewer, reason: PassReason): Sql {
 }
 
 /** A maintainer may read an unrevealed work, but its chapter index and other side pages are for its creators alone. */
-export function enforceSidePageAccess(work: { unrevealed: boolean; viewerSeesAsCreator: boolean }): void {
-  if (work.unrevealed && !work.viewerSeesAsCreator) throw new Unrevealed();
+export function enforceSidePageAccess(work: {
+  unrevealed: boolean;
+  unrevealedIn: string | null;
+  viewerSeesAsCreator: boolean;
+}): void {
+  if (work.unrevealed && !work.viewerSeesAsCreator) throw new Unrevealed(work.unrevealedIn);
 }
 
 /** The work exists, and nothing else about it may be said until it is revealed. */
-export class Unrevealed extends Error {}
+export class Unrevealed extends Error {
+  /** @param collections The column `UNREVEALED_IN`. */
+  constructor(readonly collections: string | null = null) {
+    super();
+  }
+}
 
-export function enforceAccess(viewer: Viewer, access: Access): void {
+export function enforceAccess(viewer: Viewer, access: Access, unrevealedIn?: string | null): void {
   if (access === 'missing') throw new NotFound();
   if (access === 'members only') throw new LoginRequired(true);
-  if (access === 'unrevealed') throw new Unrevealed();
+  if (access === 'unrevealed') throw new Unrevealed(unrevealedIn);
   if (access === 'denied') throw viewer ? new Denied(t('That page is not open to you.')) : new LoginRequired();
 }

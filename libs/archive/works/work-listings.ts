@@ -138,7 +138,8 @@ export class WorkListings {
     return rows.map(listedFrom) as (ListedWork & More)[];
   }
 
-  private filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {
+  /** `workIds` is a statement that holds one of the rules in visibility.ts. */
+  filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {
     return sql`
       SELECT id, type, name, works FROM (
         SELECT c.id, c.type, c.name, COUNT(DISTINCT chosen.id) AS works,

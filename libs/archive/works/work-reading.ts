@@ -1,18 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import type { TagRef } from '#archive/tags';
-import { type SwitchName, type Viewer, prefers } from '#archive/users';
-import { Database, type Sql, jsonList, listFrom, sql } from '#platform/database';
+import { prefers, type SwitchName, type Viewer } from '#archive/users';
+import { Database, jsonList, listFrom, type Sql, sql } from '#platform/database';
 import type { Credits } from './byline.js';
+import { collectionIdsWhere, UNREVEALED_IN } from './collected.js';
 import { FIGURES, type Figures, figuresFrom } from './figures.js';
 import { type OwnReading, readingFrom, readingOf } from './own-reading.js';
 import { type SeriesPart, seriesPartsFor } from './series-parts.js';
 import {
   type Access,
-  LISTED_FOR_MEMBERS,
   accessFor,
   enforceAccess,
   enforceSidePageAccess,
   isCreator,
+  LISTED_FOR_MEMBERS,
   seesAsCreator,
 } from './visibility.js';
 import type { Work } from './work.entity.js';
@@ -24,7 +25,10 @@ export interface WorkFacts extends Pick<Work, keyof Work> {
   creatorsVersion: number;
   figures: Figures;
   series: SeriesPart[];
+  unrevealedIn: string | null;
 }
+
+export type SearchableWork = WorkFacts & { collectionIds: string | null };
 
 /** A work that one viewer has been let into. */
 export interface OpenWork extends WorkFacts {
@@ -54,7 +58,7 @@ export const TAGS = sql`(SELECT ${jsonList(sql`'id', t.id, 'type', t.type, 'name
 
 function factsColumns(viewer: Viewer | 'any member'): Sql {
   return sql`w.*, ${CREATORS_VERSION} AS creatorsVersion, ${FIGURES} AS figures, ${TAGS} AS tags, ${CREDITS} AS credits,
-    ${seriesPartsFor(viewer)} AS series`;
+    ${seriesPartsFor(viewer)} AS series, ${UNREVEALED_IN} AS unrevealedIn`;
 }
 
 type FactsRow = Omit<WorkFacts, 'tags' | 'series' | 'figures'> & { figures: string } & Record<
@@ -74,7 +78,7 @@ export class WorkReading {
     `.row<FactsRow & { access: Access; isCreator: number; seesAsCreator: number; reading: string | null }>(
       this.db.read,
     );
-    enforceAccess(viewer, row?.access ?? 'missing');
+    enforceAccess(viewer, row?.access ?? 'missing', row?.unrevealedIn);
     return {
       ...(factsFrom(row!) as WorkFacts & More),
       reading: readingFrom(row!.reading),
@@ -109,11 +113,16 @@ export class WorkReading {
   }
 
   /** For the search index: each work's version, and its facts if any member may find it. */
-  async searchable(workIds: number[]): Promise<{ id: number; version: number; facts: WorkFacts | null }[]> {
+  async searchable(workIds: number[]): Promise<{ id: number; version: number; facts: SearchableWork | null }[]> {
     const rows = await sql`
-      SELECT ${factsColumns('any member')}, ${LISTED_FOR_MEMBERS} AS listed FROM works w WHERE w.id IN (${workIds})
+      SELECT ${factsColumns('any member')}, ${LISTED_FOR_MEMBERS} AS listed, ${collectionIdsWhere(sql`ci.workId = w.id`)} AS collectionIds
+      FROM works w WHERE w.id IN (${workIds})
     `.rows<FactsRow & { listed: number }>(this.db.read);
-    return rows.map((row) => ({ id: row.id, version: row.version, facts: row.listed ? factsFrom(row) : null }));
+    return rows.map((row) => ({
+      id: row.id,
+      version: row.version,
+      facts: row.listed ? (factsFrom(row) as SearchableWork) : null,
+    }));
   }
 
   searchableIdsAfter(workId: number, limit: number): Promise<number[]> {

@@ -93,7 +93,7 @@ export class Works {
     await this.events.record(tx, worksRefreshed, { workIds });
   }
 
-  /** For moderation and collections. */
+  /** For a work that is in no collection, whose items would otherwise decide. */
   async setStates(
     tx: Transaction,
     workId: number,

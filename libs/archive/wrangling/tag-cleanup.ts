@@ -15,7 +15,8 @@ const UNWANTED = sql`NOT t.canonical AND t.synonymOfId IS NULL AND t.type <> 'ba
   AND COALESCE(t.wrangledAt, t.createdAt) < NOW() - INTERVAL 1 DAY
   AND NOT EXISTS (SELECT 1 FROM taggings WHERE tagId = t.id)
   AND NOT EXISTS (SELECT 1 FROM tag_parents WHERE parentId = t.id)
-  AND NOT EXISTS (SELECT 1 FROM comments WHERE tagId = t.id)
+  AND NOT EXISTS (SELECT 1 FROM comments WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM collection_taggings WHERE tagId = t.id)
+  AND NOT EXISTS (SELECT 1 FROM tag_set_tags WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM prompt_tags WHERE tagId = t.id)
   AND NOT EXISTS (SELECT 1 FROM bookmark_taggings WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM external_taggings WHERE tagId = t.id)
   AND NOT EXISTS (SELECT 1 FROM blocklist_entries WHERE tagId = t.id) AND NOT EXISTS (SELECT 1 FROM saved_searches WHERE tagId = t.id)`;
 

@@ -46,6 +46,22 @@ export function sql(strings: TemplateStringsArray, ...parts: (Value | Sql)[]): S
   return new Sql(text, values);
 }
 
+/** `a = 1, b = 2`, for SET. The keys are names of columns, and must never come from a visitor. */
+export function assigning(columns: Partial<Record<string, Value>>): Sql {
+  const entries = Object.entries(columns).filter((entry): entry is [string, Value] => entry[1] !== undefined);
+  return new Sql(
+    entries.map(([name]) => `${name} = ?`).join(', '),
+    entries.map(([, value]) => value),
+  );
+}
+
+/** A column for each key, with the number of rows that meet its condition. */
+export function counting(conditions: Record<string, Sql>): Sql {
+  return Object.entries(conditions)
+    .map(([name, condition]) => sql`COUNT(IF(${condition}, 1, NULL)) AS ${new Sql(`\`${name}\``, [])}`)
+    .reduce((all, column) => sql`${all}, ${column}`);
+}
+
 /** Typed text for a LIKE pattern, in which `%` and `_` then stand for themselves. */
 export function literally(typed: string): string {
   return typed.replace(/[\\%_]/g, '\\$&');

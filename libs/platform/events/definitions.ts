@@ -29,11 +29,13 @@ export const JOB_QUEUES = [
   'purge',
   'spam',
   'page-cache',
+  'collections',
+  'matching',
 ] as const;
 export type JobQueue = (typeof JOB_QUEUES)[number];
 
 /** These hold large batches, and run one at a time so that the others' small jobs do not wait behind them. */
-export const LOW_PRIORITY_QUEUES: JobQueue[] = ['search-bulk', 'wrangling', 'mail-bulk'];
+export const LOW_PRIORITY_QUEUES: JobQueue[] = ['search-bulk', 'wrangling', 'mail-bulk', 'collections', 'matching'];
 
 /** With a colon and its host's name, this is in the Redis of jobs for as long as a worker is running. */
 export const WORKER_HEARTBEAT_KEY = 'worker-heartbeat';

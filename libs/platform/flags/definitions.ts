@@ -6,6 +6,7 @@ const FEATURE_FLAGS = {
   facets: 'the counted tags in filters, and lists of fandoms beside works',
   autocomplete: 'suggestions while typing, and in the wrangling queue',
   feeds: 'the feeds of tags',
+  'collection-search': 'the list of collections, and searching it',
   'people-search': 'searching for people',
   'tag-search': 'searching for tags',
   'bookmark-search': 'searching for bookmarks, and a tag’s bookmarks',
@@ -26,6 +27,8 @@ const WORKER_FLAGS = {
   'jobs-mail-bulk': 'sending subscription mail and digests',
   'jobs-purge': 'removing the rows of deleted works',
   'jobs-spam': 'checking new members’ works for spam',
+  'jobs-collections': 'revealing, counting and deleting collections',
+  'jobs-matching': 'matching the sign-ups of gift exchanges',
   'jobs-page-cache': 'retrying markers that nginx did not get',
 };
 

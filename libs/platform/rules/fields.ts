@@ -64,13 +64,13 @@ export function required<Text extends string>(field: Field<Text>): Field<Text> {
   return field.refine(Boolean, { error: () => t('Fill this in.') });
 }
 
-/** As people type it, such as `1,000`. */
-export function wholeNumber(min: number, max: number): Field<number> {
+/** As people type it, such as `1,000`. With `ifBlank`, it can be left out. */
+export function wholeNumber(min: number, max: number, ifBlank: number | null = null): Field<number> {
   return z
     .string()
     .default('')
     .transform((typed, context) => {
-      const value = wholeNumberFrom(typed);
+      const value = typed.trim() ? wholeNumberFrom(typed) : ifBlank;
       return value !== null && value >= min && value <= max
         ? value
         : refuse(context, t('Give a whole number from {min} to {max, number}.', { min, max }));

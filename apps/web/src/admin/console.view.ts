@@ -165,7 +165,7 @@ export interface Button {
   value?: string | number;
 }
 
-/** One entry of admin/rows.hbs. */
+/** One entry of lists/rows.hbs. */
 export interface Row {
   title: string;
   path?: string | false | null;
@@ -232,7 +232,7 @@ export function listPage<Item>(visit: Visit, under: string, { found, row, form, 
     form: form && laidOut(form),
     more: earlierLater(pageNumber, found.hasMore, url),
   };
-  return consolePage(visit.viewer as Admin, under, 'admin/list', view, form ? form.form.status : 200);
+  return consolePage(visit.viewer as Admin, under, 'lists/page', view, form ? form.form.status : 200);
 }
 
 /** A short list that is already in memory. */

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { type ExternalWork, type ListedBookmark, canChangeBookmark, canModerateBookmark } from '#archive/bookmarks';
+import { canChangeBookmark, canModerateBookmark, type ExternalWork, type ListedBookmark } from '#archive/bookmarks';
 import type { TagType } from '#archive/tags';
-import { type Viewer, asMember } from '#archive/users';
+import { asMember, type Viewer } from '#archive/users';
 import { creatorName } from '#archive/works';
 import { languageName, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
@@ -10,7 +10,7 @@ import { blurbDate } from '../frame/dates.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withParameter } from '../paths.js';
 import { seriesBlurbView } from '../series/series.view.js';
-import type { TagLink } from '../works/work-parts.view.js';
+import { collectionLinks, type TagLink } from '../works/work-parts.view.js';
 
 /** The rows of a list of bookmarks, for bookmarks/rows.hbs. Each is an item, with one or more bookmarks under it. */
 @Injectable()
@@ -34,6 +34,7 @@ export class BookmarkBlurbs {
         classes: blurb?.classes ?? seriesView?.classes ?? (external && `external-work-${external.id}`),
         work: blurb?.fragment && blurb,
         isMystery: work?.isMystery,
+        unrevealedIn: blurb?.unrevealedIn,
         series: seriesView,
         external: external && externalView(external),
         saveLink:
@@ -65,6 +66,8 @@ export function bookmarkView(viewer: Viewer, bookmark: ListedBookmark): object {
       path: withParameter(list, 'bookmark_search[other_bookmark_tag_names]', name),
     })),
     notes: safe(withoutImages(bookmark.notes)),
+    collections: collectionLinks(bookmark.collections),
+    collectPath: !isOwn && asMember(viewer) && paths.bookmark(bookmark, 'collections'),
     reportedPath: !isOwn && paths.bookmark(bookmark),
     editPath: isOwn && paths.bookmark(bookmark, 'edit'),
     deletePath: (isOwn || isModerator) && paths.bookmark(bookmark, 'confirm_delete'),

@@ -1,27 +1,29 @@
 import { Controller, Get, Param } from '@nestjs/common';
 import { BookmarkListings, ExternalWorks, type ListedBookmark } from '#archive/bookmarks';
+import { CollectionReading } from '#archive/collections';
 import { BookmarkFilters, type BookmarkScope, BookmarkSearch, FACET_SIZE, WorkFacets } from '#archive/search';
 import { SeriesReading } from '#archive/series';
-import { TagLookup, canonicalOr, displayName } from '#archive/tags';
-import { type Viewer, preferencesOf } from '#archive/users';
+import { canonicalOr, displayName, TagLookup } from '#archive/tags';
+import { preferencesOf, type Viewer } from '#archive/users';
 import { WorkReading } from '#archive/works';
 import type { Paged } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { unescapeTagName } from '#text';
+import { collectionView } from '../collections/collection.view.js';
 import {
   Access,
   CurrentViewer,
   CurrentVisit,
   Feature,
   Page,
+  page,
   PageNumber,
   type PageView,
+  redirect,
   Reply,
   TagNamed,
   type Visit,
-  page,
-  redirect,
 } from '../http/index.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { paths, withQuery } from '../paths.js';
@@ -50,6 +52,7 @@ interface Shelf {
 export class BookmarkListsController {
   constructor(
     private readonly blurbs: BookmarkBlurbs,
+    private readonly collections: CollectionReading,
     private readonly externals: ExternalWorks,
     private readonly facets: WorkFacets,
     private readonly filters: BookmarkFilters,
@@ -115,6 +118,28 @@ export class BookmarkListsController {
       },
     };
     return this.searched(visit, shelf, { tagId: tag.id }, pageNumber);
+  }
+
+  @Get('collections/:name/bookmarks')
+  @Access('anyone')
+  @Feature('bookmark-search')
+  async collected(
+    @CurrentVisit() visit: Visit,
+    @Param('name') name: string,
+    @PageNumber() pageNumber: number,
+  ): Promise<Page> {
+    const collection = await this.collections.open(visit.viewer, name);
+    const shelf: Shelf = {
+      path: paths.collection(collection, 'bookmarks'),
+      counted: (total) => t('{total, plural, one {# Bookmarked Item} other {# Bookmarked Items}} in', { total }),
+      view: {
+        ...collectionView(visit.viewer, collection, 'bookmarks', t('Bookmarks')),
+        mainClass: 'bookmarks-index dashboard filtered',
+        subject: collection.title,
+        empty: t('There are no bookmarks to show here. To add one, name this collection when you make it.'),
+      },
+    };
+    return this.searched(visit, shelf, { collectionId: collection.id }, pageNumber);
   }
 
   /** Until a filter is set it needs no search, so a new bookmark is here at once, and in an outage too. */

@@ -19,6 +19,7 @@ const FIELDS = {
   pseudId: text('bookmark[pseud_id]', () => t('Bookmark as')),
   notes: text('bookmark[bookmarker_notes]', () => t('Your notes')),
   tags: text('bookmark[tag_string]', () => t('Your tags')),
+  collections: text('bookmark[collection_names]', () => t('Add it to these collections')),
   isPrivate: checkbox('bookmark[private]', () => t('Private: only I can see it')),
   isRec: checkbox('bookmark[rec]', () => t('Rec: I recommend it')),
 };
@@ -71,17 +72,21 @@ export function bookmarkFormView(
 /** The form on a work's page, from an `ownBookmarkOf` column. */
 export function ownBookmarkView(item: Item, column: string | null | undefined, pseuds: PseudChoice[]): object {
   const own = JSON.parse(column ?? 'null') as OwnBookmark | null;
-  const form = bookmarkForm.with(own ? bookmarkValues({ ...own, tags: listFrom(own.tags) }) : {});
+  const form = bookmarkForm.with(
+    own ? bookmarkValues({ ...own, tags: listFrom(own.tags), collections: listFrom(own.collections) }) : {},
+  );
   return bookmarkFormView(form, own ? { id: own.id } : item, pseuds);
 }
 
 export function bookmarkValues(
-  saved: Pick<ListedBookmark, 'pseudId' | 'notes' | 'tags'> & Record<'isPrivate' | 'isRec', boolean | number>,
+  saved: Pick<ListedBookmark, 'pseudId' | 'notes' | 'tags' | 'collections'> &
+    Record<'isPrivate' | 'isRec', boolean | number>,
 ): FormOf<typeof bookmarkForm>['values'] {
   return {
     pseudId: String(saved.pseudId),
     notes: asTyped(saved.notes),
     tags: saved.tags.map(({ name }) => name).join(', '),
+    collections: saved.collections.map(({ name }) => name).join(', '),
     isPrivate: Boolean(saved.isPrivate),
     isRec: Boolean(saved.isRec),
   };

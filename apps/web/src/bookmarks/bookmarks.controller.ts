@@ -4,33 +4,35 @@ import {
   AlreadyBookmarked,
   BookmarkListings,
   Bookmarks,
-  type Item,
   canChangeBookmark,
   canModerateBookmark,
+  type Item,
 } from '#archive/bookmarks';
-import { type Member, Profiles, type Viewer, asAdmin } from '#archive/users';
+import { Collecting } from '#archive/collections';
+import { asAdmin, type Member, Profiles, type Viewer } from '#archive/users';
 import { creatorName } from '#archive/works';
+import type { Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
 import { plainTextOf } from '#text';
 import { confirmPage } from '../forms/confirmation.js';
 import {
   Access,
+  backTo,
   CurrentMember,
   CurrentViewer,
   CurrentVisit,
   Fields,
   Id,
+  idFrom,
   Once,
   Page,
+  page,
   Redirect,
+  redirect,
   Reply,
   type Visit,
   WhenSuspended,
-  backTo,
-  idFrom,
-  page,
-  redirect,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 import { BookmarkBlurbs } from './bookmark-blurbs.js';
@@ -51,6 +53,7 @@ export class BookmarksController {
   constructor(
     private readonly blurbs: BookmarkBlurbs,
     private readonly bookmarks: Bookmarks,
+    private readonly collecting: Collecting,
     private readonly listings: BookmarkListings,
     private readonly profiles: Profiles,
   ) {}
@@ -71,7 +74,7 @@ export class BookmarksController {
   ): Promise<Reply> {
     const [item, form] = [itemIn(params), bookmarkForm.read(fields)];
     try {
-      return saved(fields, await this.bookmarks.create(member, item, form.values));
+      return saved(fields, await this.bookmarks.create(member, item, form.values, this.collect(member, form)));
     } catch (error) {
       return error instanceof AlreadyBookmarked
         ? this.editPage(member, error.bookmarkId, form, true)
@@ -91,7 +94,7 @@ export class BookmarksController {
   async createExternal(@CurrentMember() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
     const form = externalForm.read(fields);
     try {
-      return saved(fields, await this.bookmarks.createExternal(member, form.values));
+      return saved(fields, await this.bookmarks.createExternal(member, form.values, this.collect(member, form)));
     } catch (error) {
       return error instanceof AlreadyBookmarked
         ? this.editPage(member, error.bookmarkId, form, true)
@@ -129,7 +132,7 @@ export class BookmarksController {
   ): Promise<Reply> {
     const form = await this.savedForm(member, id, fields);
     try {
-      await this.bookmarks.update(member, id, form.values);
+      await this.bookmarks.update(member, id, form.values, this.collect(member, form));
       return saved(fields, id);
     } catch (error) {
       return this.editPage(member, id, form.refusedBy(error));
@@ -175,10 +178,14 @@ export class BookmarksController {
     return redirect(paths.bookmark({ id }), t('The bookmark is shown again.'));
   }
 
+  private collect(member: Member, { values }: BookmarkForm): (tx: Transaction, id: number) => Promise<void> {
+    return (tx, id) => this.collecting.chooseForBookmark(tx, member, id, values.collections);
+  }
+
   private async savedForm(member: Member, id: number, sent: URLSearchParams): Promise<BookmarkForm> {
     const bookmark = await this.listings.open(member, id);
     enforce(canChangeBookmark(member, bookmark));
-    const values = bookmarkValues(bookmark);
+    const values = bookmarkValues({ ...bookmark, collections: await this.listings.chosenCollectionsOf(id) });
     return bookmark.external
       ? externalForm.read(sent, { ...values, ...externalValues(bookmark.external) })
       : bookmarkForm.read(sent, values);

@@ -32,6 +32,8 @@ import { type Outcome, outcomeOf } from './outcomes.js';
 const MAX_WORKS = 500;
 
 const bulkForm = new FormDefinition({
+  addedCollections: text('work[collections_to_add]', () => t('Add them to these collections')),
+  removedCollections: text('work[collections_to_remove]', () => t('Take them out of these collections')),
   ...TAG_FIELDS,
   ...coCreatorFields('work'),
   restricted: text('work[restricted]', () => t('For members only')),

@@ -1,23 +1,23 @@
 import { Controller, Get, Put } from '@nestjs/common';
-import { Inbox, canReply } from '#archive/comments';
-import type { Member } from '#archive/users';
+import { canReply, Inbox } from '#archive/comments';
+import { type Member, preferencesOf } from '#archive/users';
 import { t } from '#platform/i18n';
 import { type Option, text } from '../forms/fields.js';
 import { FormDefinition } from '../forms/form.js';
 import {
   Access,
+  backTo,
   CurrentVisit,
   Feature,
+  idFrom,
   OwnAccount,
   Page,
+  page,
   PageNumber,
+  redirectWithError,
   Reply,
   type Visit,
   WhenSuspended,
-  backTo,
-  idFrom,
-  page,
-  redirectWithError,
 } from '../http/index.js';
 import { earlierLater } from '../listings/listing.view.js';
 import { localPath, paths, withParameter } from '../paths.js';
@@ -62,9 +62,13 @@ export class InboxController {
       { value: 'true', label: yes },
       { value: 'false', label: no },
     ];
+    const subject = await this.subjects.find(member, member.username);
+    const { invitedItems } = subject.counts;
     return page('comments/inbox', {
+      invited: preferencesOf(member).collectionInbox &&
+        invitedItems > 0 && { count: invitedItems, path: paths.userPage(member, 'collection_items') },
       ...form.view,
-      ...subjectView(member, await this.subjects.find(member, member.username), 'inbox'),
+      ...subjectView(member, subject, 'inbox'),
       title: t('Inbox'),
       mainClass: 'inbox-show dashboard',
       action: paths.userPage(member, 'inbox'),

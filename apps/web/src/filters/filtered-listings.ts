@@ -15,7 +15,7 @@ import { type CriteriaForm, type TagsById, filtersForm, hiddenFieldsFor, queryOf
 import { criteriaView } from '../search/criteria.view.js';
 import { facetsView } from './facets.view.js';
 
-/** A list of works with filters beside it: a tag's, a member's or a language's. */
+/** A list of works with filters beside it: a tag's, a member's, a collection's or a language's. */
 export interface Shelf {
   /** Its address with no filters. */
   path: string;
@@ -126,6 +126,7 @@ function filtersView(viewer: Viewer, { path, form: target }: Shelf, { form, tags
     characterNames,
     relationshipNames,
     freeformNames,
+    collectionIds: values.collectionIds,
     includedIds: unlisted(values.includedIds),
     excludedIds: unlisted(values.excludedIds),
   };

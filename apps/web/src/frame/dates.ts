@@ -1,4 +1,4 @@
-import { type Viewer, preferencesOf } from '#archive/users';
+import { DEFAULT_PREFERENCES, preferencesOf, type Viewer } from '#archive/users';
 import { clockTime, currentLanguage } from '#platform/i18n';
 
 const monthFormats = new Map<string, Intl.DateTimeFormat>();
@@ -17,6 +17,15 @@ export function isoMinute(moment: Date): string {
 export function localMinute(viewer: Viewer, moment: Date): string {
   const { timeZone } = preferencesOf(viewer);
   return `${clockTime(moment, timeZone).replace('T', ' ')} (${timeZone.replaceAll('_', ' ')})`;
+}
+
+/** For partials/moment.hbs. Where the viewer has chosen no zone, a script puts it into the browser's. */
+export function momentView(viewer: Viewer, moment: Date): { iso: string; text: string; isGuessed: boolean } {
+  return {
+    iso: moment.toISOString(),
+    text: localMinute(viewer, moment),
+    isGuessed: preferencesOf(viewer).timeZone === DEFAULT_PREFERENCES.timeZone,
+  };
 }
 
 /** `09 Mar 2024` */

@@ -26,6 +26,7 @@ const STYLE_SHEETS = [
   'reading',
   'statistics',
   'console',
+  'collections',
 ];
 
 /** What nginx and HAProxy serve by themselves. */

@@ -27,9 +27,11 @@ export {
   SwitchedOff,
   backTo,
   json,
+  lastingPicture,
   page,
   redirect,
   redirectWithError,
+  thenBack,
 } from './replies.js';
 export { type Visit, isWrite } from './visit.js';
 export { spreadsheet } from './spreadsheet.js';

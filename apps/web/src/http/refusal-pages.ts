@@ -8,12 +8,13 @@ import { loginForm, loginPage } from '../accounts/login.view.js';
 import { type KeptForm, keptFormOf, sendAgainPage } from '../forms/kept-form.js';
 import { errorPage } from '../frame/error-pages.js';
 import { paths, withParameter } from '../paths.js';
+import { collectionLinks } from '../works/work-parts.view.js';
 import { confirmationPage } from '../wrangling/confirmation.view.js';
 import { AdminLoginRequired, TwoStepsRequired } from './access.js';
 import { MembersOnlyForNow } from './admission.js';
 import { StaleForm } from './form-tokens.js';
-import { Redirect, type Reply, page, redirect, redirectWithError } from './replies.js';
-import { type Visit, isWrite } from './visit.js';
+import { page, Redirect, redirect, redirectWithError, type Reply } from './replies.js';
+import { isWrite, type Visit } from './visit.js';
 
 /** The page for each kind of refusal, or null for an error that is none. Whatever was typed into a form comes back. */
 export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
@@ -50,7 +51,11 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
         });
   }
   if (error instanceof Unrevealed)
-    return page('works/unrevealed', { title: t('Mystery Work'), mainClass: 'works-show' });
+    return page('works/unrevealed', {
+      title: t('Mystery Work'),
+      mainClass: 'works-show',
+      collections: collectionLinks(error.collections),
+    });
   if (error instanceof Invalid) return errorPage(422, { message: error.message, kept });
   if (error instanceof TooManyAttempts) {
     const message = t(

@@ -1,5 +1,6 @@
 import type { Readable } from 'node:stream';
 import contentDisposition from 'content-disposition';
+import { Denied, Invalid } from '#platform/rules';
 import type { SafeHtml } from '#platform/templates';
 import { localPath } from '../paths.js';
 import type { Cookie } from './cookies.js';
@@ -136,6 +137,13 @@ export function redirectWithError(location: string, text: string): Redirect {
   return new Redirect(location, { kind: 'error', text });
 }
 
+/** For a picture whose address changes with it. */
+export function lastingPicture(webp: Buffer): FileReply {
+  return new FileReply('image/webp', webp)
+    .withHeader('Cache-Control', 'public, max-age=31536000, immutable')
+    .withHeader('Vary', 'Accept-Encoding');
+}
+
 export function json(value: object, status: number): Content {
   return new Content('application/json', JSON.stringify(value), status);
 }
@@ -149,4 +157,19 @@ export function backTo(
 ): Redirect {
   const back = localPath(fields.get('return_to'));
   return redirect(back ? `${back}${anchor ? `#${anchor}` : ''}` : otherwise, notice);
+}
+
+/** For a button among others, whose refusal is best read on the page that it was pressed on. */
+export async function thenBack(
+  { fields }: Pick<Visit, 'fields'>,
+  otherwise: string,
+  act: () => Promise<string>,
+): Promise<Redirect> {
+  const back = localPath(fields.get('return_to')) ?? otherwise;
+  try {
+    return redirect(back, await act());
+  } catch (error) {
+    if (error instanceof Denied || error instanceof Invalid) return redirectWithError(back, error.message);
+    throw error;
+  }
 }

@@ -25,6 +25,7 @@ import { settingsLinks } from '../settings/settings.view.js';
 const deletionForm = new FormDefinition({
   soleWorks: text('sole_author', () => t('Works that are yours alone')),
   sharedWorks: text('coauthor', () => t('Works that you made with others')),
+  soleCollections: text('sole_collections', () => t('Collections that you alone own')),
   currentPassword,
 });
 
@@ -90,6 +91,10 @@ export class DeparturesController {
       holdings: await this.deletion.holdingsOf(member),
       options: {
         sole: [...orphaning, { value: 'delete', label: t('Delete them, and email me a copy of each') }],
+        collections: [
+          { value: 'orphan', label: t('Orphan them, as they are') },
+          { value: 'delete', label: t('Delete them, which reveals any work that they conceal') },
+        ],
         shared: [...orphaning, { value: 'leave', label: t('Leave them to the other creators') }],
       },
     };

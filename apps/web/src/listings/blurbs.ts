@@ -6,12 +6,13 @@ import { FragmentCache } from '#platform/cache';
 import { SafeHtml } from '#platform/templates';
 import { templates } from '../frame/templates.js';
 import { seriesPartView } from '../works/work-links.js';
-import { type StatsView, concealedTypesFor, statsView } from '../works/work-parts.view.js';
+import { collectionLinks, concealedTypesFor, type StatsView, statsView } from '../works/work-parts.view.js';
 import { blurbView, ownView } from './blurb.view.js';
 
-/** One with nothing but its id stands for an unrevealed work. */
+/** One with no fragment stands for an unrevealed work. */
 export interface Blurb {
   id: number;
+  unrevealedIn?: object[];
   classes?: string;
   /** The cached part: all that comes before its series and its figures. */
   fragment?: SafeHtml;
@@ -36,7 +37,7 @@ export class Blurbs {
       works.filter((work, index) => cached[index] === undefined && !work.isMystery),
     );
     return works.flatMap((work, index): Blurb[] => {
-      if (work.isMystery) return [{ id: work.id }];
+      if (work.isMystery) return [{ id: work.id, unrevealedIn: collectionLinks(work.unrevealedIn) }];
       const html = cached[index] ?? rendered.get(work.id);
       if (!html) return [];
       const [classes, fragment] = html.split(/\n(.*)/s);

@@ -1,11 +1,16 @@
 import { Injectable } from '@nestjs/common';
+import { type AnsweredColumns, answeredColumnsFor } from '#archive/challenges';
+import { chosenCollectionsWhere } from '#archive/collections';
 import type { Member } from '#archive/users';
-import { type ChapterEntry, ChapterReading, type ReadableChapter, WorkReading, canEditWork } from '#archive/works';
+import { canEditWork, type ChapterEntry, ChapterReading, type ReadableChapter, WorkReading } from '#archive/works';
+import { sql } from '#platform/database';
 import { enforce } from '#platform/rules';
-import { type LinkedWork, type WorkLinks, linkColumnsFor } from '../works/work-links.js';
+import { linkColumnsFor, type LinkedWork, type WorkLinks } from '../works/work-links.js';
+
+type Memberships = AnsweredColumns & { chosenCollections: string | null };
 
 export interface EditableWork {
-  work: LinkedWork;
+  work: LinkedWork & Memberships;
   index: ChapterEntry[];
 }
 
@@ -18,7 +23,11 @@ export class EditableWorks {
   ) {}
 
   async find(member: Member, workId: number): Promise<EditableWork> {
-    const work = await this.works.open<WorkLinks>(member, workId, linkColumnsFor(member, workId));
+    const work = await this.works.open<WorkLinks & Memberships>(
+      member,
+      workId,
+      sql`${linkColumnsFor(member, workId)}, ${answeredColumnsFor(member)}, ${chosenCollectionsWhere(sql`ci.workId = w.id`)} AS chosenCollections`,
+    );
     enforce(canEditWork(work));
     return { work, index: await this.chapters.indexOf(work) };
   }

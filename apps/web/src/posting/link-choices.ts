@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type RelatedWork, noteOn } from '#archive/citations';
+import { type Commitment, Fulfilment } from '#archive/challenges';
+import { noteOn, type RelatedWork } from '#archive/citations';
 import { Invitations } from '#archive/cocreators';
 import { SeriesReading } from '#archive/series';
 import { WorkSkins } from '#archive/skins';
@@ -12,12 +13,16 @@ import type { LinkedWork } from '../works/work-links.js';
 import { invitedOptions } from './co-creators.form.js';
 
 /** A list is empty where there would be nothing to choose. */
-export type Choices = Record<'pseuds' | 'invited' | 'ownSeries' | 'inSeries' | 'cited' | 'skins', Option[]>;
+export type Choices = Record<
+  'pseuds' | 'invited' | 'ownSeries' | 'inSeries' | 'cited' | 'skins' | 'assignments' | 'claims',
+  Option[]
+>;
 
 /** The options in a posting form that depend on the member and the work. */
 @Injectable()
 export class LinkChoices {
   constructor(
+    private readonly fulfilment: Fulfilment,
     private readonly invitations: Invitations,
     private readonly profiles: Profiles,
     private readonly series: SeriesReading,
@@ -29,7 +34,20 @@ export class LinkChoices {
     const otherSeries = (await this.series.titlesOf(member)).filter(
       ({ id }) => !work?.series.some((part) => part.id === id),
     );
+    const commitments = await this.fulfilment.choicesFor(member, work?.id);
+    const optionsOf = (wanted: Commitment['kind']): Option[] =>
+      commitments
+        .filter(({ kind }) => kind === wanted)
+        .map(({ id, about, collectionTitle }) => ({
+          value: String(id),
+          label:
+            wanted === 'assignment'
+              ? t('For {about}, in {collectionTitle}', { about, collectionTitle })
+              : t('{about}, in {collectionTitle}', { about: about || t('A prompt'), collectionTitle }),
+        }));
     return {
+      assignments: optionsOf('assignment'),
+      claims: optionsOf('claim'),
       pseuds: await this.pseudsOf(member),
       invited: invitedOptions(work ? await this.invitations.pendingOn({ workId: work.id }) : []),
       ownSeries: orNone(otherSeries),

@@ -1,6 +1,7 @@
-import { type WorkDetails, limits } from '#archive/posting';
-import { type OpenWork, bylineOf } from '#archive/works';
+import { limits, type WorkDetails } from '#archive/posting';
+import { bylineOf, type OpenWork } from '#archive/works';
 import { t } from '#platform/i18n';
+import type { Option } from '../forms/fields.js';
 import type { FieldView } from '../forms/form.js';
 import { type Page, page } from '../http/index.js';
 import { paths } from '../paths.js';
@@ -65,15 +66,29 @@ function formView(form: WorkForm, choices: Choices): object {
   const { view } = form;
   const inUse = (...names: (keyof WorkForm['values'])[]): boolean =>
     names.some((name) => String(form.values[name]) !== '' || view.fields[name]?.problem);
+  // One that has been lost meanwhile stays ticked, or the work would be posted outside its collection unawares.
+  const withLost = (options: Option[], ticked: string[]): Option[] => [
+    ...options,
+    ...ticked
+      .filter((id) => !options.some(({ value }) => value === id))
+      .map((value) => ({ value, label: t('One that is no longer yours to fill') })),
+  ];
+  const [assignments, claims] = [
+    withLost(choices.assignments, form.values.assignmentIds),
+    withLost(choices.claims, form.values.claimIds),
+  ];
   return {
     ...view,
     ...choices,
+    assignments,
+    claims,
     limits,
     hasNotes: inUse('notes', 'endNotes'),
     shown: {
       creators: inUse('coCreators') || choices.invited.length > 0,
       series: inUse('seriesId', 'seriesTitle') || choices.inSeries.length > 0,
       gift: inUse('recipients'),
+      collections: inUse('collections') || assignments.length + claims.length > 0,
       citation: inUse('citedUrl', 'citedTitle', 'citedAuthor') || choices.cited.length > 0,
     },
     options: { ...tagOptions(), commenting: commentingOptions() },

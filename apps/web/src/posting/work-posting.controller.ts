@@ -9,13 +9,12 @@ import {
   CurrentVisit,
   Fields,
   Id,
+  idFrom,
   Once,
   type Page,
-  QueryText,
+  redirect,
   type Reply,
   type Visit,
-  idFrom,
-  redirect,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 import { buttonIn } from './buttons.js';
@@ -25,9 +24,9 @@ import { editWorkPage, newWorkPage } from './work-form.view.js';
 import {
   CHAPTER_ID_FIELD,
   CONTENT_FIELD,
-  type WorkForm,
   newWorkValues,
   savedWorkValues,
+  type WorkForm,
   workForm,
   workInputFrom,
 } from './work.form.js';
@@ -45,11 +44,17 @@ export class WorkPostingController {
 
   @Get('new')
   @Access('member')
-  async new(@CurrentMember() member: Member, @QueryText('import') isImport: string): Promise<Reply> {
-    if (isImport === 'true') return redirect('/works/import');
+  async new(@CurrentMember() member: Member, @CurrentVisit() { query }: Visit): Promise<Reply> {
+    if (query.get('import') === 'true') return redirect('/works/import');
     const { pseud } = await this.profiles.findUser(member.username);
     return newWorkPage(
-      workForm.with({ ...newWorkValues(), pseudIds: [String(pseud.id)] }),
+      workForm.with({
+        ...newWorkValues(),
+        pseudIds: [String(pseud.id)],
+        collections: query.get('collection_id') ?? '',
+        assignmentIds: query.getAll('assignment_id'),
+        claimIds: query.getAll('claim_id'),
+      }),
       await this.choices.forWork(member),
     );
   }

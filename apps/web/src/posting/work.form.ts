@@ -2,14 +2,14 @@ import { type Gift, recipientName } from '#archive/gifts';
 import type { WorkInput } from '#archive/posting';
 import { NOT_RATED, type TagType } from '#archive/tags';
 import type { Member } from '#archive/users';
-import { type ReadableChapter, bylineOf } from '#archive/works';
+import { bylineOf, type CollectionRef, type ReadableChapter } from '#archive/works';
 import { listFrom } from '#platform/database';
 import { currentLanguage, languageCode, t } from '#platform/i18n';
 import { asTyped } from '#text';
 import { checkbox, choices, date, dateParts, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import type { LinkedWork } from '../works/work-links.js';
 import { coCreatorFields } from './co-creators.form.js';
+import type { EditableWork } from './editable-works.js';
 import { TAG_FIELDS } from './tag-fields.js';
 
 export const CONTENT_FIELD = 'work[chapter_attributes][content]';
@@ -38,6 +38,9 @@ export const workForm = new FormDefinition({
   seriesTitle: text('work[series_attributes][title]', () => t('Start a new series called')),
   leftSeries: choices('work[series_attributes][removed_ids][]', () => t('Its series')),
   recipients: text('work[recipients]', () => t('Give this work to')),
+  collections: text('work[collection_names]', () => t('Add it to these collections')),
+  assignmentIds: choices('work[challenge_assignment_ids][]', () => t('It fulfils these assignments')),
+  claimIds: choices('work[challenge_claim_ids][]', () => t('It fills these prompts')),
   citedUrl: text(`${CITED}[url]`, () => t('Address of that work')),
   citedTitle: text(`${CITED}[title]`, () => t('Its title')),
   citedAuthor: text(`${CITED}[author]`, () => t('Its author')),
@@ -62,7 +65,7 @@ export function newWorkValues(): Values {
   };
 }
 
-export function savedWorkValues(member: Member, work: LinkedWork, first: ReadableChapter): Values {
+export function savedWorkValues(member: Member, work: EditableWork['work'], first: ReadableChapter): Values {
   const names = (type: TagType): string[] => work.tags.filter((tag) => tag.type === type).map((tag) => tag.name);
   const { title, language, restricted, commenting, commentsModerated, backdated } = work;
   return {
@@ -90,6 +93,11 @@ export function savedWorkValues(member: Member, work: LinkedWork, first: Readabl
       .creators.filter(({ userId }) => userId === member.id)
       .map(({ pseudId }) => String(pseudId)),
     recipients: listFrom<Gift>(work.gifts).map(recipientName).join(', '),
+    collections: listFrom<CollectionRef>(work.chosenCollections)
+      .map(({ name }) => name)
+      .join(', '),
+    assignmentIds: listFrom<number>(work.assignmentIds).map(String),
+    claimIds: listFrom<number>(work.claimIds).map(String),
     skinId: work.skin === null ? '' : String(work.skinId),
     workEdits: String(work.edits),
     chapterId: String(first.id),

@@ -1,6 +1,6 @@
 import { Controller, Get, Param } from '@nestjs/common';
-import { PeopleSearch, TagCompletion } from '#archive/search';
-import { OPEN_TYPES, type TagType, WORK_TAG_TYPES, tagTypeFrom } from '#archive/tags';
+import { CollectionSearch, PeopleSearch, TagCompletion } from '#archive/search';
+import { OPEN_TYPES, type TagType, tagTypeFrom, WORK_TAG_TYPES } from '#archive/tags';
 import { NotFound } from '#platform/rules';
 import { Access, CurrentVisit, Feature, type Visit } from '../http/index.js';
 
@@ -15,6 +15,7 @@ const TYPES_BY_KIND = new Map<string, readonly TagType[]>([
 @Controller('autocomplete')
 export class AutocompleteController {
   constructor(
+    private readonly collections: CollectionSearch,
     private readonly people: PeopleSearch,
     private readonly tags: TagCompletion,
   ) {}
@@ -32,6 +33,7 @@ export class AutocompleteController {
   private namesFor(kind: string, query: URLSearchParams): Promise<string[]> {
     const term = query.get('term') ?? '';
     if (kind === 'pseud') return this.people.bylines(term);
+    if (kind === 'open_collection_names') return this.collections.names(term);
     if (kind === 'noncanonical_tag') {
       const type = tagTypeFrom(query.get('type') ?? '');
       return this.tags.unfilterable(term, type ? [type] : OPEN_TYPES);

@@ -53,6 +53,7 @@ function chipsFor(key: keyof Criteria, label: string, criteria: Criteria, tags: 
 
   if (typeof value === 'boolean') return value ? [{ text: label, removal: { [key]: false } }] : [];
   if (key === 'languages') return oneEach(criteria[key], (typed) => languageName(languageCode(typed) ?? typed));
+  if (key === 'collectionIds') return oneEach(criteria[key], (id) => t('Collection {id}', { id }));
   if (Array.isArray(value))
     return oneEach(value, (id) => displayName(tags.get(Number(id)) ?? { name: t('Unknown tag {id}', { id }) }));
   if (key.endsWith('Names'))

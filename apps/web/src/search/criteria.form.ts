@@ -11,6 +11,11 @@ const FIELDS = {
   creators: text('work_search[creators]', () => t('Creator')),
   includedIds: gathered('included_tags', new RegExp(`^(?:include_)?${IDS}`), () => t('Include')),
   excludedIds: gathered('excluded_tags', new RegExp(`^exclude_${IDS}`), () => t('Exclude')),
+  collectionIds: gathered(
+    'work_search[collection_ids][]',
+    /^(?:include_)?work_search\[collection_ids\](?:\[\d*\])?$/,
+    () => t('Collections'),
+  ),
   fandomNames: text('work_search[fandom_names]', () => t('Fandoms')),
   characterNames: text('work_search[character_names]', () => t('Characters')),
   relationshipNames: text('work_search[relationship_names]', () => t('Relationships')),

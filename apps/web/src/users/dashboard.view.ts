@@ -14,6 +14,8 @@ export type DashboardPage =
   | 'works'
   | 'drafts'
   | 'series'
+  | 'collections'
+  | 'assignments'
   | 'gifts'
   | 'related'
   | 'invitations'
@@ -40,6 +42,13 @@ export function subjectView(
     },
     { page: 'series', label: t('Series ({series, number})', counts), path: `${home}/series` },
     { page: 'bookmarks', label: t('Bookmarks ({bookmarks, number})', counts), path: `${home}/bookmarks` },
+    { page: 'collections', label: t('Collections ({collections, number})', counts), path: `${home}/collections` },
+    isOwn &&
+      counts.assignments > 0 && {
+        page: 'assignments',
+        label: t('Assignments ({assignments, number})', counts),
+        path: paths.userPage(user, 'assignments'),
+      },
     { page: 'gifts', label: t('Gifts ({gifts, number})', counts), path: paths.userPage(user, 'gifts') },
     { page: 'related', label: t('Related'), path: paths.userPage(user, 'related_works') },
     isOwn &&

@@ -1,6 +1,7 @@
 import { Controller, Delete, Get, Param, Post, Put } from '@nestjs/common';
 import { PseudDeletion } from '#archive/leaving';
 import {
+  canDeletePseud,
   MAX_ICON_KILOBYTES,
   MAX_PSEUD_DESCRIPTION_LENGTH,
   type Member,
@@ -8,7 +9,6 @@ import {
   Pseuds,
   type ShownPseud,
   type Viewer,
-  canDeletePseud,
 } from '#archive/users';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
@@ -22,18 +22,18 @@ import {
   CurrentViewer,
   CurrentVisit,
   Fields,
-  FileReply,
   Id,
   Once,
   OwnAccount,
   type Page,
+  page,
   PageNumber,
   QueryText,
+  redirect,
   type Reply,
   type Visit,
-  page,
-  redirect,
 } from '../http/index.js';
+import { lastingPicture } from '../http/replies.js';
 import { earlierLater } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
 import { settingsLinks } from '../settings/settings.view.js';
@@ -175,9 +175,7 @@ export class PseudsController {
   @Access('anyone')
   async icon(@Id('pseudId') pseudId: number, @Param('file') file: string): Promise<Reply> {
     const image = await this.pseuds.iconOf(pseudId, /^([\da-f]+)\.webp$/.exec(file)?.[1] ?? '');
-    return new FileReply('image/webp', image)
-      .withHeader('Cache-Control', 'public, max-age=31536000, immutable')
-      .withHeader('Vary', 'Accept-Encoding');
+    return lastingPicture(image);
   }
 
   private async save(member: Member, { fields, files }: Visit, pseud?: ShownPseud): Promise<Reply> {

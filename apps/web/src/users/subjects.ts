@@ -1,12 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { bookmarkCountFor } from '#archive/bookmarks';
+import { openAssignmentCountOf } from '#archive/challenges';
 import { invitationCountFor } from '#archive/cocreators';
+import { collectionCountOf, invitedItemCountOf } from '#archive/collections';
 import { unreadCountFor } from '#archive/comments';
 import { giftCountFor } from '#archive/gifts';
 import { seriesCountFor } from '#archive/series';
 import { subscriptionTo } from '#archive/subscriptions';
-import { Profiles, type PublicUser, type Viewer, asMember, avoids } from '#archive/users';
-import { type Author, WorkListings, creatorName } from '#archive/works';
+import { asMember, avoids, Profiles, type PublicUser, type Viewer } from '#archive/users';
+import { type Author, creatorName, WorkListings } from '#archive/works';
 import { sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { paths } from '../paths.js';
@@ -18,6 +20,7 @@ export interface Subject {
   name: string;
   home: string;
   counts: Record<'works' | 'drafts' | 'series' | 'gifts' | 'invitations' | 'bookmarks' | 'unread', number> &
+    Record<'collections' | 'invitedItems' | 'assignments', number> &
     Record<'subscriptionId' | 'isBlocked' | 'isMuted', number>;
   isOwn: boolean;
 }
@@ -45,7 +48,9 @@ export class Subjects {
         author,
         sql`${seriesCountFor(viewer, author)} AS series,
         ${giftCountFor(viewer, { userId: user.id, refused: false })} AS gifts, ${isOwn ? invitationCountFor(user.id) : 0} AS invitations, ${bookmarkCountFor(viewer, author)} AS bookmarks,
-          ${isOwn ? unreadCountFor(member) : 0} AS unread, ${subscriptionTo(viewer, { type: 'User', id: user.id })} AS subscriptionId,
+          ${isOwn ? unreadCountFor(member) : 0} AS unread,
+          ${collectionCountOf(author)} AS collections, ${isOwn ? invitedItemCountOf(user.id) : 0} AS invitedItems,
+          ${isOwn ? openAssignmentCountOf(user.id) : 0} AS assignments, ${subscriptionTo(viewer, { type: 'User', id: user.id })} AS subscriptionId,
           ${member && avoids('block', member.id, user.id)} AS isBlocked, ${member && avoids('mute', member.id, user.id)} AS isMuted`,
       ),
       isOwn,

@@ -1,15 +1,19 @@
+import { FILLED_PROMPTS, type FilledPrompt } from '#archive/challenges';
 import { type RelatedColumns, relatedColumnsFor, relatedNotesOf } from '#archive/citations';
-import { GIFTS, type Gift, recipientName } from '#archive/gifts';
+import { type Gift, GIFTS, recipientName } from '#archive/gifts';
 import { SKIN_CSS } from '#archive/skins';
 import type { Viewer } from '#archive/users';
-import { type OpenWork, type SeriesPart, aCreatorPrefers } from '#archive/works';
-import { type Sql, listFrom, sql } from '#platform/database';
+import { aCreatorPrefers, ANONYMOUS, COLLECTIONS, creatorName, type OpenWork, type SeriesPart } from '#archive/works';
+import { listFrom, type Sql, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { paths } from '../paths.js';
+import { collectionLinks } from './work-parts.view.js';
 
 /** What ties a work to other things. It is read in the work's own statement, and so is part of its page's ETag. */
 export interface WorkLinks extends RelatedColumns {
   gifts: string | null;
+  collections: string | null;
+  prompts: string | null;
   skin: string | null;
   noIndex: number;
   hideShare: number;
@@ -18,7 +22,7 @@ export interface WorkLinks extends RelatedColumns {
 export type LinkedWork = OpenWork & WorkLinks;
 
 export function linkColumnsFor(viewer: Viewer, workId: number): Sql {
-  return sql`${relatedColumnsFor(viewer, workId)}, ${GIFTS} AS gifts, ${SKIN_CSS} AS skin,
+  return sql`${relatedColumnsFor(viewer, workId)}, ${GIFTS} AS gifts, ${COLLECTIONS} AS collections, ${FILLED_PROMPTS} AS prompts, ${SKIN_CSS} AS skin,
     ${aCreatorPrefers('noIndex')} AS noIndex, ${aCreatorPrefers('hideShare')} AS hideShare`;
 }
 
@@ -39,9 +43,22 @@ export function linksView(work: LinkedWork, { hasStart, hasEnd }: Record<'hasSta
   }));
   const { top, end } = relatedNotesOf(work);
   const series = work.series.map(seriesPartView);
+  const prompts = listFrom<FilledPrompt>(work.prompts).map(
+    ({ id, gist, collectionName, collectionTitle, pseud, username }) => ({
+      gist: gist || t('A prompt'),
+      path: paths.collection({ name: collectionName }, `prompts/${id}`),
+      source: t('by {prompter}, in {collectionTitle}', {
+        prompter: pseud && username ? creatorName({ pseud, username }) : ANONYMOUS,
+        collectionTitle,
+      }),
+    }),
+  );
   return {
     series,
-    associations: hasStart && recipients.length + top.length > 0 ? { recipients, related: top } : null,
+    collections: collectionLinks(work.collections),
+    unrevealedIn: collectionLinks(work.unrevealedIn),
+    associations:
+      hasStart && recipients.length + top.length + prompts.length > 0 ? { recipients, prompts, related: top } : null,
     inspired: hasEnd ? end : null,
     seriesAtEnd: hasEnd ? series : null,
   };

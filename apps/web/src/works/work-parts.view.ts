@@ -1,6 +1,7 @@
-import { type TagName, type TagType, displayName, groupedTags } from '#archive/tags';
-import { type Viewer, preferencesOf } from '#archive/users';
-import { ANONYMOUS, type Byline, type ListedWork, creatorName } from '#archive/works';
+import { displayName, groupedTags, type TagName, type TagType } from '#archive/tags';
+import { preferencesOf, type Viewer } from '#archive/users';
+import { ANONYMOUS, type Byline, type CollectionRef, creatorName, type ListedWork } from '#archive/works';
+import { listFrom } from '#platform/database';
 import { languageName, t } from '#platform/i18n';
 import { paths } from '../paths.js';
 import { readingTime } from './reading.view.js';
@@ -93,4 +94,12 @@ export function statsView(viewer: Viewer, work: Omit<ListedWork, 'viewerIsCreato
     time: readingTime(work.wordCount, work.language),
     figures: figures.map(({ count, ...figure }) => ({ ...figure, count: t('{count, number}', { count }) })),
   };
+}
+
+/** From a column of `CollectionRef`s, or a list of them. */
+export function collectionLinks(collections: string | null | CollectionRef[]): { title: string; path: string }[] {
+  return (Array.isArray(collections) ? collections : listFrom<CollectionRef>(collections)).map((collection) => ({
+    title: collection.title,
+    path: paths.collection(collection),
+  }));
 }

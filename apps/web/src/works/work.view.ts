@@ -1,25 +1,25 @@
 import type { Thread } from '#archive/comments';
-import { type Viewer, canPublish, preferencesOf } from '#archive/users';
+import { asMember, canPublish, preferencesOf, type Viewer } from '#archive/users';
 import {
-  type ChapterEntry,
-  type OpenWork,
-  type ReadableChapter,
   bylineOf,
   bylineText,
   canDownloadOrShare,
   canEditWork,
+  type ChapterEntry,
   givesHit,
   isComplete,
+  type OpenWork,
+  type ReadableChapter,
 } from '#archive/works';
 import type { Paged } from '#platform/database';
 import { t } from '#platform/i18n';
-import { SafeHtml, safe } from '#platform/templates';
+import { safe, SafeHtml } from '#platform/templates';
 import { isoDate, localMinute } from '../frame/dates.js';
 import { type Page, page } from '../http/index.js';
 import type { Blurb } from '../listings/blurbs.js';
 import { paths, withParameter } from '../paths.js';
 import { chapterView, indexLabel, writingOf } from './chapter.view.js';
-import { type WorkToRead, feedbackView } from './feedback.view.js';
+import { feedbackView, type WorkToRead } from './feedback.view.js';
 import { ownReadingView } from './reading.view.js';
 import { type LinkedWork, linksView } from './work-links.js';
 import { type BylineView, bylineView, concealedTypesFor, statsView, tagGroups } from './work-parts.view.js';
@@ -65,6 +65,7 @@ export function workPage(
     },
     downloads: isPublic && downloads,
     sharePath: isPublic && (!work.hideShare || work.viewerIsCreator) && paths.shareWork(work),
+    collectPath: asMember(viewer) && (isPublic || work.viewerIsCreator) && `${paths.work(work)}/collections`,
     formerCreators,
     reportedPath: !work.viewerIsCreator && paths.work(work),
     mainClass: scope === 'chapter' ? 'chapters-show' : 'works-show',

@@ -65,10 +65,11 @@ export type BookmarkCriteria = z.input<typeof schema> &
     | 'revised'
   >;
 
-/** With neither, it is a search of the whole archive. */
+/** With none of these, it is a search of the whole archive. */
 export interface BookmarkScope {
   tagId?: number;
   owner?: Author;
+  collectionId?: number;
 }
 
 export interface BookmarkFilter extends FacetQuestion {
@@ -125,7 +126,7 @@ export class BookmarkFilters {
       scope,
       item: { bool: { must: item, must_not: [...leftOut, ...unwantedBy(viewer, sieve, 'workId')] } },
       bookmark: { bool: { must: own, must_not: { terms: { ownerId: sieve.mutedIds } } } },
-      sort: criteria.sortColumn ?? (scope.tagId || scope.owner ? 'created_at' : '_score'),
+      sort: criteria.sortColumn ?? (Object.keys(scope).length > 0 ? 'created_at' : '_score'),
       tagsById,
       ownTagsById: new Map(found.map((tag) => [tag.id, tag])),
       blockedTagIds: sieve.blockedTagIds,
@@ -147,7 +148,7 @@ function hasBookmark(query: Query): Query {
 function bookmarkQuery(
   viewer: Viewer,
   criteria: z.output<typeof schema>,
-  { owner }: BookmarkScope,
+  { owner, collectionId }: BookmarkScope,
   { found, sieve }: Pick<WorkFilter, 'found' | 'sieve'>,
 ): Query {
   const withTags = (ids: number[], names: string[]): Query[] =>
@@ -159,6 +160,7 @@ function bookmarkQuery(
     ? []
     : sieve.concealedBookmarkIds.flatMap((id) => [keyFor('bookmark', id), keyFor('bookmark for guests', id)]);
   const facts = {
+    ownCollectionIds: collectionId,
     ownerId: owner?.userId,
     ownerPseudId: owner?.pseudId,
     isPrivate: isOwnPage ? null : false,

@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import { BOOKMARK_TAGS, type Item, type ItemColumns, type ListedBookmark, itemOf } from '#archive/bookmarks';
+import { BOOKMARK_TAGS, type Item, type ItemColumns, itemOf, type ListedBookmark } from '#archive/bookmarks';
 import type { TagRef } from '#archive/tags';
-import { creatorName } from '#archive/works';
-import { Database, Sql, listFrom, sql } from '#platform/database';
+import { collectionIdsWhere, creatorName } from '#archive/works';
+import { Database, listFrom, Sql, sql } from '#platform/database';
 import { SearchServer } from '#platform/search';
 import { plainTextOf } from '#text';
 import { FIELD } from '../indexes/analysis.js';
@@ -31,6 +31,7 @@ const PROPERTIES = {
   ownNotes: FIELD.words,
   ownTags: FIELD.words,
   ownTagIds: FIELD.key,
+  ownCollectionIds: FIELD.key,
   /** As `Name,id`. */
   ownFacet: FIELD.sortKey,
   isPrivate: FIELD.flag,
@@ -39,7 +40,7 @@ const PROPERTIES = {
   bookmarkedAt: FIELD.date,
 } as const;
 
-type Row = Omit<ListedBookmark, 'tags'> & ItemColumns & { tags: string | null };
+type Row = Omit<ListedBookmark, 'tags'> & ItemColumns & Record<'tags' | 'collectionIds', string | null>;
 
 /** Each bookmark is a child of its item, so a new chapter rewrites one document however many have bookmarked the work. */
 @Injectable()
@@ -92,7 +93,8 @@ export class BookmarkIndex extends SearchIndex {
     }>(this.db.read))!;
     const items = await this.items.of(keys);
     const rows = await sql`
-      SELECT b.*, u.username, p.name AS pseud, ${BOOKMARK_TAGS} AS tags FROM bookmarks b JOIN users u ON u.id = b.userId JOIN pseuds p ON p.id = b.pseudId
+      SELECT b.*, u.username, p.name AS pseud, ${BOOKMARK_TAGS} AS tags, ${collectionIdsWhere(sql`ci.bookmarkId = b.id`)} AS collectionIds
+      FROM bookmarks b JOIN users u ON u.id = b.userId JOIN pseuds p ON p.id = b.pseudId
       WHERE b.id IN (${keys.filter(isBookmark).map(recordIdOf)}) AND NOT b.hidden`.rows<Row>(this.db.read);
     const bookmarks = new Map(rows.map((row) => [row.id, row]));
 
@@ -119,6 +121,7 @@ function documentOf(key: number, row: Row): object {
     ownTags: tags.map(({ name }) => name),
     ownTagIds: tags.map(({ id }) => id),
     ownFacet: tags.map(({ name, id }) => `${name},${id}`),
+    ownCollectionIds: row.collectionIds?.split(',') ?? [],
     isPrivate: row.isPrivate,
     isRec: row.isRec,
     hasNotes: row.notes !== '',

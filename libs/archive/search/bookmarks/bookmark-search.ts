@@ -27,9 +27,9 @@ export class BookmarkSearch {
     private readonly server: SearchServer,
   ) {}
 
-  /** Each row is one bookmark, or on a tag's page an item's newest. */
+  /** Each row is one bookmark, or on a tag's or a collection's page an item's newest. */
   async find(viewer: Viewer, filter: BookmarkFilter, page: number): Promise<Paged<ListedBookmark[]>> {
-    const isByItem = filter.scope.tagId !== undefined;
+    const isByItem = (filter.scope.tagId ?? filter.scope.collectionId) !== undefined;
     const search = {
       index: this.index.alias,
       size: PAGE_SIZE,

@@ -1,17 +1,19 @@
 import { Injectable } from '@nestjs/common';
+import { collectionChanged } from '#archive/collections';
 import { manyTagsChanged, tagsChanged } from '#archive/tags';
 import { accountActivated, namesChanged, pseudChanged } from '#archive/users';
 import { workChanged, workConcealed, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
-import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
+import { type BackgroundWork, defineEvent, Events, listen } from '#platform/events';
 import { BookmarkIndex } from '../bookmarks/bookmark-index.js';
+import { CollectionIndex } from '../collections/collection-index.js';
 import { PeopleIndex } from '../people/people-index.js';
 import { TagIndex } from '../tags/tag-index.js';
 import { WorkIndex } from '../works/work-index.js';
 import type { SearchIndex } from './search-index.js';
 
-export const INDEX_KINDS = ['works', 'tags', 'people', 'bookmarks'] as const;
+export const INDEX_KINDS = ['works', 'tags', 'people', 'bookmarks', 'collections'] as const;
 export type IndexKind = (typeof INDEX_KINDS)[number];
 
 interface Build {
@@ -34,6 +36,7 @@ export class Indexer implements BackgroundWork {
     listen(accountActivated, 'search', ({ userId }) => this.people.updateAccount(userId)),
     listen(namesChanged, 'search', ({ userId }) => this.people.updateAccount(userId)),
     listen(pseudChanged, 'search', ({ pseudId }) => this.people.update([pseudId])),
+    listen(collectionChanged, 'search', ({ collectionId }) => this.indexes.collections.update([collectionId])),
     listen(tagsChanged, 'search', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(manyTagsChanged, 'search-bulk', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(worksRefreshed, 'search-bulk', ({ workIds }) => this.indexes.works.update(workIds)),
@@ -54,10 +57,11 @@ export class Indexer implements BackgroundWork {
     private readonly people: PeopleIndex,
     private readonly site: Site,
     bookmarks: BookmarkIndex,
+    collections: CollectionIndex,
     tags: TagIndex,
     works: WorkIndex,
   ) {
-    this.indexes = { works, tags, people, bookmarks };
+    this.indexes = { works, tags, people, bookmarks, collections };
   }
 
   /** The worker does it. A build that is under way gives way to this one. */

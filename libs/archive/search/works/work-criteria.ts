@@ -47,7 +47,7 @@ const ids = z
     z
       .string()
       .trim()
-      .regex(/^\d{1,15}$/, { error: () => t('A tag’s id is a number.') })
+      .regex(/^\d{1,15}$/, { error: () => t('An id is a number.') })
       .transform(Number),
   )
   .max(MAX_TAGS_IN_A_FIELD, tooManyTags);
@@ -81,6 +81,7 @@ export const workCriteria = z.object({
   excludedNames: names,
   includedIds: ids,
   excludedIds: ids,
+  collectionIds: ids,
   reading: choiceOf(Object.keys(READING_FILTERS) as (keyof typeof READING_FILTERS)[]),
   sortColumn: choiceOf(SORT_COLUMNS),
   sortDirection: choiceOf(['asc', 'desc']),

@@ -39,6 +39,7 @@ export interface Scope {
   tagId?: number;
   author?: Author;
   language?: string;
+  collectionId?: number;
 }
 
 /** Criteria made ready for one viewer. */
@@ -169,8 +170,14 @@ function byName(name: string, found: FoundTag[]): Query[] {
   return words.length > 0 ? words : [NOTHING];
 }
 
-function scopeFilters({ tagId, author, language }: Scope): Query[] {
-  return termsFor({ filterIds: tagId, userIds: author?.userId, pseudIds: author?.pseudId, language });
+function scopeFilters({ tagId, author, language, collectionId }: Scope): Query[] {
+  return termsFor({
+    filterIds: tagId,
+    collectionIds: collectionId,
+    userIds: author?.userId,
+    pseudIds: author?.pseudId,
+    language,
+  });
 }
 
 function fieldFilters(criteria: Checked): Query[] {
@@ -179,6 +186,7 @@ function fieldFilters(criteria: Checked): Query[] {
   return [
     ...termsFor({ complete, crossover, expectedChapters: singleChapter ? 1 : null }),
     ...FIGURES.map((figure) => criteria[figure] && within(figure, criteria[figure])),
+    criteria.collectionIds.length > 0 && { terms: { collectionIds: criteria.collectionIds } },
     languages.length > 0 && { terms: { language: languages } },
     wordsFrom !== null && within('words', { from: wordsFrom }),
     wordsTo !== null && within('words', { to: wordsTo }),

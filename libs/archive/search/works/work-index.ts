@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type Filters, TagGraph, type TagRef, WORK_TAG_TYPES, displayName } from '#archive/tags';
-import { type WorkFacts, WorkReading, bylineOf, bylineText, isComplete } from '#archive/works';
+import { displayName, type Filters, TagGraph, type TagRef, WORK_TAG_TYPES } from '#archive/tags';
+import { bylineOf, bylineText, isComplete, type SearchableWork, WorkReading } from '#archive/works';
 import { Database, type Reader } from '#platform/database';
 import { SearchServer } from '#platform/search';
 import { folded, plainTextOf } from '#text';
@@ -25,6 +25,7 @@ export const WORK_PROPERTIES = {
   /** Its own tags as well as its filters, so that one field serves a tag in any state. */
   filterIds: FIELD.key,
   facets: { properties: Object.fromEntries(WORK_TAG_TYPES.map((type) => [type, FACET])) },
+  collectionIds: FIELD.key,
   userIds: FIELD.key,
   pseudIds: { type: 'long' },
   language: FIELD.key,
@@ -103,7 +104,7 @@ export function tagFieldsOf(own: TagRef[], { direct, inherited, crossover, otp }
   };
 }
 
-function documentOf(work: WorkFacts, filters: Filters): WorkDocument {
+function documentOf(work: SearchableWork, filters: Filters): WorkDocument {
   const byline = bylineOf(work);
   const { hits, kudos, comments, bookmarks } = work.figures;
   return {
@@ -117,6 +118,7 @@ function documentOf(work: WorkFacts, filters: Filters): WorkDocument {
     endNotes: plainTextOf(work.endNotes),
     userIds: byline.creators.map(({ userId }) => userId),
     pseudIds: byline.creators.map(({ pseudId }) => pseudId),
+    collectionIds: work.collectionIds?.split(',') ?? [],
     language: work.language,
     restricted: work.restricted,
     complete: isComplete(work),
