@@ -40,9 +40,9 @@ function testDataFolder() {
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
     counts: { interval: '250ms', totalsInterval: '2s' },
-    events: { pollInterval: '40ms', firstRetry: '1s' },
+    events: { pollInterval: '60ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
-    search: { checkInterval: '1s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    search: { checkInterval: '2s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     backup: { interval: '500ms' },
     history: { interval: '250ms' },
     posting: { scheduleInterval: '500ms' },

@@ -59,6 +59,15 @@ export function pathFor({ pattern }, work) {
     slug: 'none',
     pile: 'none',
     flag: 'none',
+    name: work.collectionName ?? 'none',
+    type: 'fandom',
+    collectionId: 0,
+    participantId: 0,
+    signUpId: 0,
+    promptId: 0,
+    claimId: 0,
+    assignmentId: 0,
+    tagSetId: 0,
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

@@ -71,7 +71,11 @@ export class Page {
       for (const one of [value].flat()) fields.append(name, String(one));
     }
     if (button.attr('name')) fields.set(button.attr('name'), button.attr('value'));
-    return { method: form.attr('method') ?? 'get', action: button.attr('formaction') ?? form.attr('action'), fields };
+    return {
+      method: form.attr('method') ?? 'get',
+      action: button.attr('formaction')?.split('#')[0] ?? form.attr('action'),
+      fields,
+    };
   }
 }
 

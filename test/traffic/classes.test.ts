@@ -3,6 +3,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { SavedSearches } from '#archive/subscriptions';
 import { SearchServer } from '#platform/search';
 import { readTraffic, routeOf } from '#platform/traffic';
+import { givenChallenge } from '../support/collections.js';
 import { PAST_THE_CACHE, given, searchPath, site, unique } from '../support/index.js';
 import { pathFor, routes } from '../support/routes.js';
 import { oddSpellings } from '../support/spellings.js';
@@ -13,6 +14,7 @@ let work;
 
 beforeAll(async () => {
   work = await given.work({ chapters: 2, freeforms: unique(), creator: await given.user({ roles: ['tag_wrangler'] }) });
+  work.collectionName = (await givenChallenge('meme')).name;
   work.searchId = await site.app
     .get(SavedSearches)
     .save(work.creator, { tagId: 21, criteria: {} }, { name: 'Followed', isMailed: false });

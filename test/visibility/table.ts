@@ -62,6 +62,7 @@ export const SIDE_PAGES = {
   comment: (work) => work.comment.path,
   kudos: (work) => `${work.path}/kudos`,
   bookmarks: (work) => `${work.path}/bookmarks`,
+  collections: (work) => `${work.path}/collections`,
 };
 
 const searchCount = (page) => page.textOf('h3.heading:contains("Found")');
@@ -94,6 +95,11 @@ export const LISTS = {
     path: (work) => searchPath(work.creator.username, 'creators'),
     count: searchCount,
   },
+  'collection’s works, filtered': {
+    rule: 'listed',
+    path: (work) => `${work.collection.path}/works?work_search[complete]=T`,
+    count: listCount,
+  },
   dashboard: { rule: 'credited', path: userPath, count: dashboardCount },
   'user’s works': { rule: 'credited', path: (work) => `${userPath(work)}/works`, count: listCount },
   'user’s works, filtered': {
@@ -120,4 +126,44 @@ export const OWN_LISTS = {
   'exported history': { rule: 'listed', page: 'readings.csv' },
   updates: { rule: 'credited', page: 'updates' },
   inbox: { rule: 'listed', page: 'inbox' },
+};
+
+/** Lists in which an unrevealed work stands as a mystery to all but its creator. Its tags are in no facet there. */
+export const MYSTERY_LISTS = {
+  'collection’s home': (work) => work.collection.path,
+  'collection’s works': (work) => `${work.collection.path}/works`,
+  gifts: (work) => `${work.recipient.path}/gifts`,
+  prompt: (work) => work.promptPath,
+};
+
+/** Pages that show a part of a work: `mark`, when `rule` allows. They are the same for every member. */
+export const TRACES = {
+  feed: {
+    rule: 'listed',
+    path: (work) => work.feedPath,
+    mark: (work) => work.title,
+    isPublic: true,
+  },
+  'collection’s fandoms': {
+    rule: 'listed',
+    path: (work) => `${work.collection.path}/fandoms`,
+    mark: (work) => work.fandoms,
+  },
+  'collection’s people': {
+    rule: 'credited',
+    path: (work) => `${work.collection.path}/people`,
+    mark: (work) => work.creator.username,
+  },
+  'collected works': {
+    rule: 'credited',
+    path: (work) => `${userPath(work)}/works/collected`,
+    mark: (work) => work.collection.title,
+  },
+  'user’s series': { rule: 'credited', path: (work) => `${userPath(work)}/series`, mark: (work) => work.seriesTitle },
+  'people in its fandom': {
+    rule: 'credited',
+    path: (work) => `/people/search?people_search[fandom]=${work.fandoms}`,
+    mark: (work) => work.creator.username,
+  },
+  'a work that cites it': { rule: 'listed', path: (work) => work.citing.path, mark: (work) => work.title },
 };

@@ -1,8 +1,10 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { Claims } from '#archive/challenges';
 import { WorkDeletion } from '#archive/works';
 import { Zip } from '#text/zip';
+import { givenChallenge, givenEntrant, givenTags, judge } from '../support/collections.js';
 import { given, searchPath, site, unique } from '../support/index.js';
-import { LISTS, OWN_LISTS, PAGES, SIDE_PAGES, STATES, VIEWERS } from './table.js';
+import { LISTS, MYSTERY_LISTS, OWN_LISTS, PAGES, SIDE_PAGES, STATES, TRACES, VIEWERS } from './table.js';
 
 function outcomeOf(page, work) {
   if (page.status === 404) return 'M';
@@ -20,7 +22,9 @@ function expectNoTraceOfCreator(html, { creator }) {
 }
 
 /** Concealed after it has been public, indexed and cached, which is the hard case. */
-async function conceal(work, { restricted, deleted, ...states }, creator) {
+async function conceal(work, { restricted, deleted, anonymous, unrevealed, ...states }, creator) {
+  if (anonymous) await judge(work.collection, work, 'unname');
+  if (unrevealed) await judge(work.collection, work, 'conceal');
   if (restricted) await creator.post(work.path, { _method: 'put', 'work[restricted]': '1' });
   if (Object.keys(states).length > 0) await given.states(work, states);
   if (deleted) await site.app.get(WorkDeletion).delete(work.creator, work.id);
@@ -31,19 +35,36 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
   let work, fan;
 
   beforeAll(async () => {
+    const [collection, creator, seriesTitle] = [await givenChallenge('meme'), await given.user(), unique('Series')];
+    const { account: recipient } = await givenEntrant(collection, [''], [], { description: 'A prompt' });
+    const [prompt] = await site.query('SELECT id FROM prompts WHERE collectionId = ?', collection.id);
+    await site.app.get(Claims).claim(creator, collection.id, prompt.id);
+    const [claim] = await site.query('SELECT id FROM claims WHERE promptId = ?', prompt.id);
     work = await given.work({
+      creator,
+      fandoms: (await givenTags(1))[0],
       chapters: 2,
       summary: unique('summary'),
       freeforms: unique(),
-      links: { seriesTitle: 'A series' },
+      links: { seriesTitle, claimIds: [claim.id], recipients: recipient.username },
+    });
+    const citing = await given.work({ creator: recipient, links: { citedUrl: site.url + work.path } });
+    Object.assign(work, {
+      collection,
+      recipient,
+      seriesTitle,
+      citing,
+      promptPath: `${collection.path}/prompts/${prompt.id}`,
     });
     visitors.admin = await site.logInAsAdmin(await given.admin());
-    Object.assign(visitors, { guest: site.guest(), creator: await site.logInAs(work.creator) });
-    for (const viewer of ['member', 'maintainer', 'invited']) {
-      const user = await given.user();
-      if (viewer !== 'member') await given.pass(work, user, viewer);
-      visitors[viewer] = await site.logInAs(user);
-    }
+    Object.assign(visitors, {
+      guest: site.guest(),
+      creator: await site.logInAs(work.creator),
+      maintainer: collection.owner,
+      member: await given.reader(),
+      invited: await given.reader(),
+    });
+    await given.pass(work, visitors.invited.account, 'invited');
     fan = await given.reader();
     work.comment = await given.comment(work.creator, await given.comment(fan.account, work));
     await fan.post(`${work.path}/bookmarks`);
@@ -54,6 +75,7 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
     });
     await site.settle();
     for (const visitor of [fan, visitors.guest]) await visitor.visit('/');
+    work.feedPath = (await fan.visit(`/tags/${work.fandoms}/works`)).$('a.rss').attr('href');
     await conceal(work, row.is, visitors.creator);
     await site.settle();
   });
@@ -72,7 +94,7 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       if (!seesAsCreator && (expected !== 'S' || row.is.anonymous)) expectNoTraceOfCreator(page.html, work);
       if (expected === 'S' && row.is.anonymous && surface.startsWith('comment')) {
         expect(page.textOf(`${work.comment.selector} h4 bdi`)).toBe('Anonymous Creator');
-      } else if (expected === 'S' && row.is.anonymous && !['kudos', 'bookmarks'].includes(surface)) {
+      } else if (expected === 'S' && row.is.anonymous && !['kudos', 'bookmarks', 'collections'].includes(surface)) {
         expect(page.textOf('h3.byline, h2 .by')).toMatch(
           seesAsCreator ? `Anonymous [${work.creator.username}]` : /Anonymous$/,
         );
@@ -109,6 +131,55 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
       if (isShown && row.is.anonymous)
         expectNoTraceOfCreator(page.path.endsWith('share') ? page.$.html('#main') : page.html, work);
     }
+  });
+
+  it.each(['guest', 'maintainer', 'creator', 'admin'])(
+    'stands in a collection, among gifts and under a prompt as the rule allows for the %s',
+    async (viewer) => {
+      const { draft, hidden, deleted, restricted, unrevealed, anonymous } = row.is;
+      const isThere = !draft && !hidden && !deleted && !(restricted && viewer === 'guest');
+      const isMystery = Boolean(unrevealed) && viewer !== 'creator';
+      for (const [surface, pathOf] of Object.entries(MYSTERY_LISTS)) {
+        const page = await visitors[viewer].visit(pathOf(work));
+        expect([page.status, page.listed.includes(work.id), page.$('.mystery').length > 0], surface).toEqual([
+          200,
+          isThere && !isMystery,
+          isThere && isMystery,
+        ]);
+        if (!isThere || isMystery)
+          expect(
+            [work.title, work.summary, work.fandoms, `${work.path}"`].filter((mark) => page.html.includes(mark)),
+            surface,
+          ).toEqual([]);
+        if (isThere && isMystery) expect(page.$('.mystery a').attr('href'), surface).toBe(work.collection.path);
+        if (anonymous || isMystery) expectNoTraceOfCreator(page.$.html('#inner'), work);
+      }
+    },
+  );
+
+  it('leaves a trace on other pages only as the rule allows', async () => {
+    for (const viewer of ['guest', 'maintainer']) {
+      for (const [surface, { rule, path, mark, isPublic }] of Object.entries(TRACES)) {
+        const page = await visitors[viewer].visit(path(work));
+        expect([page.status, page.html.includes(mark(work))], `${surface}, for the ${viewer}`).toEqual([
+          200,
+          maySee(row[rule], isPublic ? 'guest' : viewer),
+        ]);
+        if (row.credited === 'nobody' && !page.path.startsWith('/users')) expectNoTraceOfCreator(page.html, work);
+      }
+    }
+  });
+
+  it('is named to its maintainers among their items, and to its creator and admins among collected works', async () => {
+    const { draft, hidden, deleted } = row.is;
+    const items = await visitors.maintainer.visit(`${work.collection.path}/items?status=approved`);
+    expect([work.title, work.creator.username].map((mark) => items.text.includes(mark))).toEqual(
+      Array(2).fill(!hidden && !deleted),
+    );
+    for (const viewer of ['creator', 'admin'])
+      expect((await visitors[viewer].visit(`${work.creator.path}/works/collected`)).$('li.work.blurb').length).toBe(
+        Number(!draft && !hidden && !deleted),
+      );
   });
 
   it('is on a reader’s own pages, and in their export, only as the rule allows', async () => {
