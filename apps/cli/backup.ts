@@ -23,7 +23,7 @@ import { type SiteOptions, existingFolderOf, requireExisting, say, siteCommand }
 const REPORT_INTERVAL = 5000;
 
 export function addBackup(program: Command): void {
-  const backup = program.command('backup').description('back the site up, and check the backup');
+  const backup = program.command('backup').description('back the site up (backup --to PLACE; see backup take --help), and check the backup');
   siteCommand(
     backup,
     'take',
@@ -124,6 +124,9 @@ async function check(options: SiteOptions & { from?: string; key?: string; scrat
       `The backup restores to ${timeText(verdict.reaches)}, with ${contentsIn(verdict)}. It was not compared with a site.`,
     );
   }
+
+  if (wanted.key.recipient !== (await recipientOf(folder)).recipient)
+    throw new SetupProblem('This site’s backups are made with another key, so nothing was checked.');
 
   // The result is kept, so that a check on a timer leads to an alert.
   await withSource(folder, async (site) => {

@@ -170,6 +170,21 @@ it('keeps a backup in a locked bucket, where deleting and overwriting do it no h
   }
 });
 
+it('does not take a wrong key for a fault in the backup', async () => {
+  const other = join(scratch.path, 'wrong key');
+  writeFileSync(other, await text(piped(['age-keygen'])));
+  const { status, stderr } = await site.command('backup', 'verify', '--key', other);
+  expect([status, stderr.includes('another key'), readBackupState(site.folder)!.fault]).toEqual([1, true, undefined]);
+});
+
+it('begins again with the next base when a part of the log has been lost', async () => {
+  const before = readBackupState(site.folder)!;
+  rmSync(partsIn(place, 'log').findLast((part) => part.includes(`-${before.file}-0-`))!);
+  await (await Backups.open(site.config, place)).takeBase();
+  expect(readBackupState(site.folder)!.timeline).not.toBe(before.timeline);
+  expect((await verify(wanted, null, scratch.path, quietly)).rows).toBeGreaterThan(20);
+});
+
 it('reports rows that the backup lacks, on the systems page too', async () => {
   // Such a table's rows are in no file.
   await site.query('CREATE TABLE fleeting (id INT PRIMARY KEY) ENGINE = MEMORY SELECT 1 AS id');

@@ -14,7 +14,7 @@ export function upkeepFindings(site: Site, readings: Readings): Finding[] {
     diskFinding(site.folder),
     backup
       ? ok('backup', `It has all until ${timeText(backup.shippedAt)}.`)
-      : note('backup', 'There is none. Run: keepsake backup --to PLACE'),
+      : note('backup', 'There is none. Unless this is a trial of a restore, run: keepsake backup --to PLACE'),
     mail.length > 0 || webhook
       ? ok('alerts', 'To try them, run: keepsake alerts test')
       : note('alerts', 'They go nowhere. Set alerts.mail or alerts.webhook.'),

@@ -46,7 +46,7 @@ export class Backups {
     if (!turn) throw new SetupProblem('A base backup of this site is being taken already.');
     try {
       const startedAt = Date.now();
-      const { timeline, file } = await this.ship({ withFiles: true });
+      const { timeline, file } = await this.ship({ withFiles: true, afresh: await this.isDamaged() });
       let bytes = 0;
       const counted = async function* (content: Bytes): AsyncGenerator<Buffer> {
         for await (const chunk of content) {
@@ -69,7 +69,7 @@ export class Backups {
   }
 
   /** Sends the binary log up to now, and the settings if they have changed. If the log has broken off, a new timeline begins. */
-  ship({ withFiles = false } = {}): Promise<BackupState> {
+  ship({ withFiles = false, afresh = false } = {}): Promise<BackupState> {
     return this.inTurn(async () => {
       const askedAt = Date.now();
       const logs = await this.source.logs();
@@ -81,7 +81,7 @@ export class Backups {
         last.bytes >= state.position &&
         state.timeline.includes(`-${fingerprintOf(this.recipient)}-`) &&
         (await this.tailOf(last.path, state.position)) === state.tail;
-      if (!state || !isUnbroken) {
+      if (!state || !isUnbroken || afresh) {
         const timeline = nameOf.timeline(fingerprintOf(this.recipient), askedAt);
         state = {
           to: this.place,
@@ -94,6 +94,7 @@ export class Backups {
           shippedAt: askedAt,
           baseAt: null,
           failure: null,
+          fault: state?.fault,
         };
       }
 
@@ -140,7 +141,15 @@ export class Backups {
   }
 
   noteFault(fault: string | undefined): Promise<void> {
-    return this.update((state) => ({ ...state, fault }));
+    return this.update((state) => ({ ...state, fault, faultyTimeline: fault && state.timeline }));
+  }
+
+  /** A base needs its file of log from the start, so one that was added to a damaged timeline could not be restored. */
+  private async isDamaged(): Promise<boolean> {
+    const state = this.read();
+    if (!state) return false;
+    const catalogue = new Catalogue(await this.store.list(), fingerprintOf(this.recipient));
+    return state.faultyTimeline === state.timeline || !catalogue.hasLogOf(state);
   }
 
   private update(change: (state: BackupState) => BackupState, { makeUsual = false } = {}): Promise<void> {

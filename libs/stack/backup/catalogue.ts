@@ -127,6 +127,14 @@ export class Catalogue {
     return chosen;
   }
 
+  /** Whether it has the whole of one file of log, up to `position`. */
+  hasLogOf({ timeline, file, position }: Pick<Segment, 'timeline' | 'file' | 'position'>): boolean {
+    let reached = 0;
+    for (const segment of this.segments.filter((one) => one.timeline === timeline && one.file === file))
+      if (segment.position <= reached) reached = Math.max(reached, segment.position + segment.length);
+    return reached >= position;
+  }
+
   /** What is not needed to restore to any moment since `oldest`. The newest base always stays, however old. */
   expired(oldest: number): string[] {
     const first = this.bases.findLast(({ finishedAt }) => finishedAt <= oldest);
@@ -158,7 +166,9 @@ export function damagedLog(cause: string, base: Base, lastGood?: Segment): Setup
   const reach = Math.floor((lastGood?.shippedAt ?? 0) / 1000) * 1000;
   const advice =
     reach >= base.finishedAt
-      ? `It is whole until ${timeText(reach)}. To restore that much, add --to "${timeText(reach)}".`
-      : `Try a time before ${timeText(base.finishedAt)}, with --to.`;
+      ? `It is whole until ${timeText(reach)}. To restore that much, add --to "${timeText(reach)}" to keepsake restore.`
+      : lastGood
+        ? 'To restore what comes before the damage, copy the backup, and take that part and every later log- part out of the copy.'
+        : `Only an earlier base can be restored, if there is one: give keepsake restore a time before ${timeText(base.finishedAt)}, with --to.`;
   return new SetupProblem(`The backup is damaged: ${cause}\nNothing was restored. ${advice}`);
 }

@@ -21,6 +21,7 @@ export interface BackupState {
   failure: string | null;
   /** What `keepsake backup verify` last found wrong with it. */
   fault?: string;
+  faultyTimeline?: string;
 }
 
 /** Null until `keepsake backup` has been run. It is not in a backup, so a site restored as a trial sends nothing to the real one's. */

@@ -12,7 +12,7 @@ export function momentIn(typed: string, now = Date.now()): number {
   const text = typed.trim().replace(/\s+/g, ' ');
   const ago = duration.safeParse(/^(.*) ago$/i.exec(text)?.[1]).data;
   const time = ago ? now - ago : dateIn(text);
-  if (time > now) throw new SetupProblem(`${timeText(time)} has not come yet. ${EXAMPLES}`);
+  if (time > now) throw new SetupProblem(`${timeText(time)} has not come yet: it is ${timeText(now)}. ${EXAMPLES}`);
   return Math.floor(time / 1000) * 1000;
 }
 

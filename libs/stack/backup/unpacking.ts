@@ -53,7 +53,7 @@ export async function unpack(wanted: Wanted, into: DataFolder, say: Report): Pro
     throw new SetupProblem(
       catalogue.hasOtherKeys
         ? `The backups in ${place} were made with another key.`
-        : `There is no whole backup in ${place}.`,
+        : `There is no whole backup in ${place}. It should hold folders named keepsake-…, with a base-….done in one of them.`,
     );
   if (catalogue.hasOtherKeys) say(`${place} also has backups that were made with another key. They are passed over.`);
 
