@@ -23,7 +23,9 @@ import { type SiteOptions, existingFolderOf, requireExisting, say, siteCommand }
 const REPORT_INTERVAL = 5000;
 
 export function addBackup(program: Command): void {
-  const backup = program.command('backup').description('back the site up (backup --to PLACE; see backup take --help), and check the backup');
+  const backup = program
+    .command('backup')
+    .description('back the site up (backup --to PLACE; see backup take --help), and check the backup');
   siteCommand(
     backup,
     'take',

@@ -37,7 +37,9 @@ async function run(
       : `Restored all that the backup has. Its last change came before ${timeText(reached + 999)}.`,
   );
   if (moment !== undefined && reached < moment)
-    console.log(`That is earlier than the time you asked for. If the site changed in between, the backup has lost its last parts.`);
+    console.log(
+      `That is earlier than the time you asked for. If the site changed in between, the backup has lost its last parts.`,
+    );
   const { mariadb, search, memcached, redis } = readSettings(folder).servers;
   if (mariadb ?? search ?? memcached ?? Object.values(redis).some(Boolean))
     console.log(

@@ -329,6 +329,7 @@ it('finds collections by title, tag, switch and type, and sorts them', async () 
   };
   for (const [query, expected] of Object.entries(cases))
     expect(await found(query), query).toEqual(expected.map(({ name }) => name));
+  expect(await found(`[title]=${site.url}${first.path}`)).toEqual([first.name]);
   expect(await found('[sort_column]=works_count', site.guest())).toEqual([third.name, second.name, first.name]);
   expect(
     JSON.parse((await owner.visit(`/autocomplete/open_collection_names?term=${word}`)).html)

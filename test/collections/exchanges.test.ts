@@ -131,7 +131,7 @@ describe('a sign-up', () => {
       'Request 1: Rating: Give at most 1',
       `Request 2: Fandom: “${one}” is in Request 1 too, and each must be different`,
       'Request 2: Description: Fill this in',
-      'Request 3: Fandom: “Never Heard Of It” is not a canonical tag of that type',
+      'Request 3: Fandom: “Never Heard Of It” is not a canonical tag for this field',
       'Request 3: Link: Give a web address, such as https://example.org/story, of up to 2,000 characters',
       'Offer 1: Fandom: Choose either “Any” or tags, and not both',
     ]);
@@ -152,7 +152,19 @@ describe('a sign-up', () => {
     ]);
     await entrant.click('Edit');
     expect((await entrant.submit('Save')).textsOf('.prompt.blurb')).toEqual(saved.textsOf('.prompt.blurb'));
-    expect(await answerTo(entrant, `${exchange.path}/signups`)).toContain('signed up already');
+
+    // The first form, sent again after the Back button.
+    entrant.page = await entrant.post(`${exchange.path}/signups`, {
+      'signup[request][0][description]': 'Hail',
+      'signup[offer][0][fandom]': ' any',
+    });
+    expect([entrant.page.status, entrant.page.textOf('#saved-version')]).toEqual([
+      409,
+      expect.stringContaining('Snow <3'),
+    ]);
+    expect((await entrant.submit('Save', { 'signup[request][0][fandom]': one })).textOf('.prompt.index')).toMatch(
+      /Hail.*Offer 1 Fandom Any$/,
+    );
   });
 
   it('is for its owner and the maintainers, whose spreadsheet keeps text as text', async () => {
@@ -315,6 +327,11 @@ it('runs from the assignments through a gift, a default and a pinch hit to the r
   await giver.post(await postGift(), { _method: 'delete' });
   const path = await postGift();
   const work = { path, id: Number(path.split('/')[2]) };
+  const again = await giver.post('/works', {
+    ...REQUIRED_WORK_FIELDS,
+    'work[challenge_assignment_ids][]': mail.link.split('/').at(-1),
+  });
+  expect(again.textOf('#error')).toContain('You have saved a work for this already');
   await giver.post(path, { _method: 'put', 'work[recipients]': '', 'work[collection_names]': '' });
   expect(await pilesIn(exchange)).toBe('Defaulted (0) Open (3) Pinch hits (0) Complete (0)');
   await judge(exchange, work, 'approve');

@@ -17,7 +17,11 @@ export function addDoctor(program: Command): void {
       if (options.json) return printJson(findings);
 
       printTable(findings.map(({ name, level, message }) => [level === 'problem' ? 'PROBLEM' : level, name, message]));
-      console.log(problems > 0 ? `\nProblems: ${problems}. docs/operations.md and docs/traffic.md say what to do.` : '\nNo problems.');
+      console.log(
+        problems > 0
+          ? `\nProblems: ${problems}. docs/operations.md and docs/traffic.md say what to do.`
+          : '\nNo problems.',
+      );
     });
 }
 

@@ -90,6 +90,7 @@ export class Assignments {
       ),
     );
     await this.asOwner(member, collectionId, async (tx, challenge) => {
+      if (challenge.sentAt) return;
       enforce(canMatch(challenge));
       const lacking = await sql`SELECT ${counting(LACKS)} FROM sign_ups su WHERE su.collectionId = ${collectionId}`.row<
         Record<Lack, number>

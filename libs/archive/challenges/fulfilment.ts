@@ -70,10 +70,18 @@ export class Fulfilment {
       work.id,
     ).rows<Commitment & { giverId: number }>(tx);
     for (const kind of ['assignment', 'claim'] as const) {
-      if (chosen[kind]?.some((id) => !all.some((one) => one.kind === kind && one.id === id)))
+      const ids = chosen[kind] ?? [];
+      const isTaken = sql`SELECT 1 FROM ${kind === 'claim' ? sql`claims` : sql`assignments`} a WHERE a.id IN (${ids}) AND a.userId = ${member.id} AND a.workId <> ${work.id} AND ${HAS_WORK}`;
+      if (ids.length > 0 && (await isTaken.row(tx)))
         throw new Invalid({
           [`${kind}Ids`]: t(
-            'One of these is no longer yours to fill, or another work answers it. Untick it to go on, but the work will then not join its collection, nor be concealed by it.',
+            'You have saved a work for this already. To change it, find it under Collections on your dashboard, and edit it there. Posting this one without the tick would show it under your name.',
+          ),
+        });
+      if (ids.some((id) => !all.some((one) => one.kind === kind && one.id === id)))
+        throw new Invalid({
+          [`${kind}Ids`]: t(
+            'One of these is no longer yours to fill. Untick it to go on, but the work will then not join its collection, nor be concealed by it.',
           ),
         });
     }

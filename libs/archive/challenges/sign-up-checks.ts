@@ -45,8 +45,10 @@ export function problemsOf(
 
 export function notAllowed(name: string, isFromSets: boolean): string {
   return isFromSets
-    ? t('“{name}” is not among this challenge’s tags of that type.', { name })
-    : t('“{name}” is not a canonical tag of that type. Choose one of the suggestions.', { name });
+    ? t('“{name}” is not among this challenge’s tags for this field. Use a tag’s full name, as it is suggested.', {
+        name,
+      })
+    : t('“{name}” is not a canonical tag for this field. Use a tag’s full name, as it is suggested.', { name });
 }
 
 function chosen({ tags }: PromptContent, type: WorkTagType): PromptTag[] {

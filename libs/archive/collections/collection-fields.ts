@@ -28,7 +28,9 @@ export class CollectionFields {
     name: textLine(COLLECTION_LIMITS.name)
       .refine((name) => /^[A-Za-z\d]\w*[A-Za-z\d]$/.test(name), {
         error: () =>
-          t('Use at least 2 of the letters A to Z, digits and underscores, with no underscore at either end.'),
+          t(
+            'Use at least 2 of the letters A to Z, digits and underscores, with no spaces, and no underscore at either end.',
+          ),
       })
       .refine((name) => !RESERVED_NAMES.includes(name.toLowerCase()), { error: () => t('That name is reserved.') }),
     title: required(textLine(COLLECTION_LIMITS.title)).refine((title) => !/[,，、]/.test(title), {

@@ -36,7 +36,7 @@ export class NominationReview {
     const order = sql`n.type = 'freeform', IF(n.type = 'fandom', n.nameKey, n.fandomKey), FIELD(n.type, ${OPEN_TYPES}), n.nameKey`;
     return pageOfRows(page, NAMES_ON_A_PAGE, (limit) =>
       sql`
-      SELECT n.*, t.canonical AS isCanonical, c.name AS canonicalName,
+      SELECT n.type, n.nominators, n.total, IF(t.canonical, t.name, n.name) AS name, t.canonical AS isCanonical, c.name AS canonicalName,
         (SELECT name FROM nominations WHERE tagSetId = ${set.id} AND nameKey = n.fandomKey LIMIT 1) AS fandom
       FROM (
         SELECT n.type, n.nameKey, n.fandomKey, MIN(n.name) AS name, COUNT(*) AS nominators, ${TOTAL} FROM nominations n

@@ -87,7 +87,10 @@ export class Pseuds {
 
   /** Reads `pseud (username)`, or a username alone. */
   async findByByline(tx: Transaction, byline: string): Promise<Pseud | undefined> {
-    const [, name, username] = /^(?:(.+?) ?\( ?)?@?(\w{3,40})(?: ?\))?$/.exec(byline.normalize('NFC')) ?? [];
+    const [, name, username] =
+      /^(?:(.+?) ?\( ?)?@?(\w{3,40})(?: ?\))?$/.exec(
+        /^https?:\S+\/users\/(\w+)(?:\/profile)?\/?$/.exec(byline)?.[1] ?? byline.normalize('NFC'),
+      ) ?? [];
     if (!username) return undefined;
     return sql`
       SELECT p.* FROM users u JOIN pseuds p ON p.userId = u.id

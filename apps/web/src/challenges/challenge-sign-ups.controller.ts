@@ -59,6 +59,7 @@ export class ChallengeSignUpsController {
     @Fields() fields: URLSearchParams,
   ): Promise<Reply> {
     const venue = await this.pages.open(member, name);
+    if (venue.challenge.signUpId) return this.asAnEdit(member, venue, venue.challenge.signUpId, fields);
     const sent = new SignUpForm(venue.challenge, fields);
     if (fields.has('add')) return this.formPage(member, venue, sent);
     return attempt(
@@ -216,6 +217,15 @@ export class ChallengeSignUpsController {
       paths.collection(collection, isMaintainer(collection) ? 'signups' : ''),
       t('The sign-up has been deleted.'),
     );
+  }
+
+  /** A first form that is sent again, as after the Back button, comes back beside the sign-up that it would replace. */
+  private async asAnEdit(member: Member, venue: Venue, id: number, fields: URLSearchParams): Promise<Page> {
+    const saved = (await this.savedForm(member, venue, id)).form;
+    for (const [key, { name, value }] of Object.entries(saved.view.fields))
+      if (key === 'edits' || key.endsWith('.id')) fields.set(name, String(value));
+    const sent = await this.savedForm(member, venue, id, fields);
+    return this.formPage(member, venue, sent, { id, conflict: { fields: sent.form.differencesIn(saved) } });
   }
 
   private async savedForm(

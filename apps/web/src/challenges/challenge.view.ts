@@ -112,7 +112,7 @@ export function reasonsFrom({ invalid, giver, recipient }: Obstacles): string[] 
     giver &&
       (giver.prospects > 0
         ? t(
-            'No giver: {count, plural, one {# person suits} other {# people suit}} the requests, but the matching gives them to others.',
+            'No giver: {count, plural, one {# person suits} other {# people suit}} the requests, but none is paired with them.',
             { count: giver.prospects },
           )
         : t('No giver: nobody’s offers can be paired with the requests.')),
@@ -120,7 +120,7 @@ export function reasonsFrom({ invalid, giver, recipient }: Obstacles): string[] 
     recipient &&
       (recipient.prospects > 0
         ? t(
-            'No recipient: the offers suit {count, plural, one {# person} other {# people}}, but the matching gives them other givers.',
+            'No recipient: the offers suit {count, plural, one {# person} other {# people}}, but none is paired with them.',
             { count: recipient.prospects },
           )
         : t('No recipient: nobody’s requests can be paired with the offers.')),

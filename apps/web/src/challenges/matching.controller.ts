@@ -118,6 +118,7 @@ export class MatchingController {
     const mayMatch = isMaintainer(collection) && canMatch(challenge).allowed;
     const mayEdit = mayMatch && canOwn(collection).allowed;
     const isDrafted = matchState === 'done' && !sentAt;
+    const lacking = isDrafted ? await this.matches.countsIn(challenge) : null;
     const controls = {
       giver: { suggest: 'pseud', one: true, required: true },
       recipient: { suggest: 'pseud', one: true, required: true },
@@ -133,7 +134,8 @@ export class MatchingController {
         : standingOf(matchState, isOpen),
       progress: matchState === 'running' && { value: challenge.matchProgress },
       links: mayEdit &&
-        isDrafted && [
+        lacking &&
+        lacking.giver + lacking.recipient === 0 && [
           {
             label: t('Send the assignments'),
             path: paths.collection(collection, 'assignments/sending'),
@@ -150,8 +152,8 @@ export class MatchingController {
       ].filter(Boolean),
       ...(sentAt || matchState === 'running'
         ? {}
-        : isDrafted
-          ? await this.draftView(visit, venue, mayEdit)
+        : lacking
+          ? await this.draftView(visit, venue, lacking, mayEdit)
           : await this.warningsView(visit, venue)),
       form: mayEdit && isDrafted && laidOut({ form, controls, action: `${action}/pairs`, button: t('Add the pair') }),
       isRefused: form.status !== 200,
@@ -174,10 +176,11 @@ export class MatchingController {
   private async draftView(
     { viewer, query, url }: Visit,
     { collection, challenge }: Venue,
+    lacking: Record<Lack, number>,
     mayEdit: boolean,
   ): Promise<object> {
     const path = paths.collection(collection, 'matching');
-    const counts = { ...(await this.matches.countsIn(challenge)), ...(await this.drafted.countsIn(collection)) };
+    const counts = { ...lacking, ...(await this.drafted.countsIn(collection)) };
     const { pile, views } = pilesView(
       path,
       query,
@@ -229,7 +232,9 @@ function standingOf(state: Challenge['matchState'], isOpen: boolean): string {
     running: t('Matching is under way. You need not keep this page open.'),
     invalid: t('Matching stopped, because these sign-ups break the rules. Mend or delete them, and match again.'),
     failed: t('Matching ran out of time or memory. Ask those who run the archive to allow the worker more.'),
-    done: t('This draft matches as many people as any arrangement could. Nobody is told until an owner sends it.'),
+    done: t(
+      'This draft matches as many people as any arrangement could. An owner can send it once everyone has a giver and a recipient.',
+    ),
   }[state];
 }
 

@@ -88,13 +88,19 @@ export class SignUpForm {
     const kept = sidesOf(this.challenge.kind)
       .flatMap((side) => this.placesOf(side))
       .filter((place) => !values[fieldOf(place, 'remove')]);
+    // People type the word as well as ticking the box.
+    const saysAny = (place: Place, part: string): boolean =>
+      fieldOf(place, `any_${part}`) in values && /^\s*any\s*$/i.test(String(values[fieldOf(place, part)]));
     const prompts = kept.map((place) => ({
       ...place,
       id: Number(values[fieldOf(place, 'id')]) || null,
       values: Object.fromEntries(
-        this.partsOf(place.side).map((part) => [part, [values[fieldOf(place, part)]].flat().join(',')]),
+        this.partsOf(place.side).map((part) => [
+          part,
+          saysAny(place, part) ? '' : [values[fieldOf(place, part)]].flat().join(','),
+        ]),
       ),
-      anyTypes: PROMPT_TAG_TYPES.filter((type) => values[fieldOf(place, `any_${type}`)]),
+      anyTypes: PROMPT_TAG_TYPES.filter((type) => values[fieldOf(place, `any_${type}`)] || saysAny(place, type)),
       anonymous: Boolean(values[fieldOf(place, 'anonymous')]),
     }));
     return { pseudId: String(values.pseudId), prompts };

@@ -37,8 +37,11 @@ export class CollectionEditingController {
 
   @Get('new')
   @Access('member')
-  new(@CurrentMember() member: Member, @QueryText('parent') parent: string): Promise<Page> {
-    return this.formPage(member, collectionForm.with({ parent }));
+  async new(@CurrentMember() member: Member, @QueryText('parent') parent: string): Promise<Page> {
+    const { moderated, unrevealed, anonymous } = parent
+      ? await this.reading.open(member, parent)
+      : collectionForm.with({}).values;
+    return this.formPage(member, collectionForm.with({ parent, moderated, unrevealed, anonymous }));
   }
 
   @Post()

@@ -19,7 +19,7 @@ import { browsingLinks, cardsView, kindLabel, memberCollectionsView } from './co
 const COLLECTIONS_IN_A_FACET = 10;
 
 const searchForm = new FormDefinition({
-  title: text('collection_search[title]', () => t('Title')),
+  title: text('collection_search[title]', () => t('Title or name')),
   tags: text('collection_search[tag]', () => t('Tags')),
   challenge: text('collection_search[challenge_type]', () => t('Type')),
   multifandom: text('collection_search[multifandom]', () => t('Multifandom')),

@@ -119,7 +119,7 @@ function stagesOf(standing: Standing): Stage[] {
       t('Reveal the creators'),
     ),
   ];
-  if (!challenge) return reveals.filter(({ isDone }) => !isDone).slice(0, 1);
+  if (!challenge) return standing.items.approved > 0 ? reveals.filter(({ isDone }) => !isDone).slice(0, 1) : [];
   if (challenge.kind === 'meme') return [signUpStage(standing, challenge), ...reveals.filter(({ isDone }) => !isDone)];
   const isBegun = challenge.sentAt !== null;
   return [
@@ -231,20 +231,20 @@ function figuresOf({
   claims,
 }: Standing): [label: string, count: number, page: string][] {
   const figures: ReturnType<typeof figuresOf> = [];
-  if (challenge) figures.push([t('sign-ups'), challenge.signUps, 'signups']);
+  if (challenge) figures.push([t('Sign-ups'), challenge.signUps, 'signups']);
   if (claims)
     figures.push(
-      [t('prompts'), claims.prompts, 'requests'],
-      [t('claims to be filled'), claims.unposted, 'claims'],
-      [t('claims filled'), claims.fulfilled, 'works'],
+      [t('Prompts'), claims.prompts, 'requests'],
+      [t('Claims to be filled'), claims.unposted, 'claims'],
+      [t('Claims filled'), claims.fulfilled, 'works'],
     );
   if (assignments && challenge?.sentAt) {
     for (const [pile, label] of Object.entries(sentPileLabels()))
-      figures.push([label.toLocaleLowerCase(), assignments[pile as AssignmentPile], `assignments?status=${pile}`]);
+      figures.push([label, assignments[pile as AssignmentPile], `assignments?status=${pile}`]);
   }
   return [
     ...figures,
-    [t('items to review'), items.unreviewed_by_collection, 'items?status=unreviewed_by_collection'],
-    [t('approved items'), items.approved, 'items?status=approved'],
+    [t('Items to review'), items.unreviewed_by_collection, 'items?status=unreviewed_by_collection'],
+    [t('Approved items'), items.approved, 'items?status=approved'],
   ];
 }

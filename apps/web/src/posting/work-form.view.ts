@@ -82,6 +82,10 @@ function formView(form: WorkForm, choices: Choices): object {
     ...choices,
     assignments,
     claims,
+    answered: [
+      ...choices.assignments.filter(({ value }) => form.values.assignmentIds.includes(value)),
+      ...choices.claims.filter(({ value }) => form.values.claimIds.includes(value)),
+    ],
     limits,
     hasNotes: inUse('notes', 'endNotes'),
     shown: {

@@ -58,7 +58,7 @@ function documentOf(row: Row): Record<keyof typeof PROPERTIES, unknown> {
   const tags = listFrom<TagRef>(row.tags);
   return {
     id,
-    title,
+    title: [title, name, name.replaceAll('_', ' ')],
     multifandom,
     closed,
     moderated,

@@ -37,7 +37,10 @@ const CHALLENGES = { giftexchange: 'exchange', promptmeme: 'meme', nochallenge: 
 const yesOrNo = workCriteria.shape.complete;
 
 const schema = z.object({
-  title: wordsIn(['title']),
+  title: z
+    .string()
+    .transform((typed) => /\/collections\/(\w+)/.exec(typed)?.[1] ?? typed)
+    .pipe(wordsIn(['title'])),
   tags: workCriteria.shape.otherNames.refine((names) => names.length <= MAX_TAGS, {
     error: () => t('That is too many tags for one search.'),
   }),
