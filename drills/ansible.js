@@ -162,7 +162,12 @@ function withSetUpSite(count, groups, { must }, work) {
     withMachines(count, scratch, async (network) => {
       const playbooks = await playbooksFor(network, scratch, groups);
       const first = await playbooks.play('site.yml');
-      if (!first.isGood) throw new Error(first.output);
+      if (!first.isGood) {
+        const journals = await Promise.all(
+          network.machines.map((machine) => machine.run('journalctl --unit "keepsake*" --unit mariadb --lines 30')),
+        );
+        throw new Error([first.output, ...journals].join('\n'));
+      }
       const second = await playbooks.play('site.yml');
       must(
         `site.yml makes ${first.changed} changes in ${shown(first.took)}, and a second run makes ${second.changed}`,
