@@ -41,7 +41,7 @@ it('loads tags by fandom, gives back the lines that fail, and hides its tags unt
 it('limits a sign-up to its tags, and a character to the fandom that it is tied to', async () => {
   const set = await givenTagSet({ usable: '1' });
   const [[canonical], one, two, hero] = [await givenTags(1), unique('One'), unique('Two'), unique('Hero')];
-  await set.owner.post(`${set.path}/associations`, { associations: `${one}, ${hero}\n${two}` });
+  await set.owner.post(`${set.path}/associations`, { associations: `${one}, ${hero}\n${two},` });
   const meme = await givenChallenge('meme', {
     tagSets: set.title,
     'request.character.allowed': '2',

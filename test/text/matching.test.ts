@@ -105,7 +105,7 @@ describe('matching', () => {
 
 it('reads the lines of a tag set alike, however they were saved', () => {
   const name = fc.stringMatching(/^[A-Z][a-z;/&é]{1,6}( "[A-Z][a-z]"x)?$/);
-  const rows = fc.array(fc.uniqueArray(name, { minLength: 1, maxLength: 4, selector: (one) => one.toLowerCase() }), {
+  const rows = fc.array(fc.uniqueArray(name, { minLength: 2, maxLength: 4, selector: (one) => one.toLowerCase() }), {
     maxLength: 4,
   });
   const manner = fc.record({
@@ -122,4 +122,13 @@ it('reads the lines of a tag set alike, however they were saved', () => {
     }),
     options,
   );
+});
+
+it('takes neither a heading nor names with semicolons between for a fandom', () => {
+  const lines = associationLines('Our nominations\nLittle Women;Jo March\nSteins;Gate,');
+  expect(lines.map(({ fandom, problem }) => (problem?.includes('has no comma') ? null : fandom))).toEqual([
+    null,
+    null,
+    'Steins;Gate',
+  ]);
 });

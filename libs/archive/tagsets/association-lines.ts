@@ -16,7 +16,12 @@ export function associationLines(text: string): AssociationLine[] {
     if (data?.length === 0) return [];
     const [fandom = '', ...names] = data ?? [];
     const lacksFandom = cells[0] === '' ? t('The line must begin with a fandom.') : undefined;
-    return [{ typed, fandom, names, problem: error?.issues[0]?.message ?? lacksFandom }];
+    // It may be a heading, or names with semicolons between, which a tag's own name can have.
+    const isUndivided =
+      cells.length === 1
+        ? t('“{fandom}” has no comma. Put commas between names, or one after a fandom that stands alone.', { fandom })
+        : undefined;
+    return [{ typed, fandom, names, problem: error?.issues[0]?.message ?? lacksFandom ?? isUndivided }];
   });
 }
 
