@@ -292,7 +292,7 @@ describe('suspending and banning', () => {
         .join(' ');
     expect(excepted('if banned')).toBe('Bulk Creatorships Deletions Departures Orphans SeriesEditing');
     expect(excepted('allowed')).toBe(
-      'AccountChanges Avoidances Blocklist Bookmarks CommentModeration Face Favourites Gifts HistoryErasing Imports Inbox Marks Preferences Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Updates',
+      'AccountChanges Avoidances Blocklist Bookmarks ChallengeSignUps CommentModeration ExchangeAssignments Face Favourites Gifts HistoryErasing Imports Inbox Marks Participants Preferences Prompts Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Updates',
     );
   });
 

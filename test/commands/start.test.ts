@@ -224,7 +224,7 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     expect([page.listed.length, page.$('html').attr('lang'), page.textOf('#header .menu')]).toEqual([
       5,
       'fr',
-      'Parcourir Fandoms Tags Reading Post',
+      'Parcourir Fandoms Collections Reading Post',
     ]);
   });
 

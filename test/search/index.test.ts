@@ -30,9 +30,9 @@ describe('reindex', () => {
       expect([page.status, page.listed]).toEqual([200, [work.id]]);
     }
 
-    expect(run.result).toMatchObject({ status: 0, stdout: 'Indexed: works, tags, people, bookmarks.\n' });
+    expect(run.result).toMatchObject({ status: 0, stdout: 'Indexed: works, tags, people, bookmarks, collections.\n' });
     const after = await indexNames();
-    expect([after.length, after.filter((name) => before.includes(name))]).toEqual([4, []]);
+    expect([after.length, after.filter((name) => before.includes(name))]).toEqual([5, []]);
   });
 
   it('loses no edit that is made to works which the new index already has', async () => {
