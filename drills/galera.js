@@ -100,10 +100,11 @@ export async function quorumLost(site, report) {
       await site.killNow('mariadb-2');
       const aloneSince = Date.now();
       await until(async () => (await quorums()) === 0);
-      await setTimeout(8000);
-      const since = posts.filter(({ sentAt }) => sentAt > aloneSince);
+      const answered = () => posts.filter(({ sentAt }) => sentAt > aloneSince);
+      await until(() => answered().length >= 50);
+      const since = answered();
       report.must(
-        `with two of three nodes lost, ${since.filter(({ status }) => status === 503).length} of ${since.length} posts are refused`,
+        `with two of three nodes lost, ${since.filter(({ status }) => status === 503).length} of ${since.length} posts are refused, the first after ${shown(since[0].answeredAt - aloneSince)}`,
         since.length > 0 && since.every(({ status }) => status === 503),
       );
       await site.killNow('mariadb-3');

@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { IS_COLLECTED, Works } from '#archive/works';
 import { Database, sql, Sql, type Transaction } from '#platform/database';
@@ -5,6 +6,8 @@ import { type BackgroundWork, defineEvent, Events, listen } from '#platform/even
 import { concealByItems, type Concealment, concealmentColumn } from './item.js';
 
 const WORKS_IN_A_BATCH = 100;
+/** Each work brings indexing, counting and mail with it, which at full speed would slow every reader down. */
+const MILLISECONDS_BETWEEN_WORKS = 100;
 /** Done before the owner is answered, so that a small collection is revealed at once. */
 const WORKS_AT_ONCE = 10;
 
@@ -20,7 +23,8 @@ const revealDue = defineEvent<Reveal>('collection.revealDue');
 export class Reveals implements BackgroundWork {
   readonly listeners = [
     listen(revealDue, 'collections', async (reveal, eventId) => {
-      if (await this.revealSome(reveal, WORKS_IN_A_BATCH)) await this.events.continueWith(eventId, revealDue, reveal);
+      if (await this.revealSome(reveal, WORKS_IN_A_BATCH, MILLISECONDS_BETWEEN_WORKS))
+        await this.events.continueWith(eventId, revealDue, reveal);
     }),
   ];
 
@@ -39,7 +43,7 @@ export class Reveals implements BackgroundWork {
   }
 
   /** True if there may be more. A switch that has been turned on again stops it. */
-  private async revealSome({ collectionId, flags }: Reveal, limit: number): Promise<boolean> {
+  private async revealSome({ collectionId, flags }: Reveal, limit: number, pause = 0): Promise<boolean> {
     const clears = (flag: Concealment): Sql => sql`(${flags.includes(flag)} AND NOT co.${concealmentColumn(flag)})`;
     const isDue = sql`co.id = ${collectionId} AND ci.collectionId = co.id AND ${IS_COLLECTED}
       AND ((ci.unrevealed AND ${clears('unrevealed')}) OR (ci.anonymous AND ${clears('anonymous')}))`;
@@ -58,6 +62,7 @@ export class Reveals implements BackgroundWork {
           await concealByItems(tx, work);
         }),
       );
+      await setTimeout(pause);
     }
     return workIds.length === limit;
   }
