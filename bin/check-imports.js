@@ -22,6 +22,7 @@ const AREAS = [
   'kudos',
   'history',
   'bookmarks',
+  'outside',
   'subscriptions',
   'cocreators',
   'collections',
@@ -32,12 +33,15 @@ const AREAS = [
   'downloads',
   'wrangling',
   'leaving',
+  'opendoors',
   'moderation',
   'cases',
   'retention',
+  // These listen to the others.
+  'search',
+  'feeds',
+  'notifications',
 ];
-/** Only apps import these. */
-const LISTENERS = ['search', 'notifications'];
 
 const MAY_IMPORT = {
   text: [],
@@ -65,7 +69,7 @@ function problemsIn(file) {
     problemWith(file, from, target),
   );
   if (/\bforwardRef\b/.test(source)) found.push('uses forwardRef: move the code that needs both areas above them');
-  if (from.layer === 'archive' && ![...AREAS, ...LISTENERS].includes(from.area))
+  if (from.layer === 'archive' && !AREAS.includes(from.area))
     found.push('its area is not listed in bin/check-imports.js');
   return found.filter(Boolean);
 }
@@ -79,7 +83,7 @@ function problemWith(file, from, target) {
     return `reaches into ${target}: import its index, by a name that starts with #`;
   if (!MAY_IMPORT[from.layer].includes(to.layer)) return `${from.layer} may not import ${target}`;
   if (from.layer !== 'archive' || to.layer !== 'archive') return null;
-  const earlier = LISTENERS.includes(from.area) ? AREAS : AREAS.slice(0, AREAS.indexOf(from.area));
+  const earlier = AREAS.slice(0, AREAS.indexOf(from.area));
   return earlier.includes(to.area) ? null : `${from.area} may not import ${to.area}, which does not come before it`;
 }
 

@@ -8,10 +8,28 @@ classes:
     match: ['GET /autocomplete/**']
     queue: autocomplete
     limits: { address: 600/1m, member: 900/1m }
+  search-feeds:
+    match: ['GET /works/search/feed.atom']
+    queue: feeds
+    limits: { address: 150/5m, member: 300/5m }
   feeds:
     match: ['GET /**/feed.atom']
     queue: feeds
     limits: { address: 600/5m }
+  # Other sites' hubs, which deliver for many feeds from a few addresses.
+  hub-callbacks:
+    match: ['* /websub/callbacks/*']
+    queue: feeds
+    limits: { address: 3000/5m }
+  hub:
+    match: ['* /websub']
+    queue: feeds
+    limits: { address: 300/5m, member: 300/5m }
+  # The request waits while the other site answers.
+  following-feeds:
+    match: ['POST /users/*/feeds']
+    queue: following
+    limits: { address: 60/5m, member: 60/5m }
   downloads:
     match: ['GET /downloads/**']
     queue: downloads
@@ -35,6 +53,18 @@ classes:
     queue: downloads
     limits: { address: 30/5m, member: 30/5m }
 
+  open-doors:
+    match: ['POST /api/v2/**']
+    queue: imports
+    limits: { address: 300/5m, member: 300/5m }
+  api-search:
+    match: ['GET /api/v1/works', 'GET /api/v1/tags', 'GET /api/v1/tags/*/works', 'GET /api/v1/collections']
+    queue: search
+    limits: { address: 150/5m, member: 300/5m }
+  api-writes:
+    match: ['POST /api/**']
+    queue: api
+    limits: { address: 150/5m, member: 600/5m }
   api:
     match: ['* /api/**']
     queue: api
@@ -184,6 +214,7 @@ queues:
   downloads: { pool: costly, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
   imports: { pool: costly, minconn: 1, maxconn: 2, fullconn: 4, timeout: 30s, maxqueue: 20 }
   feeds: { pool: costly, minconn: 1, maxconn: 2, fullconn: 16, timeout: 15s, maxqueue: 200 }
+  following: { pool: costly, minconn: 8, maxconn: 16, fullconn: 32, timeout: 15s, maxqueue: 40 }
   wrangling: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s, maxqueue: 60 }
   api: { pool: people, minconn: 2, maxconn: 4, fullconn: 16, timeout: 10s, maxqueue: 100 }
   login: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 10s, maxqueue: 100 }
@@ -269,6 +300,7 @@ robots:
     - /support/
     - /autocomplete/
     - /downloads/
+    - /api/
     - /users/login
     - /admin/
   allowAiTraining: false

@@ -5,6 +5,7 @@ import { CollectionUpkeep, Reveals } from '#archive/collections';
 import { CommentRemoval } from '#archive/comments';
 import { CountIntake, CountsModule, FigureChanges, SiteTotals, WorkCounts } from '#archive/counts';
 import { DownloadCache } from '#archive/downloads';
+import { FeedsModule, HubChanges, HubDeliveries, HubVerification } from '#archive/feeds';
 import { HistoryModule, PendingVisits } from '#archive/history';
 import { StagedWorks } from '#archive/importing';
 import { InvitationGrants, InvitationQueue } from '#archive/invitations';
@@ -24,11 +25,14 @@ import {
   KudosMail,
   ModerationMail,
   NotificationsModule,
+  OpenDoorsMail,
   SavedSearchMail,
   SubscriptionMail,
   TermsMail,
   VolunteerMail,
 } from '#archive/notifications';
+import { AuthorChoices, OriginalAuthors } from '#archive/opendoors';
+import { FeedChecks, Leases, OutsideFeeds, OutsideModule } from '#archive/outside';
 import { Scheduling } from '#archive/posting';
 import { Retention, RetentionModule } from '#archive/retention';
 import { BookmarkIndexer, Indexer, SavedSearchRuns, SearchModule } from '#archive/search';
@@ -66,6 +70,8 @@ const app = await openApplication(site, [
   SearchModule,
   NotificationsModule,
   RetentionModule,
+  OutsideModule,
+  FeedsModule,
 ]);
 
 /** Every class with listeners, schedules or mail writers is listed here. */
@@ -75,6 +81,7 @@ const work = [
   AccountMail,
   AdminTokens,
   AnnouncementMail,
+  AuthorChoices,
   AutomaticSteps,
   BookmarkIndexer,
   CaseMail,
@@ -90,17 +97,25 @@ const work = [
   Discipline,
   DownloadCache,
   ExternalWorks,
+  FeedChecks,
   FigureChanges,
   Forecasts,
+  HubChanges,
+  HubDeliveries,
+  HubVerification,
   Indexer,
   InvitationGrants,
   InvitationMail,
   InvitationQueue,
   Kudos,
   KudosMail,
+  Leases,
   Matching,
   ModerationMail,
+  OpenDoorsMail,
+  OriginalAuthors,
   Orphaning,
+  OutsideFeeds,
   PageCache,
   PendingVisits,
   Refiltering,

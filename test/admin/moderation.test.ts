@@ -290,9 +290,9 @@ describe('suspending and banning', () => {
       ]
         .sort()
         .join(' ');
-    expect(excepted('if banned')).toBe('Bulk Creatorships Deletions Departures Orphans SeriesEditing');
+    expect(excepted('if banned')).toBe('ApiPosting Bulk Creatorships Deletions Departures Orphans SeriesEditing');
     expect(excepted('allowed')).toBe(
-      'AccountChanges Avoidances Blocklist Bookmarks ChallengeSignUps CommentModeration ExchangeAssignments Face Favourites Gifts HistoryErasing Imports Inbox Marks Participants Preferences Prompts Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Updates',
+      'AccountChanges ApiBookmarks Avoidances Blocklist Bookmarks ChallengeSignUps CommentModeration ExchangeAssignments Face Favourites FeedFollows Gifts HistoryErasing Imports Inbox Marks Participants Preferences Prompts Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Tokens Updates',
     );
   });
 

@@ -119,6 +119,7 @@ it.each([
   ['manage site skins', ''],
   ['give invitations to all members', ''],
   ['manage admins', ''],
+  ['manage API keys', ''],
 ])('gives “%s” to: %s', (permission, roles) => {
   expect(allowed((admin) => may(admin, permission))).toBe(roles);
 });

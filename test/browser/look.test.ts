@@ -70,6 +70,7 @@ describe.each(DEVICES)('on %s', (_device, options) => {
       '/bookmarks/search',
       '/reading',
       '/help/symbols',
+      '/api',
     ];
     const searches = [
       `/tags/K/works?work_search[excluded_tag_names]=${long}x#work-filters`,
@@ -99,7 +100,7 @@ describe.each(DEVICES)('on %s', (_device, options) => {
       '/tags/K/comments',
     ];
     const authoring =
-      'series pseuds related_works preferences confirm_delete inbox stats bookmarks readings updates subscriptions blocklist'
+      'series pseuds related_works preferences confirm_delete inbox stats bookmarks readings updates subscriptions feeds tokens blocklist'
         .split(' ')
         .map((name) => `${user}/${name}`);
     for (const path of [

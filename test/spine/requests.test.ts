@@ -4,7 +4,8 @@ import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, searchPath, site } from '.
 import { pathFor, routes } from '../support/routes.js';
 
 /** Opened without the token that was sent for them, these answer with a message. */
-const NEEDS_A_LINK = /activate|password\/edit|admin\/first|support\/conversation|invite_requests\/status/;
+const NEEDS_A_LINK =
+  /activate|password\/edit|admin\/first|support\/conversation|invite_requests\/status|imported_works/;
 
 describe('every route', () => {
   it('declares who may reach it', () => {
@@ -12,7 +13,7 @@ describe('every route', () => {
     expect(
       routes.filter(
         (route) =>
-          !['anyone', 'logged in', 'member', 'guest', 'wrangler'].includes(route.access) &&
+          !['anyone', 'logged in', 'member', 'guest', 'wrangler', 'api', 'import key'].includes(route.access) &&
           !(route.access?.admin in PERMISSIONS),
       ),
     ).toEqual([]);

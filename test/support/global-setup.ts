@@ -4,7 +4,7 @@ import { installSeaweed } from './s3-server.js';
 import { MOCK_SITE_HOST } from './mock-site.js';
 import { newDataFolder, startSite } from './commands.js';
 
-const FOR_PAGES = ['chromium-headless-shell', 'epubcheck', 'pdftotext'] as const;
+const FOR_PAGES = ['chromium-headless-shell', 'epubcheck', 'feedparser', 'pdftotext'] as const;
 const FOR_OPERATIONS = ['ansible-lint', 'openssl', 'pt-online-schema-change', 'wsrep_sst_mariabackup'] as const;
 
 /** Starts a real stack for each of vitest's workers. */
@@ -48,6 +48,9 @@ function testDataFolder() {
     posting: { scheduleInterval: '500ms' },
     // The import tests' own server. All other private addresses stay refused.
     outbound: { allow: [`${MOCK_SITE_HOST}/32`] },
+    // Rings so slow that a feed is checked only when a test turns them.
+    feeds: { pollInterval: '300ms', rings: ['1h', '2h', '3h', '4h'], hostGap: '10ms' },
+    hub: { gap: '50ms', firstRetry: '200ms', timeout: '1m' },
     diagnostics: { costHeader: true },
   });
 }

@@ -8,8 +8,8 @@ export async function mockSite(pages, host = MOCK_SITE_HOST) {
   const asked = [];
   const server = createServer((request, response) => {
     asked.push(request.url);
-    const page = pages[request.url];
-    if (typeof page === 'function') return page(response);
+    const page = pages[request.url] ?? pages[request.url.split('?')[0]];
+    if (typeof page === 'function') return page(response, request);
     response.writeHead(page ? 200 : 404, { 'content-type': 'text/html; charset=utf-8' }).end(page);
   });
   await once(server.listen(0, host), 'listening');

@@ -68,6 +68,9 @@ export function pathFor({ pattern }, work) {
     claimId: 0,
     assignmentId: 0,
     tagSetId: 0,
+    tokenId: 0,
+    followId: 0,
+    authorId: 0,
   };
   return pattern.replace(/:(\w+)/g, (_, name) => values[name]);
 }

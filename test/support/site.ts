@@ -3,6 +3,9 @@ import { connect } from 'node:net';
 import { once } from 'node:events';
 import { simpleParser } from 'mailparser';
 import { expect, inject, vi } from 'vitest';
+import { setTimeout } from 'node:timers/promises';
+import { Flags } from '#platform/flags';
+import { RedisConnections } from '#platform/redis';
 import { stringify } from 'yaml';
 import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
@@ -169,6 +172,18 @@ export const site = {
 
   /** `site.command('flags', 'set', 'facets', 'off')` */
   command: (...args) => keepsake([...args, '--data', folder.root]),
+
+  /** Runs `work` once every process has had time to notice, and returns once they have had time again. */
+  async whileOff(flag, work) {
+    const set = async (percent) => {
+      await app.get(Flags).set(flag, percent);
+      // The rest of the two seconds that a flag may take.
+      await setTimeout(1400);
+    };
+    await app.get(RedisConnections).connect();
+    await set(0);
+    return work().finally(() => set(100));
+  },
 
   async useTraffic(rules) {
     writeFileSync(folder.path('traffic.yml'), stringify(rules));

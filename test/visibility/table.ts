@@ -144,6 +144,30 @@ export const TRACES = {
     mark: (work) => work.title,
     isPublic: true,
   },
+  'creator’s feed': {
+    rule: 'credited',
+    path: (work) => `${userPath(work)}/feed.atom`,
+    mark: (work) => work.title,
+    isPublic: true,
+  },
+  'collection’s feed': {
+    rule: 'listed',
+    path: (work) => `${work.collection.path}/feed.atom`,
+    mark: (work) => work.title,
+    isPublic: true,
+  },
+  'feed of a search by name': {
+    rule: 'credited',
+    path: (work) => `/works/search/feed.atom?work_search[creators]=${work.creator.username}`,
+    mark: (work) => work.title,
+    isPublic: true,
+  },
+  'feed of Updates': {
+    rule: 'credited',
+    path: (work) => work.updatesFeedPath,
+    mark: (work) => work.title,
+    isPublic: true,
+  },
   'collection’s fandoms': {
     rule: 'listed',
     path: (work) => `${work.collection.path}/fandoms`,
@@ -167,3 +191,23 @@ export const TRACES = {
   },
   'a work that cites it': { rule: 'listed', path: (work) => work.citing.path, mark: (work) => work.title },
 };
+
+/** The API, by the same rule. `column` is that of STATES which gives the answer. */
+export const API_PAGES = {
+  work: { column: 'opens', path: (work) => work.path },
+  chapter: { column: 'opens', path: (work) => work.chapters[1].path },
+  chapters: { column: 'side', path: (work) => `${work.path}/chapters` },
+  comments: { column: 'side', path: (work) => `${work.path}/comments` },
+  comment: { column: 'side', path: (work) => work.comment.path },
+};
+
+export const API_LISTS = {
+  'search by title': { rule: 'listed', path: (work) => `works?title=${work.title}` },
+  'search by creator': { rule: 'credited', path: (work) => `works?creators=${work.creator.username}` },
+  tag: { rule: 'listed', path: (work) => `tags/${work.fandoms}/works` },
+  user: { rule: 'credited', path: (work) => `users/${work.creator.username}/works` },
+  collection: { rule: 'listed', path: (work) => `collections/${work.collection.name}/works` },
+  series: { rule: 'listed', path: (work) => `series/${work.seriesId}/works` },
+};
+
+export const API_OWN_LISTS = { bookmarks: 'listed', history: 'listed', updates: 'credited' };

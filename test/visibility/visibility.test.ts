@@ -1,10 +1,24 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { program, programOf } from '../support/api.js';
+import { updatesFeedOf } from '../support/feeds.js';
 import { Claims } from '#archive/challenges';
 import { WorkDeletion } from '#archive/works';
 import { Zip } from '#text/zip';
 import { givenChallenge, givenEntrant, givenTags, judge } from '../support/collections.js';
 import { given, searchPath, site, unique } from '../support/index.js';
-import { LISTS, MYSTERY_LISTS, OWN_LISTS, PAGES, SIDE_PAGES, STATES, TRACES, VIEWERS } from './table.js';
+import {
+  API_LISTS,
+  API_OWN_LISTS,
+  API_PAGES,
+  LISTS,
+  MYSTERY_LISTS,
+  OWN_LISTS,
+  PAGES,
+  SIDE_PAGES,
+  STATES,
+  TRACES,
+  VIEWERS,
+} from './table.js';
 
 function outcomeOf(page, work) {
   if (page.status === 404) return 'M';
@@ -76,6 +90,7 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
     await site.settle();
     for (const visitor of [fan, visitors.guest]) await visitor.visit('/');
     work.feedPath = (await fan.visit(`/tags/${work.fandoms}/works`)).$('a.rss').attr('href');
+    work.updatesFeedPath = await updatesFeedOf(fan);
     await conceal(work, row.is, visitors.creator);
     await site.settle();
   });
@@ -165,8 +180,60 @@ describe.each(Object.entries(STATES))('a work that is %s', (_state, row) => {
           200,
           maySee(row[rule], isPublic ? 'guest' : viewer),
         ]);
-        if (row.credited === 'nobody' && !page.path.startsWith('/users')) expectNoTraceOfCreator(page.html, work);
+        if (row.credited === 'nobody' && !page.path.includes(work.creator.username))
+          expectNoTraceOfCreator(page.html, work);
       }
+    }
+  });
+
+  it('has a feed of its own, and is in that of its series, only if a guest could find it in a list', async () => {
+    for (const visitor of [visitors.guest, visitors.creator]) {
+      for (const path of [work.path, work.seriesPath]) {
+        const { html } = await visitor.send('GET', `${path}/feed.atom`);
+        expect(html.includes(work.title), path).toBe(row.listed === 'everyone');
+        if (row.is.anonymous && (visitor === visitors.guest || html.includes('<feed')))
+          expectNoTraceOfCreator(html, work);
+      }
+    }
+  });
+
+  it('is given by the API just as by the pages', async () => {
+    const accounts = {
+      guest: null,
+      member: visitors.member.account,
+      maintainer: visitors.maintainer.account,
+      invited: visitors.invited.account,
+      creator: work.creator,
+    };
+    for (const [viewer, account] of Object.entries(accounts)) {
+      const api = account ? await programOf(account) : program();
+      for (const [surface, { column, path }] of Object.entries(API_PAGES)) {
+        const outcome = (row[column] ?? row.opens)[VIEWERS.indexOf(viewer)];
+        const { status, html } = await api.get(path(work).slice(1));
+        expect(status, `${surface}, for the ${viewer}`).toBe(
+          { S: 200, M: 404, L: 401, U: 403, D: account ? 403 : 401 }[outcome],
+        );
+        if (outcome !== 'S') expect(html).not.toContain(work.title);
+        if (outcome !== 'S' || row.is.anonymous) expectNoTraceOfCreator(html, work);
+      }
+      if (viewer === 'maintainer' || viewer === 'invited') continue;
+      for (const [surface, { rule, path }] of Object.entries(API_LISTS)) {
+        const { html, json } = await api.get(path(work));
+        expect(
+          [html.includes(work.summary), json.total ?? Number(maySee(row[rule], viewer))],
+          `${surface}, for the ${viewer}`,
+        ).toEqual([maySee(row[rule], viewer), Number(maySee(row[rule], viewer))]);
+        if (row.credited === 'nobody') expectNoTraceOfCreator(html, work);
+      }
+    }
+    const own = await programOf(fan.account);
+    for (const [list, rule] of Object.entries(API_OWN_LISTS)) {
+      const { status, html } = await own.get(`me/${list}`);
+      expect([status, html.includes(work.title), html.includes(`${work.path}"`)], list).toEqual([
+        200,
+        ...Array(2).fill(maySee(row[rule], 'member')),
+      ]);
+      if (row.credited === 'nobody') expectNoTraceOfCreator(html, work);
     }
   });
 

@@ -72,6 +72,8 @@ export const paths = {
   tagWorks: (tag: Tag) => `/tags/${tagSegment(tag.name)}/works`,
   tagBookmarks: (tag: Tag) => `/tags/${tagSegment(tag.name)}/bookmarks`,
   tagFeed: (tag: WithId) => `/tags/${tag.id}/feed.atom`,
+  /** The feed of a page that has one at its own address. */
+  feedOf: (page: string) => `${page}/feed.atom`,
   favourite: (tag: Tag) => `/tags/${tagSegment(tag.name)}/favourite`,
   medium: (tag: Tag) => `/media/${tagSegment(tag.name)}/fandoms`,
   languageWorks: (code: string) => `/languages/${code}/works`,

@@ -1,8 +1,8 @@
-import { type IncomingMessage, type Server, type ServerResponse, createServer } from 'node:http';
+import { createServer, type IncomingMessage, type Server, type ServerResponse } from 'node:http';
 import cookies from '@fastify/cookie';
 import { NestFactory } from '@nestjs/core';
 import { FastifyAdapter, type NestFastifyApplication } from '@nestjs/platform-fastify';
-import { type FastifyReply, fastify } from 'fastify';
+import { fastify, type FastifyReply } from 'fastify';
 import { preferencesOf } from '#archive/users';
 import { PlatformModule } from '#platform';
 import type { Site } from '#platform/config';
@@ -10,12 +10,24 @@ import { inLanguage } from '#platform/i18n';
 import { measureCost } from '#platform/logging';
 import { isDraining } from '#platform/maintenance';
 import { plainErrorPage } from './frame/error-pages.js';
+import { API_PATH } from './http/request-body.js';
 import { securityHeaders } from './http/security-headers.js';
 import { beginVisit, visitOf } from './http/visit.js';
 import { WebModule } from './web.module.js';
 
 /** Longer than HAProxy keeps a connection, so that it never sends a request down one that we are closing. */
 const KEEP_ALIVE = 120_000;
+
+/** The API takes no cookies, so a page on any site may call it. */
+const FOR_ANY_ORIGIN = new Map([
+  ['Access-Control-Allow-Origin', '*'],
+  ['Access-Control-Expose-Headers', 'ETag, Link, Location, Retry-After'],
+]);
+const PREFLIGHT = {
+  'Access-Control-Allow-Methods': 'GET, POST, PATCH, DELETE',
+  'Access-Control-Allow-Headers': 'Authorization, Content-Type, If-None-Match',
+  'Access-Control-Max-Age': '86400',
+};
 
 export async function createWebServer(site: Site): Promise<NestFastifyApplication> {
   const instance = fastify({
@@ -48,6 +60,10 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
       return void response.writeHead(isFromAnotherHost && isDraining(site.folder) ? 404 : 200).end();
     }
     response.setHeaders(headers);
+    if (API_PATH.test(request.url ?? '')) {
+      response.setHeaders(FOR_ANY_ORIGIN);
+      if (request.method === 'OPTIONS') return void response.writeHead(204, PREFLIGHT).end();
+    }
     measureCost((cost) => {
       beginVisit(request, cost).then(
         () =>

@@ -11,6 +11,7 @@ import { CollectionsModule } from '#archive/collections';
 import { CommentsModule } from '#archive/comments';
 import { CountsModule } from '#archive/counts';
 import { DownloadsModule } from '#archive/downloads';
+import { FeedsModule } from '#archive/feeds';
 import { GiftsModule } from '#archive/gifts';
 import { HistoryModule } from '#archive/history';
 import { ImportingModule } from '#archive/importing';
@@ -20,6 +21,8 @@ import { LeavingModule } from '#archive/leaving';
 import { ModerationModule } from '#archive/moderation';
 import { NewsModule } from '#archive/news';
 import { NotificationsModule } from '#archive/notifications';
+import { OpenDoorsModule } from '#archive/opendoors';
+import { OutsideModule } from '#archive/outside';
 import { PostingModule } from '#archive/posting';
 import { SearchModule } from '#archive/search';
 import { SeriesModule } from '#archive/series';
@@ -39,6 +42,9 @@ import { SignUpsController } from './accounts/sign-ups.controller.js';
 import { BannerPages } from './admin/content/banner-pages.js';
 import { CONSOLE_CONTROLLERS } from './admin/controllers.js';
 import { AccountPages } from './admin/members/account-pages.js';
+import { ApiViews } from './api/api-views.js';
+import { API_CONTROLLERS } from './api/controllers.js';
+import { EndpointInterceptor } from './api/endpoint.interceptor.js';
 import { BookmarkBlurbs } from './bookmarks/bookmark-blurbs.js';
 import { BookmarkListsController } from './bookmarks/bookmark-lists.controller.js';
 import { BookmarksController } from './bookmarks/bookmarks.controller.js';
@@ -50,6 +56,10 @@ import { CommentPages } from './comments/comment-pages.js';
 import { CommentsController } from './comments/comments.controller.js';
 import { InboxController } from './comments/inbox.controller.js';
 import { DownloadsController } from './downloads/downloads.controller.js';
+import { HubCallbacksController } from './feeds/callbacks.controller.js';
+import { FeedReplies } from './feeds/feed-replies.js';
+import { FeedsController } from './feeds/feeds.controller.js';
+import { FeedFollowsController } from './feeds/follows.controller.js';
 import { FilteredListings } from './filters/filtered-listings.js';
 import { LanguagesController } from './filters/languages.controller.js';
 import { WorkIndexController } from './filters/work-index.controller.js';
@@ -77,6 +87,9 @@ import { DeparturesController } from './leaving/departures.controller.js';
 import { OrphansController } from './leaving/orphans.controller.js';
 import { Blurbs } from './listings/blurbs.js';
 import { NewsController } from './news/news.controller.js';
+import { AuthorChoicesController } from './opendoors/author-choices.controller.js';
+import { ImportApiController } from './opendoors/import-api.controller.js';
+import { OriginalAuthorsController } from './opendoors/original-authors.controller.js';
 import { ChapterOrderController } from './posting/chapter-order.controller.js';
 import { ChapterPostingController } from './posting/chapter-posting.controller.js';
 import { DeletionsController } from './posting/deletions.controller.js';
@@ -110,7 +123,6 @@ import { SkinsController } from './skins/skins.controller.js';
 import { StatisticsController } from './statistics/statistics.controller.js';
 import { BrowsingController } from './tags/browsing.controller.js';
 import { FavouritesController } from './tags/favourites.controller.js';
-import { FeedsController } from './tags/feeds.controller.js';
 import { TagTies } from './tags/tag-buttons.js';
 import { TagsController } from './tags/tags.controller.js';
 import { DashboardsController } from './users/dashboards.controller.js';
@@ -162,12 +174,17 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     ModerationModule,
     CasesModule,
     NotificationsModule,
+    OutsideModule,
+    FeedsModule,
+    OpenDoorsModule,
   ],
   controllers: [
     ...CONSOLE_CONTROLLERS,
     ...COLLECTION_CONTROLLERS,
+    ...API_CONTROLLERS,
     AccountChangesController,
     AssignmentsController,
+    AuthorChoicesController,
     AutocompleteController,
     AvoidancesController,
     BinsController,
@@ -189,12 +206,15 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     FaceController,
     FaqController,
     FavouritesController,
+    FeedFollowsController,
     FeedsController,
     GiftsController,
     HealthController,
     HistoryController,
     HistoryErasingController,
     HomeController,
+    HubCallbacksController,
+    ImportApiController,
     ImportsController,
     InboxController,
     InvitationsController,
@@ -205,6 +225,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     LogController,
     MarksController,
     NewsController,
+    OriginalAuthorsController,
     OrphansController,
     PasswordsController,
     PeopleSearchController,
@@ -242,6 +263,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
   providers: [
     AccountPages,
     Admission,
+    ApiViews,
     BannerPages,
     Blurbs,
     BookmarkBlurbs,
@@ -250,6 +272,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     CommentPages,
     Desk,
     EditableWorks,
+    FeedReplies,
     FilteredListings,
     FormTokens,
     GuestPages,
@@ -260,6 +283,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useExisting: Responder },
     { provide: APP_INTERCEPTOR, useClass: OnceInterceptor },
+    { provide: APP_INTERCEPTOR, useClass: EndpointInterceptor },
     { provide: APP_FILTER, useClass: RefusalsFilter },
   ],
 })

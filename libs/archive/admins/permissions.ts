@@ -125,6 +125,7 @@ export const PERMISSIONS = {
   'switch the support form off': [SUPPORT],
   'approve work skins': [SUPPORT],
   'manage site skins': [],
+  'manage API keys': [],
   'add languages and locales': [TRANSLATION],
   'see languages': [TRANSLATION, SUPPORT, ABUSE],
   'edit languages': [TRANSLATION, SUPPORT],

@@ -8,7 +8,7 @@ import {
   seriesWantedBy,
 } from '#archive/series';
 import type { TagRef } from '#archive/tags';
-import { asAdmin, asMember, isMutedBy, type Viewer } from '#archive/users';
+import { asAdmin, asMember, isMutedBy, type Member, type Viewer } from '#archive/users';
 import {
   type Author,
   blocksATagOf,
@@ -123,6 +123,14 @@ export class BookmarkListings {
 
   by(viewer: Viewer, owner: Author, page: number): Promise<Paged<ListedBookmark>> {
     return this.pageOf(viewer, sql`${onPageOf(viewer, owner)} AND ${isWantedBy(viewer)}`, page);
+  }
+
+  /** All of a member's own, whatever they have muted or blocked, the highest id first. */
+  async ownBefore(member: Member, beforeId: number, limit: number): Promise<ListedBookmark[]> {
+    const ids = await sql`
+      SELECT b.id FROM bookmarks b ${ITEM_JOINS} WHERE ${onPageOf(member, { userId: member.id })} AND b.id < ${beforeId} AND ${itemIsShownTo(member)}
+      ORDER BY b.id DESC LIMIT ${limit}`.ids(this.db.read);
+    return (await this.rows(member, sql`b.id IN (${ids})`, sql``)).map(bookmarkFrom).sort((a, b) => b.id - a.id);
   }
 
   /** The caller has checked that the viewer may open the item. */

@@ -6,7 +6,7 @@ import { SeriesReading } from '#archive/series';
 import { keyOf, tagList, type TagName, Tags } from '#archive/tags';
 import { asAdmin, asMember, canPublish, lockAccount, type Member, ownPseudId, type Viewer } from '#archive/users';
 import { collectionItemsChanged, WorkReading } from '#archive/works';
-import { Database, listFrom, sql, type Transaction } from '#platform/database';
+import { Database, listFrom, type Reader, sql, type Transaction } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import {
@@ -125,6 +125,10 @@ export class Bookmarks {
         ? sameOrRefused(tx, earlier, details)
         : this.insert(tx, member, await this.externals.findOrCreate(tx, work), details, also);
     });
+  }
+
+  idOfAddress(member: Member, url: URL): Promise<number | undefined> {
+    return bookmarkOfAddress(this.db.read, member, url.href);
   }
 
   /** For an external work, `input` may describe it anew. */
@@ -274,9 +278,9 @@ async function lock(tx: Transaction, id: number): Promise<Stored> {
   return stored;
 }
 
-async function bookmarkOfAddress(tx: Transaction, member: Member, url: string): Promise<number | undefined> {
+async function bookmarkOfAddress(reader: Reader, member: Member, url: string): Promise<number | undefined> {
   const found = sql`SELECT b.id FROM bookmarks b JOIN external_works x ON x.id = b.externalId WHERE b.userId = ${member.id} AND x.url = BINARY ${url}`;
-  return (await found.ids(tx))[0];
+  return (await found.ids(reader))[0];
 }
 
 /** Sending the same bookmark again changes nothing. Anything else would lose one version or the other. */

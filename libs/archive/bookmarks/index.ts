@@ -24,6 +24,7 @@ export {
   MAX_BOOKMARK_NOTES_LENGTH,
   canChangeBookmark,
   canModerateBookmark,
+  type BookmarkInput,
 } from './bookmarks.js';
 export { BookmarksModule } from './bookmarks.module.js';
 export {

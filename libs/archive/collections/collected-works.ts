@@ -27,7 +27,7 @@ export interface CollectionPerson extends Pick<Creator, 'pseud' | 'username'> {
 }
 
 /** With the works table as `w`. */
-function heldBy({ id }: Collection): Sql {
+export function heldBy({ id }: Collection): Sql {
   return sql`w.id IN (SELECT ci.workId FROM collection_items ci WHERE ci.collectionId IN ${familyOf(id)} AND ${IS_COLLECTED})`;
 }
 

@@ -72,6 +72,15 @@ export class CommentThreads {
     return { ...tops, items: tops.items.flatMap(({ id }) => threads.get(id) ?? []) };
   }
 
+  /** All that a work's threads hold, by id. The caller has checked that the viewer may open its side pages. */
+  async after(viewer: Viewer, workId: number, afterId: number, limit: number): Promise<Comment[]> {
+    const rows = await sql`
+      SELECT ${commentColumns(viewer)} FROM (
+        SELECT c.id FROM comments c WHERE c.workId = ${workId} AND c.id > ${afterId} AND ${HAS_ITS_PAGE} AND ${inThreadsFor(viewer)} ORDER BY c.id LIMIT ${limit}) page
+      STRAIGHT_JOIN ${COMMENT_TABLES} WHERE c.id = page.id ORDER BY c.id`.rows<CommentRow>(this.db.read);
+    return rows.map((row) => commentFrom(viewer, row));
+  }
+
   /** Where a comment can be seen among others: on a page of its chapter or tag, or else of the comment that it answers. */
   async placeOf(viewer: Viewer, comment: Comment): Promise<{ root: Root; page: number }> {
     const { id, threadId, parentId, depth } = comment;

@@ -14,7 +14,7 @@ import {
   ChapterReading,
   type CollectionRef,
   COLLECTIONS,
-  creatorName,
+  creditText,
   isComplete,
   type WorkFacts,
   WorkReading,
@@ -182,7 +182,7 @@ export class Books {
   private linksOf({ anonymous, creators }: Byline): Link[] {
     if (anonymous) return [{ name: ANONYMOUS, url: null }];
     return creators.map((creator) => ({
-      name: creatorName(creator),
+      name: creditText(creator),
       url: `${this.site.url}/users/${creator.username}/pseuds/${encodeURIComponent(creator.pseud)}`,
     }));
   }

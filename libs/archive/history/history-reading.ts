@@ -60,6 +60,25 @@ export class HistoryReading {
     return { ...found, items: found.items.map(listedFrom) };
   }
 
+  /** The last visited first, from after a time in milliseconds and a work's id. */
+  async after(
+    member: Member,
+    shelf: HistoryShelf,
+    place: [number, number] | undefined,
+    limit: number,
+  ): Promise<HistoryEntry[]> {
+    enforce(canKeepHistory(member));
+    await this.pending.storeFor(member);
+    const rows = await sql`
+      SELECT ${listedColumns(member, sql`page.workId`)}, ${IS_GONE} AS isDeleted FROM (
+        SELECT r.workId, r.visitedAt ${rowsOn(member, shelf)} AND ${place ? sql`(r.visitedAt, r.workId) < (${new Date(place[0])}, ${place[1]})` : sql`TRUE`}
+        ORDER BY r.visitedAt DESC, r.workId DESC LIMIT ${limit}) page
+      LEFT JOIN works w ON w.id = page.workId ORDER BY page.visitedAt DESC, page.workId DESC`.rows<
+      ListedRow & { isDeleted: number }
+    >(this.db.read);
+    return rows.map(listedFrom);
+  }
+
   /** All of it, a batch at a time, whatever is muted or blocked. */
   async *everything(member: Member, shelf: HistoryShelf): AsyncGenerator<ExportedReading> {
     await this.pending.storeFor(member);

@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { Citations } from '#archive/citations';
 import { Gifts } from '#archive/gifts';
-import { PostingFields, type WorkDetails, type WorkInput, columnsFrom, postChapters } from '#archive/posting';
+import { columnsFrom, postChapters, PostingFields, type WorkDetails, type WorkInput } from '#archive/posting';
 import { SeriesEditing, SeriesWorks } from '#archive/series';
 import { WorkSkins } from '#archive/skins';
 import { NO_FANDOM, WARNINGS_WITHHELD } from '#archive/tags';
-import { type Member, Pseuds } from '#archive/users';
+import { lockAccount, type Member, Pseuds } from '#archive/users';
 import { type Work, Works } from '#archive/works';
 import { Site } from '#platform/config';
-import { Database, type Transaction, sql } from '#platform/database';
+import { Database, sql, type Transaction } from '#platform/database';
 import { languageCode, t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import { ImportSources } from './import-sources.js';
@@ -30,6 +30,10 @@ export interface Confirmation {
     >
   >;
   override?: boolean;
+  /** These replace what the file gives, unless they are blank. */
+  texts?: Partial<Pick<WorkInput, 'title' | 'summary' | 'notes'>>;
+  /** What a higher area saves with the work, before it is posted. */
+  also?: (tx: Transaction, work: Work) => Promise<void>;
 }
 
 /** Turns a staged import into a work. */
@@ -51,7 +55,10 @@ export class ImportConfirmation {
   ) {}
 
   /** Throws `Invalid` for a choice that the posting form would refuse. */
-  detailsOf({ input }: Pick<StagedWork, 'input'>, { tags, override, restricted }: Confirmation): WorkDetails {
+  detailsOf(
+    { input }: Pick<StagedWork, 'input'>,
+    { tags, override, restricted, texts = {} }: Confirmation,
+  ): WorkDetails {
     const filled = (fields: object): object =>
       Object.fromEntries(Object.entries(fields).filter(([, value]) => String(value ?? '').trim()));
     const fallbacks = {
@@ -63,6 +70,7 @@ export class ImportConfirmation {
     return this.fields.work({
       ...fallbacks,
       ...chosen,
+      ...filled(texts),
       restricted: Boolean(restricted || input.restricted),
       content: null,
     });
@@ -86,6 +94,7 @@ export class ImportConfirmation {
         if (!choices.notify) await sql`UPDATE chapters SET quiet = TRUE WHERE workId = ${work.id}`.run(tx);
         const notices = await this.link(tx, member, work, staged, { quiet: !choices.notify });
 
+        await choices.also?.(tx, work);
         const posted = staged.chapters.filter(({ draft }) => !draft).map(({ id }) => id);
         if (choices.post && posted.length > 0) await postChapters(tx, work, posted, { withFirst: false });
         else if (choices.post) notices.push(t('This was a draft, and has stayed one.'));
@@ -96,6 +105,7 @@ export class ImportConfirmation {
 
   private async recordSource(tx: Transaction, member: Member, { id, source }: StagedWork): Promise<void> {
     if (!source) return;
+    await lockAccount(tx, member);
     if (source.isFetched && (await this.sources.isRepeat(tx, member, source.url, source)))
       throw fileProblem(t('That address has been imported already.'));
     await this.sources.record(tx, member, id, source.url);

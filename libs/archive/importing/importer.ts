@@ -5,13 +5,13 @@ import { Database } from '#platform/database';
 import { currentLanguage, t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import { Workshop, WorkshopOverrun } from '#platform/workshop';
-import { ImportConfirmation } from './import-confirmation.js';
+import { type Confirmation, ImportConfirmation } from './import-confirmation.js';
 import { ImportSources } from './import-sources.js';
 import { joined } from './joined-works.js';
 import { MAX_FILE_BYTES, MAX_FILES } from './limits.js';
 import type { PreparedWork } from './reading/prepared-work.js';
 import type readSource from './reading/read-source.task.js';
-import { type Pending, type Source, causeOf, fileProblem, inOrderOfName, tooLarge, unpacked } from './source.js';
+import { causeOf, fileProblem, inOrderOfName, type Pending, type Source, tooLarge, unpacked } from './source.js';
 import { type StagedWork, StagedWorks } from './staged-works.js';
 import { WebSources } from './web-sources.js';
 
@@ -68,16 +68,10 @@ export class Importer {
 
     const refused: Refused[] = [];
     const parts: PreparedWork[] = [];
-    let characters = 0;
+
     for await (const read of this.readEach(given, () => deadline - Date.now())) {
-      if ('work' in read && asChapters)
-        characters += read.work.chapters.reduce((sum, { content }) => sum + content.length, 0);
-      if (characters > MAX_FILE_BYTES)
-        throw new Invalid({
-          files: t('Together, the chapters of one import can have {max, number} characters.', { max: MAX_FILE_BYTES }),
-        });
       if ('error' in read) refused.push(read);
-      else if (asChapters) parts.push(read.work);
+      else if (asChapters) addPart(parts, read.work);
       else
         await this.add(member, read.work).catch((error: unknown) =>
           refused.push({ file: read.file, error: causeOf(error) }),
@@ -104,6 +98,23 @@ export class Importer {
             error: causeOf(error),
           }));
     }
+  }
+
+  /** With no preview, makes one work of the pages at these addresses. If one cannot be read, nothing is imported. */
+  async importAddresses(
+    member: Member,
+    urls: string[],
+    choices: Confirmation,
+    deadline: number,
+  ): Promise<ImportedWork> {
+    this.confirmation.detailsOf({ input: { title: t('Untitled') } }, choices);
+    const timeLeft = (): number => deadline - Date.now();
+    const parts: PreparedWork[] = [];
+    for await (const read of this.readEach(this.web.at(member, urls, Math.max(1, timeLeft())), timeLeft)) {
+      if ('error' in read) throw fileProblem(`${read.file}: ${read.error}`);
+      addPart(parts, read.work);
+    }
+    return this.importOne(member, { file: urls[0]!, work: parts.length > 1 ? joined(parts) : parts[0]! }, choices);
   }
 
   /** The first work in the file. */
@@ -171,6 +182,14 @@ export class Importer {
         : fileProblem(t('This file needs more memory to read than an import may use. Divide it into smaller files.'));
     }
   }
+}
+
+function addPart(parts: PreparedWork[], part: PreparedWork): void {
+  parts.push(part);
+  if (parts.flatMap(({ chapters }) => chapters).reduce((sum, { content }) => sum + content.length, 0) > MAX_FILE_BYTES)
+    throw new Invalid({
+      files: t('Together, the chapters of one import can have {max, number} characters.', { max: MAX_FILE_BYTES }),
+    });
 }
 
 function pendingOf(source: Source): Pending {

@@ -38,7 +38,11 @@ export class WebSources {
     ].filter(Boolean);
     const max = asChapters || (await hasRole(this.db.read, member.id, 'archivist')) ? MAX_URLS_IN_BULK : MAX_URLS;
     if (addresses.length > max) throw new Invalid({ urls: t('Give at most {max} addresses at once.', { max }) });
-    const signal = AbortSignal.timeout(this.site.settings.outbound.timeout);
+    return this.at(member, addresses, this.site.settings.outbound.timeout);
+  }
+
+  at(member: Member, addresses: string[], milliseconds: number): Pending[] {
+    const signal = AbortSignal.timeout(milliseconds);
     return addresses.map((name) => ({ name, load: () => this.fetch(member, name, signal) }));
   }
 

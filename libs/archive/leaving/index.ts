@@ -5,3 +5,4 @@ export { Orphaning, type OrphaningScope } from './orphaning.js';
 export { PseudDeletion } from './pseud-deletion.js';
 export { TABLE_RULES } from './table-rules.js';
 export { WorkPurge } from './work-purge.js';
+export { OrphanAccount } from './orphan-account.js';

@@ -32,6 +32,6 @@ const offered = [AccountDeletion, AccountExport, Orphaning, PseudDeletion, WorkP
     DownloadsModule,
   ],
   providers: [...offered, OrphanAccount],
-  exports: offered,
+  exports: [...offered, OrphanAccount],
 })
 export class LeavingModule {}

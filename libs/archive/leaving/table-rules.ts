@@ -1,6 +1,7 @@
 import { ORPHAN_ACCOUNT } from '#archive/users';
 import { sql } from '#platform/database';
 import { COLLECTION_RULES } from './collection-rules.js';
+import { FEED_RULES } from './feed-rules.js';
 import { FEEDBACK_RULES } from './feedback-rules.js';
 import { MODERATION_RULES } from './moderation-rules.js';
 import {
@@ -25,6 +26,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
   ...FEEDBACK_RULES,
   ...MODERATION_RULES,
   ...COLLECTION_RULES,
+  ...FEED_RULES,
   chapter_revisions: {
     deletion: { work: byWork(sql`chapter_revisions`) },
     orphaning: byWork(sql`chapter_revisions`),

@@ -1,3 +1,3 @@
-export { NEWS_IS_CLOSED, type NewsPost, NewsReading } from './news-reading.js';
-export { MAX_NEWS_LENGTH, NewsWriting, newsDeleted } from './news-writing.js';
+export { NEWS_IS_CLOSED, type NewsPost, NewsReading, type NewsFilter } from './news-reading.js';
+export { MAX_NEWS_LENGTH, NewsWriting, newsDeleted, newsSaved } from './news-writing.js';
 export { NewsModule } from './news.module.js';

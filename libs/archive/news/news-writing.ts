@@ -22,6 +22,7 @@ export const MAX_NEWS_LENGTH = 510_000;
 const MIN_NEWS_LENGTH = 10;
 const MAX_TAGS = 20;
 
+export const newsSaved = defineEvent<{ newsId: number }>('news.saved');
 export const newsDeleted = defineEvent<{ newsId: number }>('news.deleted');
 
 export type NewsInput = z.input<NewsWriting['schema']>;
@@ -111,6 +112,7 @@ export class NewsWriting {
         target: `news ${id}`,
         summary: title,
       });
+      await this.events.record(tx, newsSaved, { newsId: id! });
       return id!;
     });
   }

@@ -15,3 +15,4 @@ export { type MailStream, Unsubscribing } from './unsubscribing.js';
 export { VolunteerMail } from './volunteer-mail.js';
 export { CollectionMail } from './collection-mail.js';
 export { ChallengeMail } from './challenge-mail.js';
+export { OpenDoorsMail } from './open-doors-mail.js';

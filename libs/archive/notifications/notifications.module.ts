@@ -6,6 +6,7 @@ import { CommentsModule } from '#archive/comments';
 import { DownloadsModule } from '#archive/downloads';
 import { InvitationsModule } from '#archive/invitations';
 import { ModerationModule } from '#archive/moderation';
+import { OpenDoorsModule } from '#archive/opendoors';
 import { SettingsModule } from '#archive/settings';
 import { SubscriptionsModule } from '#archive/subscriptions';
 import { UsersModule } from '#archive/users';
@@ -22,6 +23,7 @@ import { InvitationMail } from './invitation-mail.js';
 import { KudosMail } from './kudos-mail.js';
 import { Letters } from './letters.js';
 import { ModerationMail } from './moderation-mail.js';
+import { OpenDoorsMail } from './open-doors-mail.js';
 import { SavedSearchMail } from './saved-search-mail.js';
 import { SubscriptionMail } from './subscription-mail.js';
 import { TermsMail } from './terms-mail.js';
@@ -38,6 +40,7 @@ import { VolunteerMail } from './volunteer-mail.js';
     SubscriptionsModule,
     CoCreatorsModule,
     DownloadsModule,
+    OpenDoorsModule,
     InvitationsModule,
     ModerationModule,
     CasesModule,
@@ -55,6 +58,7 @@ import { VolunteerMail } from './volunteer-mail.js';
     KudosMail,
     Letters,
     ModerationMail,
+    OpenDoorsMail,
     SavedSearchMail,
     SubscriptionMail,
     TermsMail,

@@ -19,3 +19,5 @@ export { FACET_SIZE, WorkFacets } from './works/work-facets.js';
 export { WorkSearch } from './works/work-search.js';
 export { SORTS, type SortColumn } from './works/work-sorts.js';
 export { CollectionSearch, COLLECTION_SORTS } from './collections/collection-search.js';
+export { type Resuming } from './paging.js';
+export { NO_CRITERIA } from './works/work-criteria.js';

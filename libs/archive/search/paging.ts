@@ -4,7 +4,14 @@ import type { SearchServer } from '#platform/search';
 
 export const MAX_REACHABLE_RESULTS = 100_000;
 
-export type Results<Item> = Paged<Item>;
+/** `next` is set for a `Resuming` that has more after it. */
+export type Results<Item> = Paged<Item> & { next?: estypes.SortResults };
+
+/** In the place of a page's number: the hits that sort after an earlier result's `next`, however deep that is. */
+export interface Resuming {
+  after?: estypes.SortResults;
+  limit: number;
+}
 
 /** `related` is its parent or its children, if the query asks for them. */
 type Found<Hit> = Hit & { related: Hit[] };
@@ -19,21 +26,25 @@ type Search = Required<Pick<estypes.SearchRequest, 'index' | 'query' | 'sort' | 
 export async function searchPage<Hit>(
   server: SearchServer,
   search: Search,
-  wantedPage: number,
+  wanted: number | Resuming,
 ): Promise<Results<Found<Hit>>> {
+  const resuming = typeof wanted === 'number' ? null : wanted;
+  const size = resuming?.limit ?? search.size;
   const ask = async (page: number): Promise<Results<Found<Hit>>> => {
+    const part = resuming ? { search_after: resuming.after, size: size + 1 } : { from: (page - 1) * size };
     const query = { bool: { must: search.query, filter: IS_A_RECORD } };
     const { hits } = await server.query((client) =>
-      client.search<Hit>({ ...search, ...STRICTLY, query, from: (page - 1) * search.size, track_total_hits: true }),
+      client.search<Hit>({ ...search, ...STRICTLY, query, ...part, track_total_hits: true }),
     );
     const total = (hits.total as estypes.SearchTotalHits).value;
     const lastPage = Math.max(1, Math.ceil(Math.min(total, MAX_REACHABLE_RESULTS) / search.size));
-    const items = hits.hits.map(({ _source, inner_hits = {} }) => ({
+    const items = hits.hits.slice(0, size).map(({ _source, inner_hits = {} }) => ({
       ..._source!,
       related: Object.values(inner_hits).flatMap((inner) => inner.hits.hits.map((hit) => hit._source as Hit)),
     }));
-    return { items, total, page, lastPage };
+    return { items, total, page, lastPage, next: hits.hits[size] && hits.hits[size - 1]!.sort };
   };
-  const results = await ask(Math.min(wantedPage, MAX_REACHABLE_RESULTS / search.size));
+  if (typeof wanted !== 'number') return ask(1);
+  const results = await ask(Math.min(wanted, MAX_REACHABLE_RESULTS / search.size));
   return results.page > results.lastPage ? ask(results.lastPage) : results;
 }

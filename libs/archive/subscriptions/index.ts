@@ -2,4 +2,4 @@ export { type SavedSearch, SavedSearches, followOf, savedSearchMail } from './sa
 export { type News, type Subscriber, SubscriptionNews } from './subscription-news.js';
 export { FOLLOWED_TYPES, type Followed, type Subscription, Subscriptions, subscriptionTo } from './subscriptions.js';
 export { SubscriptionsModule } from './subscriptions.module.js';
-export { type Update, Updates } from './updates.js';
+export { type Update, Updates, type UpdatePlace } from './updates.js';

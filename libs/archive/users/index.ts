@@ -44,3 +44,4 @@ export {
 export { canManageAccount, canSeeWrangling } from './user.policy.js';
 export { UsersModule } from './users.module.js';
 export { Viewers } from './viewers.js';
+export { AccessTokens, SCOPES, type TokenScope } from './access-tokens.js';

@@ -42,7 +42,9 @@ export class Sessions {
     await this.db.transaction((tx) => sql`DELETE FROM sessions WHERE tokenHash = ${hashOf(token)}`.run(tx));
   }
 
+  /** Access tokens go too, since whoever had a login could have made one. */
   async endAll(tx: Transaction, userId: number): Promise<void> {
+    await sql`DELETE FROM access_tokens WHERE userId = ${userId}`.run(tx);
     await sql`DELETE FROM sessions WHERE userId = ${userId}`.run(tx);
   }
 }

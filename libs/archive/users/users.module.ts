@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { AdminsModule } from '#archive/admins';
 import { SettingsModule } from '#archive/settings';
+import { AccessTokens } from './access-tokens.js';
 import { AccountChanges } from './account-changes.js';
 import { AccountExpiry } from './account-expiry.js';
 import { AccountMailRequests } from './account-mail-requests.js';
@@ -20,6 +21,7 @@ import { Traces } from './traces.js';
 import { Viewers } from './viewers.js';
 
 const offered = [
+  AccessTokens,
   AccountChanges,
   AccountExpiry,
   AccountTokens,

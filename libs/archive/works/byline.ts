@@ -1,3 +1,6 @@
+import { listFrom } from '#platform/database';
+import { t } from '#platform/i18n';
+
 /** Other people's programs depend on this exact word. */
 export const ANONYMOUS = 'Anonymous';
 
@@ -6,6 +9,8 @@ export interface Creator {
   pseudId: number;
   username: string;
   pseud: string;
+  /** The authors for whom this archivist has imported the work, until they claim it. */
+  archivedFor?: string;
 }
 
 export interface Byline {
@@ -24,8 +29,17 @@ export function bylineOf(
   work: { anonymous: boolean; credits: Credits },
   audience: 'anyone' | 'creator' = 'anyone',
 ): Byline {
-  const named = work.anonymous && audience === 'anyone' ? [] : (JSON.parse(work.credits ?? '[]') as Creator[]);
-  return { anonymous: work.anonymous, creators: named.sort((a, b) => byName.compare(a.pseud, b.pseud)) };
+  const named =
+    work.anonymous && audience === 'anyone' ? [] : listFrom<Creator & { originals?: string | null }>(work.credits);
+  const creators = named
+    .map(({ originals: _originals, ...creator }): Creator => creator)
+    .sort((a, b) => byName.compare(a.pseud, b.pseud));
+  for (const { name, by } of listFrom<{ name: string; by: number | null }>(named[0]?.originals)) {
+    // If the archivist has left, the name must still stand somewhere.
+    const holder = creators.find(({ userId }) => userId === by) ?? creators[0]!;
+    holder.archivedFor = holder.archivedFor ? `${holder.archivedFor}, ${name}` : name;
+  }
+  return { anonymous: work.anonymous, creators };
 }
 
 /** Left as the JSON that the database sent, so that nothing but `bylineOf` is tempted to read it. */
@@ -35,8 +49,14 @@ export function creatorName({ pseud, username }: Pick<Creator, 'pseud' | 'userna
   return pseud === username ? username : `${pseud} (${username})`;
 }
 
+/** One creator's part of a byline. */
+export function creditText(creator: Creator): string {
+  const name = creatorName(creator);
+  return creator.archivedFor ? t('{authors} [archived by {name}]', { authors: creator.archivedFor, name }) : name;
+}
+
 export function bylineText({ anonymous, creators }: Byline): string {
-  return anonymous ? ANONYMOUS : creators.map(creatorName).join(', ');
+  return anonymous ? ANONYMOUS : creators.map(creditText).join(', ');
 }
 
 /** Null if the chapter is by all who are named for its work. */

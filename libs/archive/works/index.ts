@@ -7,6 +7,7 @@ export {
   bylineText,
   chapterBylineOf,
   creatorName,
+  creditText,
 } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
 export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
@@ -52,6 +53,7 @@ export {
   PAGE_SIZE,
   WorkListings,
   type WorkTitle,
+  writtenBy,
 } from './work-listings.js';
 export {
   CREDITS,

@@ -34,5 +34,7 @@ export function readingOf(viewer: Viewer, workId = sql`w.id`): Sql {
 
 export function readingFrom(column: string | null): OwnReading | null {
   const stored = JSON.parse(column ?? 'null') as (Omit<OwnReading, 'visitedAt'> & { visitedAt: number }) | null;
-  return stored && { ...stored, toRead: Boolean(stored.toRead), visitedAt: new Date(stored.visitedAt * 1000) };
+  return (
+    stored && { ...stored, toRead: Boolean(stored.toRead), visitedAt: new Date(Math.round(stored.visitedAt * 1000)) }
+  );
 }

@@ -79,6 +79,17 @@ export class WorkListings {
     return this.pageOf(viewer, sql`${writtenBy(author)} AND ${listedAsDraftFor(viewer)}`, total, page);
   }
 
+  /** For paging by id, the highest first. `condition` must hold one of the rules in visibility.ts. */
+  before(
+    viewer: Viewer,
+    condition: Sql,
+    { after = Number.MAX_SAFE_INTEGER, limit }: { after?: number; limit: number },
+  ): Promise<Pick<ListedWork, 'id' | 'concealments'>[]> {
+    return sql`SELECT w.id, w.concealments FROM works w WHERE ${condition} AND w.id < ${after} AND ${wantedBy(viewer)} ORDER BY w.id DESC LIMIT ${limit}`.rows(
+      this.db.read,
+    );
+  }
+
   /** All that a member can edit, drafts too, by title. */
   titlesOf(member: Member, limit: number, offset = 0, among?: number[]): Promise<WorkTitle[]> {
     return sql`
@@ -151,6 +162,6 @@ export class WorkListings {
   }
 }
 
-function writtenBy({ userId, pseudId }: Author): Sql {
+export function writtenBy({ userId, pseudId }: Author): Sql {
   return sql`w.id IN (SELECT workId FROM creatorships WHERE userId = ${userId} ${pseudId ? sql`AND pseudId = ${pseudId}` : sql``})`;
 }

@@ -41,13 +41,15 @@ export const CREATORS_VERSION = sql`(
   SELECT CAST(SUM(p.version) AS SIGNED) FROM creatorships cr JOIN pseuds p ON p.id = cr.pseudId WHERE cr.workId = w.id)`;
 
 /** A column for `bylineOf`, from a table of creatorships as `cr`. */
-export function creditsFrom(creatorships: Sql, condition: Sql): Sql {
-  const pairs = sql`'userId', u.id, 'pseudId', p.id, 'username', u.username, 'pseud', p.name`;
+export function creditsFrom(creatorships: Sql, condition: Sql, more = sql``): Sql {
+  const pairs = sql`'userId', u.id, 'pseudId', p.id, 'username', u.username, 'pseud', p.name${more}`;
   return sql`(SELECT ${jsonList(pairs, sql`p.id`)} FROM ${creatorships} cr
     JOIN pseuds p ON p.id = cr.pseudId JOIN users u ON u.id = cr.userId WHERE ${condition})`;
 }
 
-export const CREDITS = creditsFrom(sql`creatorships`, sql`cr.workId = w.id`);
+const ORIGINAL_AUTHORS = sql`(SELECT ${jsonList(sql`'name', oc.name, 'by', oc.archivistUserId`, sql`oc.id`)} FROM original_credits oc WHERE oc.workId = cr.workId)`;
+
+export const CREDITS = creditsFrom(sql`creatorships`, sql`cr.workId = w.id`, sql`, 'originals', ${ORIGINAL_AUTHORS}`);
 
 export function aCreatorPrefers(name: SwitchName): Sql {
   return sql`EXISTS (SELECT 1 FROM creatorships cr JOIN users u ON u.id = cr.userId WHERE cr.workId = w.id AND ${prefers(name)})`;
@@ -99,9 +101,13 @@ export class WorkReading {
   }
 
   /** Those of the works that the viewer may open. */
-  async factsFor(viewer: Viewer, workIds: number[]): Promise<WorkFacts[]> {
-    const query = sql`SELECT ${factsColumns(viewer)} FROM works w WHERE w.id IN (${workIds}) AND ${accessFor(viewer)} = 'open'`;
-    return (await query.rows<FactsRow>(this.db.read)).map(factsFrom);
+  async factsFor<More extends object = object>(
+    viewer: Viewer,
+    workIds: number[],
+    more = sql`0`,
+  ): Promise<(WorkFacts & More)[]> {
+    const query = sql`SELECT ${more}, ${factsColumns(viewer)} FROM works w WHERE w.id IN (${workIds}) AND ${accessFor(viewer)} = 'open'`;
+    return (await query.rows<FactsRow>(this.db.read)).map(factsFrom) as (WorkFacts & More)[];
   }
 
   /** For copies that are the same whoever gets them. The caller has checked who may. Where `w` is another work, `more` can use `copied`. */

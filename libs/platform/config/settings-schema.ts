@@ -162,6 +162,23 @@ export const settingsSchema = z.strictObject({
     timeout: duration.prefault('60s'),
     allow: listOf(z.union([z.cidrv4(), z.cidrv6()], 'expected a range, such as 10.0.0.0/8')).default([]),
   }),
+  feeds: section({
+    pollInterval: duration.prefault('1s'),
+    timeout: duration.prefault('20s'),
+    rings: listOf(z.string())
+      .pipe(z.array(duration).min(1, 'expected at least one length of time'))
+      .transform((periods) => periods.toSorted((a, b) => a - b))
+      .prefault(['5m', '15m', '1h', '4h', '1d']),
+    hostGap: duration.prefault('1s'),
+    fetchesAtOnce: wholeNumber(1, 1000).default(50),
+    perMember: wholeNumber(1, 10_000).default(200),
+  }),
+  hub: section({
+    timeout: duration.prefault('10s'),
+    gap: duration.prefault('3s'),
+    firstRetry: duration.prefault('10s'),
+    perSubscriber: wholeNumber(1, 10_000_000).default(10_000),
+  }),
   disk: section({
     reserve: size.default('64m'),
     low: size.default('2g'),

@@ -9,8 +9,10 @@ export class Sql {
     readonly values: Value[],
   ) {}
 
-  rows<Row>(manager: EntityManager): Promise<Row[]> {
-    return manager.query<Row[]>(this.text, this.values);
+  async rows<Row>(manager: EntityManager): Promise<Row[]> {
+    const result = await manager.query<Row[]>(this.text, this.values);
+    // A DELETE … RETURNING whose condition can never hold is answered with no list at all.
+    return Array.isArray(result) ? result : [];
   }
 
   async row<Row>(manager: EntityManager): Promise<Row | undefined> {
@@ -70,4 +72,9 @@ export function literally(typed: string): string {
 /** A condition that applies only if a filter was filled in. */
 export function ifGiven(value: unknown, condition: Sql): Sql {
   return value ? condition : sql`TRUE`;
+}
+
+/** By the database's clock. */
+export function fromNow(milliseconds: number): Sql {
+  return sql`NOW(3) + INTERVAL ${Math.round(milliseconds) * 1000} MICROSECOND`;
 }

@@ -31,6 +31,7 @@ export const JOB_QUEUES = [
   'page-cache',
   'collections',
   'matching',
+  'feeds',
 ] as const;
 export type JobQueue = (typeof JOB_QUEUES)[number];
 

@@ -5,7 +5,10 @@ import type { JobQueue } from '#platform/events';
 const FEATURE_FLAGS = {
   facets: 'the counted tags in filters, and lists of fandoms beside works',
   autocomplete: 'suggestions while typing, and in the wrangling queue',
-  feeds: 'the feeds of tags',
+  'outside-feeds': 'following the feeds of other sites',
+  hub: 'the WebSub hub, which pushes our feeds to subscribers',
+  feeds: 'all of our own feeds, and the hub with them',
+  api: 'the API, and the import API of Open Doors',
   'collection-search': 'the list of collections, and searching it',
   'people-search': 'searching for people',
   'tag-search': 'searching for tags',
@@ -29,6 +32,7 @@ const WORKER_FLAGS = {
   'jobs-spam': 'checking new members’ works for spam',
   'jobs-collections': 'revealing, counting and deleting collections',
   'jobs-matching': 'matching the sign-ups of gift exchanges',
+  'jobs-feeds': 'noting which feeds have changed, and which are newly followed',
   'jobs-page-cache': 'retrying markers that nginx did not get',
 };
 
@@ -42,7 +46,7 @@ export function jobQueueFlag(queue: JobQueue): FlagName {
 
 /** The worker acts for nobody in particular, and a guest's share is fixed by page, which cannot divide one form. */
 export function canBePartlyOn(name: FlagName): boolean {
-  return Object.hasOwn(FEATURE_FLAGS, name) && name !== 'sign-ups';
+  return Object.hasOwn(FEATURE_FLAGS, name) && !['sign-ups', 'outside-feeds', 'hub'].includes(name);
 }
 
 export interface FlagState {

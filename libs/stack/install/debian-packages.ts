@@ -10,6 +10,7 @@ const PACKAGE_OF = {
   'chromium-headless-shell': 'chromium-headless-shell',
   debootstrap: 'debootstrap',
   epubcheck: 'epubcheck',
+  feedparser: 'python3-feedparser',
   haproxy: 'haproxy',
   ip: 'iproute2',
   mariadb: 'mariadb-client-core',
@@ -35,6 +36,7 @@ const PACKAGE_OF = {
 };
 /** What is not a program is known by one of its files. */
 const FILE_OF: Partial<Record<Program, string>> = {
+  feedparser: '/usr/lib/python3/dist-packages/feedparser/__init__.py',
   'Noto CJK fonts': '/usr/share/fonts/opentype/noto/NotoSerifCJK-Regular.ttc',
   'Noto emoji': '/usr/share/fonts/truetype/noto/NotoColorEmoji.ttf',
   'Noto fonts': '/usr/share/fonts/truetype/noto/NotoSerif-Regular.ttf',

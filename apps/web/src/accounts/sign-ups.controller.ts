@@ -49,15 +49,15 @@ export class SignUpsController {
     @QueryText('invitation_token') invitation: string,
   ): Promise<Reply> {
     if (member) return redirect(paths.user(member));
-    if (!(await this.registration.needsInvitation())) return signUpPage(signUpForm.with({ invitation }));
-    if (!invitation) return redirect('/invite_requests');
+    const isNeeded = await this.registration.needsInvitation();
+    if (!invitation) return isNeeded ? redirect('/invite_requests') : signUpPage(signUpForm.with({}));
     try {
       return signUpPage(
         signUpForm.with({ invitation, email: (await this.invitations.findUnused(invitation)).email ?? '' }),
       );
     } catch (error) {
       if (!(error instanceof Invalid)) throw error;
-      return redirectWithError('/invite_requests', error.message);
+      return isNeeded ? redirectWithError('/invite_requests', error.message) : signUpPage(signUpForm.with({}));
     }
   }
 

@@ -71,6 +71,7 @@ const SECTIONS: [Label, [path: string, needs: Permission, Label][]][] = [
       ['/admin/locales', 'add languages and locales', () => t('Locales')],
       ['/admin/skins', 'approve work skins', () => t('Offered skins')],
       ['/admin/public_skins', 'approve work skins', () => t('Public skins')],
+      ['/admin/api_keys', 'manage API keys', () => t('API keys')],
     ],
   ],
   [

@@ -20,6 +20,7 @@ import { ItemsController } from './moderation/items.controller.js';
 import { ReviewQueuesController } from './moderation/review-queues.controller.js';
 import { WavesController } from './moderation/waves.controller.js';
 import { SettingsController } from './settings.controller.js';
+import { ImportKeysController } from './site/import-keys.controller.js';
 import { AdminLanguagesController } from './site/languages.controller.js';
 import { LocalesController } from './site/locales.controller.js';
 import { LookController } from './site/look.controller.js';
@@ -55,6 +56,7 @@ export const CONSOLE_CONTROLLERS = [
   DisciplineController,
   EmailBlocklistController,
   FirstAdminController,
+  ImportKeysController,
   InvitationQueueController,
   ItemsController,
   JobsController,

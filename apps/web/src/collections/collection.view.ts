@@ -68,6 +68,7 @@ export function collectionView(
     heading,
     mainClass: `collections-${(current ?? 'show').replace('/', '-')} dashboard`,
     eyebrow: { label: title, path: paths.collection(collection) },
+    feedPath: (current === 'home' || current === 'works') && paths.feedOf(paths.collection(collection)),
     dashboard: {
       ...sectionLinks(t('This collection’s pages'), links, isManaging ? 'manage' : (current ?? undefined)),
       within: isManaging ? sectionLinks(t('Managing the collection'), managing, current!) : undefined,
@@ -165,7 +166,7 @@ export function memberCollectionsView(
   };
 }
 
-function countsFor(viewer: Viewer, collection: Collection): Record<'works' | 'bookmarks', number> {
+export function countsFor(viewer: Viewer, collection: Collection): Record<'works' | 'bookmarks', number> {
   return viewer
     ? { works: collection.works, bookmarks: collection.bookmarks }
     : { works: collection.publicWorks, bookmarks: collection.publicBookmarks };

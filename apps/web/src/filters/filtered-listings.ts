@@ -1,17 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import { type Scope, WorkFacets, WorkFilters, WorkSearch } from '#archive/search';
-import { type TagRef, isFixedType, isOpenType } from '#archive/tags';
+import { isFixedType, isOpenType, type TagRef } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import type { FilterCount, Listing } from '#archive/works';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
+import { searchFeedPath } from '../feeds/topic-addresses.js';
 import { saveSearchView } from '../following/save-search.view.js';
-import { type Page, type PageView, type Visit, page } from '../http/index.js';
+import { type Page, page, type PageView, type Visit } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { listingHeading, pagerFor } from '../listings/listing.view.js';
 import { withQuery } from '../paths.js';
 import { chipsView } from '../search/chips.view.js';
-import { type CriteriaForm, type TagsById, filtersForm, hiddenFieldsFor, queryOf } from '../search/criteria.form.js';
+import { type CriteriaForm, filtersForm, hiddenFieldsFor, queryOf, type TagsById } from '../search/criteria.form.js';
 import { criteriaView } from '../search/criteria.view.js';
 import { facetsView } from './facets.view.js';
 
@@ -89,6 +90,10 @@ export class FilteredListings {
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, withQuery(shelf.path, queryOf(form.values, tags))),
       saving: member && chips && shelf.tag && saveSearchView(member, form.values, tags, chips, shelf.tag),
+      ...(chips &&
+        shelf.tag && {
+          feedPath: searchFeedPath({ ...form.values, includedIds: [String(shelf.tag.id), ...form.values.includedIds] }),
+        }),
       empty: found.isBlocked
         ? { text: t('This tag is on your blocklist, so its works are left out.') }
         : chips

@@ -1,32 +1,36 @@
 import { Controller, Delete, Get, Put } from '@nestjs/common';
+import { FeedFollows, feedName } from '#archive/outside';
 import { SavedSearches, Updates } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
+import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import {
   Access,
+  backTo,
   CurrentVisit,
   Fields,
   Id,
   OwnAccount,
   Page,
   PageNumber,
+  redirect,
   Reply,
   type Visit,
   WhenSuspended,
-  backTo,
-  redirect,
 } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { earlierLater } from '../listings/listing.view.js';
 import { paths } from '../paths.js';
 import { saveForm } from './saved-search.form.js';
-import { newsOf, updatesPage } from './updates.view.js';
+import { newsOf, outsideEntryView, updatesPage } from './updates.view.js';
 
 @Controller('users/:username/updates')
 @WhenSuspended('allowed')
 export class UpdatesController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly flags: Flags,
+    private readonly follows: FeedFollows,
     private readonly searches: SavedSearches,
     private readonly updates: Updates,
   ) {}
@@ -34,13 +38,25 @@ export class UpdatesController {
   @Get()
   @Access('member')
   async index(@OwnAccount() member: Member, @PageNumber() pageNumber: number): Promise<Page> {
-    const { works, hasMore } = await this.updates.for(member, pageNumber);
-    const news = new Map(works.map((work) => [work.id, newsOf(work)]));
+    const { items, works, hasMore } = await this.updates.for(member, pageNumber);
+    const blurbs = await this.blurbs.of(member, works);
+    const broken = this.flags.isOn('outside-feeds') ? await this.follows.of(member, { onlyBroken: true }) : [];
     return updatesPage(member, await this.searches.of(member.id), null, {
-      blurbs: (await this.blurbs.of(member, works)).map((blurb) => ({ ...blurb, news: news.get(blurb.id) })),
+      blurbs: items.flatMap((item): object[] =>
+        'entry' in item
+          ? [{ outside: outsideEntryView(item.entry) }]
+          : blurbs.filter(({ id }) => id === item.work.id).map((blurb) => ({ ...blurb, news: newsOf(item.work) })),
+      ),
+      brokenFeeds: broken.length > 0 && {
+        count: broken.length,
+        feeds: broken.map((follow) => ({ name: feedName(follow), problem: follow.problem })),
+        path: paths.userPage(member, 'feeds'),
+      },
       pages: earlierLater(pageNumber, hasMore, paths.userPage(member, 'updates')),
       empty: {
-        text: t('Subscribe to a work, a series or a creator, and what they post is listed here, newest first.'),
+        text: t(
+          'Subscribe to a work, a series or a creator, or follow another site’s feed, and what they post is listed here, newest first.',
+        ),
         path: '/works',
         action: t('Find something to read'),
       },

@@ -1,6 +1,8 @@
+import { feedName, type OutsideEntry } from '#archive/outside';
 import type { SavedSearch, Update } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
 import { t } from '#platform/i18n';
+import { blurbDate } from '../frame/dates.js';
 import { readingLinks } from '../history/history.view.js';
 import { Page, page } from '../http/index.js';
 import { paths } from '../paths.js';
@@ -28,5 +30,27 @@ export function newsOf({ id, postedChapters, latestId, latestTitle }: Update): o
   return {
     label: latestTitle ? t('New chapter: {title}', { title: latestTitle }) : t('New chapter'),
     path: paths.chapter({ id }, { id: latestId }),
+  };
+}
+
+/** For feeds/outside-entry.hbs. */
+export function outsideEntryView({
+  title,
+  author,
+  excerpt,
+  url,
+  publishedAt,
+  feedTitle,
+  feedUrl,
+}: OutsideEntry): object {
+  const source = feedName({ title: feedTitle, url: feedUrl });
+  return {
+    source,
+    title: title || t('Untitled'),
+    author,
+    excerpt,
+    url,
+    host: url && new URL(url).host,
+    date: blurbDate(publishedAt),
   };
 }

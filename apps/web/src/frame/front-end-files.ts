@@ -27,6 +27,7 @@ const STYLE_SHEETS = [
   'statistics',
   'console',
   'collections',
+  'api',
 ];
 
 /** What nginx and HAProxy serve by themselves. */

@@ -11,7 +11,7 @@ import { statusLabel } from '../works/reading.view.js';
 /** The pages about what a member reads. */
 export function readingLinks(
   member: Member,
-  current: 'updates' | 'history' | 'later' | 'subscriptions' | 'blocklist',
+  current: 'updates' | 'history' | 'later' | 'subscriptions' | 'feeds' | 'blocklist',
 ): SectionLinks {
   const own = (page: string, label: string, path = page): { page: string; label: string; path: string } => ({
     page,
@@ -27,6 +27,7 @@ export function readingLinks(
     ...(historyKeeper(member) ? history : []),
     own('bookmarks', t('Bookmarks')),
     own('subscriptions', t('Subscriptions')),
+    own('feeds', t('Feeds')),
     own('blocklist', t('Blocklist')),
   ];
   return sectionLinks(t('Your reading'), links, current);

@@ -1,13 +1,14 @@
 import { type CanActivate, type ExecutionContext, HttpException, Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
+import { ImportKeys } from '#archive/opendoors';
 import { asAdmin, canPublish } from '#archive/users';
 import { Site } from '#platform/config';
-import { enforce } from '#platform/rules';
-import { Access, TwoStepsRequired, WhenSuspended, enforceAccess } from './access.js';
+import { enforce, LoginRequired } from '#platform/rules';
+import { Access, enforceAccess, isForPrograms, TwoStepsRequired, WhenSuspended } from './access.js';
 import { Admission } from './admission.js';
 import { FormTokens, StaleForm } from './form-tokens.js';
-import { type Visit, isWrite, visitOf } from './visit.js';
+import { isWrite, type Visit, visitOf } from './visit.js';
 
 const OPEN_BEFORE_ENROLLING = /^\/(?:admin\/(?:totp|log)|users\/log|look\/|token_dispenser)/;
 
@@ -16,6 +17,7 @@ const OPEN_BEFORE_ENROLLING = /^\/(?:admin\/(?:totp|log)|users\/log|look\/|token
 export class AccessGuard implements CanActivate {
   constructor(
     private readonly admission: Admission,
+    private readonly importKeys: ImportKeys,
     private readonly reflector: Reflector,
     private readonly site: Site,
     private readonly tokens: FormTokens,
@@ -28,14 +30,18 @@ export class AccessGuard implements CanActivate {
 
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const visit = visitOf(request);
-    if (isWrite(visit) && this.isFromAnotherSite(request)) throw new HttpException('', 403);
+    visit.isApi = isForPrograms(access);
+    const couldBeForged = isWrite(visit) && !visit.isApi;
+    if (couldBeForged && this.isFromAnotherSite(request)) throw new HttpException('', 403);
     await this.admission.admit(request);
+    if (access === 'import key') await this.importKeys.check(visit.bearer ?? '');
+    else if (visit.isApi && visit.bearer !== null && !visit.member) throw new LoginRequired();
     if (visit.bodyProblem) throw new HttpException('', visit.bodyProblem);
 
     if (asAdmin(visit.viewer)?.mustEnrol && !OPEN_BEFORE_ENROLLING.test(request.routeOptions.url ?? ''))
       throw new TwoStepsRequired();
     enforceAccess(access, visit.viewer);
-    if (isWrite(visit) && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
+    if (couldBeForged && visit.viewer && access !== 'guest' && !this.hasToken(request, visit)) throw new StaleForm();
     if (isWrite(visit) && access !== 'guest') this.checkStanding(visit, context);
     this.admission.checkSwitches(visit, context.getHandler());
     return true;

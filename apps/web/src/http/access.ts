@@ -4,7 +4,7 @@ import { type Viewer, asAdmin, canSeeWrangling } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Denied, LoginRequired, enforce } from '#platform/rules';
 
-type Audience = 'anyone' | 'logged in' | 'member' | 'guest' | 'wrangler' | { admin: Permission };
+type Audience = 'anyone' | 'logged in' | 'member' | 'guest' | 'wrangler' | 'api' | 'import key' | { admin: Permission };
 
 /**
  * Every route declares who may reach it.
@@ -14,6 +14,8 @@ type Audience = 'anyone' | 'logged in' | 'member' | 'guest' | 'wrangler' | { adm
  * - `member`: likewise, and admins are refused.
  * - `guest`: for the forms that guests fill in, such as logging in. They use no session, so they need no token.
  * - `wrangler`: members with that role, and the admins who oversee them.
+ * - `api`: programs, which are known by a token and never by a cookie. `@Endpoint` says which scope it needs, if any.
+ * - `import key`: likewise, with a key that an admin has made for Open Doors.
  * - `{ admin: permission }`: admins who have it.
  */
 export const Access = Reflector.createDecorator<Audience>({ key: 'access' });
@@ -29,8 +31,12 @@ export class AdminLoginRequired extends Error {}
 /** The site requires two-step login, and this admin has yet to set it up. */
 export class TwoStepsRequired extends Error {}
 
+export function isForPrograms(audience: Audience): boolean {
+  return audience === 'api' || audience === 'import key';
+}
+
 export function enforceAccess(audience: Audience, viewer: Viewer): void {
-  if (audience === 'anyone' || audience === 'guest') return;
+  if (audience === 'anyone' || audience === 'guest' || isForPrograms(audience)) return;
   const admin = asAdmin(viewer);
   if (typeof audience === 'object') {
     if (!admin) throw new AdminLoginRequired();

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
-import { Viewers, asMember } from '#archive/users';
+import { AccessTokens, asMember, Viewers } from '#archive/users';
 import { Site } from '#platform/config';
 import { Database } from '#platform/database';
 import { type FlagName, Flags } from '#platform/flags';
@@ -11,7 +11,7 @@ import { isDiskFull, maintenanceMode } from '#platform/maintenance';
 import { Unavailable } from '#platform/rules';
 import { rulesFromHeaders } from '#platform/traffic';
 import { SESSION_COOKIE } from './cookies.js';
-import { type Visit, isWrite, visitOf } from './visit.js';
+import { isWrite, type Visit, visitOf } from './visit.js';
 
 const READ_ONLY_RETRY_SECONDS = 300;
 
@@ -35,6 +35,7 @@ export function diskFull(): Unavailable {
 @Injectable()
 export class Admission {
   constructor(
+    private readonly accessTokens: AccessTokens,
     private readonly db: Database,
     private readonly flags: Flags,
     private readonly limits: RequestLimits,
@@ -46,17 +47,27 @@ export class Admission {
   /** Finds out who is asking, and holds them to the rules of the URL's class. A path with no route counts too. */
   async admit(request: FastifyRequest): Promise<void> {
     const visit = visitOf(request);
-    visit.cookies = request.cookies;
-    const token = visit.cookies[SESSION_COOKIE];
-    visit.viewer = (token && (await this.db.watch.unlessAway(this.viewers.holderOf(token)))) || null;
-    visit.member = asMember(visit.viewer);
+    await (visit.isApi ? this.identifyProgram(visit) : this.identifyBrowser(visit, request.cookies));
     if (visit.member?.blocklist === 'applied' && visit.query.get('show_blocked') === 'true')
       visit.member.blocklist = 'lifted';
     visit.isIdentified = true;
 
     const rules = rulesFromHeaders(request.headers);
     await this.limits.count(rules, visit.member?.id, visit.clientAddress);
-    if (rules.membersOnly && !visit.viewer) throw new MembersOnlyForNow();
+    if (rules.membersOnly && !visit.viewer && !visit.member) throw new MembersOnlyForNow();
+  }
+
+  private async identifyBrowser(visit: Visit, cookies: Visit['cookies']): Promise<void> {
+    visit.cookies = cookies;
+    const token = cookies[SESSION_COOKIE];
+    visit.viewer = (token && (await this.db.watch.unlessAway(this.viewers.holderOf(token)))) || null;
+    visit.member = asMember(visit.viewer);
+  }
+
+  /** A token that may not read as its member sees what a guest does. */
+  private async identifyProgram(visit: Visit): Promise<void> {
+    const holder = visit.bearer && (await this.db.watch.unlessAway(this.accessTokens.holderOf(visit.bearer)));
+    if (holder) Object.assign(visit, holder, { viewer: holder.scopes.includes('works:read') ? holder.member : null });
   }
 
   checkSwitches(visit: Visit, route: Parameters<Reflector['get']>[1]): void {

@@ -67,5 +67,5 @@ export class GuestPages {
 }
 
 function isSameForAll(visit: Visit): boolean {
-  return !isWrite(visit) && !visit.cookies[SESSION_COOKIE] && !visit.cookies[FLASH_COOKIE];
+  return !isWrite(visit) && !visit.member && !visit.cookies[SESSION_COOKIE] && !visit.cookies[FLASH_COOKIE];
 }

@@ -148,6 +148,10 @@ export function json(value: object, status: number): Content {
   return new Content('application/json', JSON.stringify(value), status);
 }
 
+export function plainText(text: string, status = 200): Content {
+  return new Content('text/plain', text, status).forOneVisitor();
+}
+
 /** For a button that is on many pages. Its form names the one to go back to, which opens at `anchor`. */
 export function backTo(
   { fields }: Pick<Visit, 'fields'>,

@@ -1,5 +1,5 @@
 import type { IncomingMessage } from 'node:http';
-import { text } from 'node:stream/consumers';
+import { buffer, text } from 'node:stream/consumers';
 import { Busboy, type BusboyHeaders } from '@fastify/busboy';
 
 /** Room for a chapter well past its limit, even in a script that takes nine bytes a character to send. */
@@ -7,6 +7,9 @@ export const MAX_BODY_BYTES = 16 * 1024 * 1024;
 /** For the import page alone. nginx/server.conf.hbs names the same path. */
 export const MAX_UPLOAD_BYTES = 100_000_000;
 const UPLOAD_PATH = /^\/works\/import\/?(?:\?|$)/;
+export const API_PATH = /^\/api\/v\d+\/./;
+const PUSH_PATH = /^\/websub\/callbacks\//;
+
 const MAX_FIELDS = 20_000;
 
 export interface UploadedFile {
@@ -18,6 +21,7 @@ export interface UploadedFile {
 export interface Body {
   fields: URLSearchParams;
   files: UploadedFile[];
+  bytes?: Buffer;
 }
 
 /** The status for a body that could not be read. */
@@ -30,6 +34,8 @@ export async function readBody(request: IncomingMessage): Promise<Body | BodyPro
   const isMultipart = /^multipart\/form-data\b/i.test(type);
   if (Number(length) > (isMultipart && UPLOAD_PATH.test(request.url ?? '') ? MAX_UPLOAD_BYTES : MAX_BODY_BYTES))
     return 413;
+  if ([API_PATH, PUSH_PATH].some((path) => path.test(request.url ?? '')))
+    return { fields: new URLSearchParams(), files: [], bytes: await buffer(request) };
   if (isMultipart) return readParts(request).catch(() => 400);
 
   const body = await text(request);

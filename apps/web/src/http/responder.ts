@@ -36,7 +36,7 @@ export class Responder implements NestInterceptor {
     const asked: unknown = await this.db.watch.unlessAway(lastValueFrom(next.handle()));
     const result =
       asked instanceof Page && this.terms.areNewTo(visit.member) ? (termsPromptFor(visit) ?? asked) : asked;
-    if (isWrite(visit) && !visit.viewer) this.setCookie(response, this.guestPages.cookieAfterWrite());
+    if (isWrite(visit) && !visit.viewer && !visit.isApi) this.setCookie(response, this.guestPages.cookieAfterWrite());
     if (result instanceof FileReply) {
       this.prepare(response.type(result.type), result);
       return of(result.body);
@@ -69,10 +69,14 @@ export class Responder implements NestInterceptor {
   }
 
   private setCommonHeaders(response: FastifyReply): void {
-    const { cost } = visitOf(response.request);
+    const { cost, isApi } = visitOf(response.request);
     // nginx passes the usage to the metrics, and hides it from the visitor.
     const usage = [cost.sql, cost.search, cost.fragmentsAsked, cost.fragmentsFound].join(' ');
-    response.headers({ 'Cache-Control': 'private, no-cache', Vary: 'Cookie', 'X-Keepsake-Usage': usage });
+    response.headers({
+      'Cache-Control': 'private, no-cache',
+      Vary: isApi ? 'Authorization' : 'Cookie',
+      'X-Keepsake-Usage': usage,
+    });
     if (this.site.settings.diagnostics.costHeader) this.reportCost(response);
   }
 

@@ -1,7 +1,10 @@
 import type { IncomingMessage } from 'node:http';
-import type { Member, Viewer } from '#archive/users';
+import type { Member, TokenScope, Viewer } from '#archive/users';
 import type { Cost } from '#platform/logging';
-import { type BodyProblem, type UploadedFile, readBody } from './request-body.js';
+import { API_PATH, type BodyProblem, readBody, type UploadedFile } from './request-body.js';
+
+/** The second form is what programs written for Open Doors send. */
+const BEARER = /^(?:Bearer|Token) +(?:token=)?"?(\w+)"?$/i;
 
 const OVERRIDABLE_METHODS = ['PUT', 'PATCH', 'DELETE'];
 
@@ -13,7 +16,14 @@ export interface Visit {
   query: URLSearchParams;
   fields: URLSearchParams;
   files: UploadedFile[];
+  /** The body of a request that is no form: one to the API, or a hub's delivery. */
+  bytes: Buffer;
   bodyProblem: BodyProblem | null;
+  /** It is answered in JSON, and its cookies mean nothing. */
+  isApi: boolean;
+  /** The secret in its Authorization header: blank if that has another form, and null if there is none. */
+  bearer: string | null;
+  scopes: TokenScope[];
   /** As nginx saw it. It is for rate limits, is never logged, and is stored only by `Traces`. */
   clientAddress: string;
   cookies: Record<string, string | undefined>;
@@ -35,12 +45,18 @@ export function visitOf(request: { raw: IncomingMessage }): Visit {
   return visits.get(request.raw)!;
 }
 
+/** Compares as If-None-Match does, to which a weak tag and a strong one are the same. */
+export function hasVersion({ knownVersions }: Visit, etag: string): boolean {
+  return knownVersions.some((known) => known === '*' || known.replace(/^W\//, '') === etag.replace(/^W\//, ''));
+}
+
 export function isWrite(visit: Visit): boolean {
   return visit.method !== 'GET' && visit.method !== 'HEAD';
 }
 
 export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<void> {
   const { url = '/', method = 'GET' } = request;
+  const { authorization } = request.headers;
   const visit: Visit = {
     method,
     url,
@@ -48,7 +64,11 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
     query: new URLSearchParams(/\?.*/s.exec(url)?.[0]),
     fields: new URLSearchParams(),
     files: [],
+    bytes: Buffer.alloc(0),
     bodyProblem: null,
+    isApi: API_PATH.test(url),
+    bearer: authorization === undefined ? null : (BEARER.exec(authorization)?.[1] ?? ''),
+    scopes: [],
     clientAddress: String(request.headers['x-forwarded-for'] ?? ''),
     cookies: {},
     viewer: null,

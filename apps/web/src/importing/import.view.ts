@@ -23,11 +23,11 @@ export const confirmationForm = new FormDefinition({
 });
 export type ConfirmationForm = FormOf<typeof confirmationForm>;
 
-export function uploadPage(form: FormOf<typeof uploadForm>, waiting: number): Page {
+export function uploadPage(form: FormOf<typeof uploadForm>, waiting: number, managesImports = false): Page {
   const limits = { files: MAX_FILES, each: MAX_FILE_BYTES / 1e6, all: MAX_UPLOAD_BYTES / 1e6, urls: MAX_URLS };
   return page(
     'importing/upload',
-    { ...form.view, title: t('Import works'), mainClass: 'works-import', limits, waiting },
+    { ...form.view, title: t('Import works'), mainClass: 'works-import', limits, waiting, managesImports },
     form.status,
   );
 }

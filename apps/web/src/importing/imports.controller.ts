@@ -2,15 +2,16 @@ import { Controller, Delete, Get, Post } from '@nestjs/common';
 import {
   type Confirmation,
   ImportConfirmation,
-  ImportSources,
   Importer,
+  ImportSources,
   type Refused,
   type StagedWork,
   StagedWorks,
 } from '#archive/importing';
+import { OriginalAuthors } from '#archive/opendoors';
 import { type Member, Traces, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
-import { Invalid, NotFound, idList } from '#platform/rules';
+import { idList, Invalid, NotFound } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { type Outcome, outcomeOf } from '../bulk/outcomes.js';
 import {
@@ -21,12 +22,12 @@ import {
   Id,
   Once,
   type Page,
+  page,
   QueryText,
+  redirect,
   type Reply,
   type Visit,
   WhenSuspended,
-  page,
-  redirect,
 } from '../http/index.js';
 import { paths } from '../paths.js';
 import { LinkChoices } from '../posting/link-choices.js';
@@ -37,6 +38,7 @@ const PREVIEW = '/works/import/preview';
 @Controller('works/import')
 export class ImportsController {
   constructor(
+    private readonly authors: OriginalAuthors,
     private readonly choices: LinkChoices,
     private readonly confirmation: ImportConfirmation,
     private readonly importer: Importer,
@@ -48,7 +50,11 @@ export class ImportsController {
   @Get()
   @Access('member')
   async new(@CurrentMember() member: Member): Promise<Page> {
-    return uploadPage(uploadForm.with({}), (await this.staged.of(member)).length);
+    return uploadPage(
+      uploadForm.with({}),
+      (await this.staged.of(member)).length,
+      (await this.authors.reachOf(member)) !== null,
+    );
   }
 
   @Post()

@@ -1,5 +1,5 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { CommentThreads, canComment, venueOfNews } from '#archive/comments';
+import { canComment, CommentThreads, venueOfNews } from '#archive/comments';
 import { NewsReading } from '#archive/news';
 import { SiteSettings } from '#archive/settings';
 import { Flags } from '#platform/flags';
@@ -18,13 +18,13 @@ import {
   Id,
   Once,
   Page,
+  page,
   PageNumber,
   type Reply,
   type Visit,
-  page,
 } from '../http/index.js';
 import { pagerFor } from '../listings/listing.view.js';
-import { paths } from '../paths.js';
+import { paths, withoutParameters } from '../paths.js';
 import { newsEntryView, newsTools } from './news.view.js';
 
 const newsFilter = new FormDefinition({
@@ -56,6 +56,10 @@ export class NewsController {
       ...filter.view,
       title: t('News'),
       mainClass: 'admin_posts-index',
+      feedPath: withoutParameters(
+        `/news/feed.atom?${query.toString()}`,
+        ...[...query.keys()].filter((name) => !['tag', 'language_id'].includes(name)),
+      ),
       posts: found.items.map(newsEntryView),
       pager: pagerFor(found, url),
       hasFilters: choices.tags.length > 0 || choices.languages.length > 1,

@@ -1,16 +1,17 @@
 import { Controller, Get } from '@nestjs/common';
 import { WorkFilters, WorkSearch } from '#archive/search';
-import { FIXED_TAGS, displayName } from '#archive/tags';
-import { type Viewer, asMember } from '#archive/users';
+import { displayName, FIXED_TAGS } from '#archive/tags';
+import { asMember, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
+import { searchFeedPath } from '../feeds/topic-addresses.js';
 import { saveSearchView } from '../following/save-search.view.js';
 import type { Option } from '../forms/fields.js';
-import { Access, CurrentVisit, Feature, type Page, PageNumber, type Visit, page } from '../http/index.js';
+import { Access, CurrentVisit, Feature, type Page, page, PageNumber, type Visit } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { pagerFor } from '../listings/listing.view.js';
 import { withParameter } from '../paths.js';
 import { chipsView } from './chips.view.js';
-import { type CriteriaForm, type TagsById, criteriaForm, hasCriteria, hiddenFieldsFor } from './criteria.form.js';
+import { type CriteriaForm, criteriaForm, hasCriteria, hiddenFieldsFor, type TagsById } from './criteria.form.js';
 import { criteriaView } from './criteria.view.js';
 import { searchLinks } from './search-links.js';
 
@@ -34,6 +35,7 @@ export class WorkSearchController {
       const listing = await this.search.find(viewer, filter, pageNumber);
       return searchPage(viewer, form, filter.tagsById, {
         found: t('{total, number} Found', { total: listing.total }),
+        feedPath: searchFeedPath(form.values),
         editPath: withParameter(url, 'edit_search', 'true'),
         blurbs: await this.blurbs.of(viewer, listing.works),
         pager: pagerFor(listing, url),

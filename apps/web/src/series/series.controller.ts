@@ -49,6 +49,7 @@ export class SeriesController {
       title: series.hasMystery ? t('Mystery Series') : `${series.title} - ${bylineText(bylineOf(series))}`,
       mainClass: 'series-show',
       noIndex: Boolean(series.noIndex),
+      feedPath: series.begunAt && !series.hidden && !series.restricted && paths.feedOf(paths.series(series)),
       blurbs: await this.blurbs.of(viewer, listing.works),
       pager: pagerFor(listing, paths.series(series)),
       downloads:

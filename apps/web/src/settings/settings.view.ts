@@ -20,6 +20,7 @@ export function settingsLinks(member: Member, current: string): SectionLinks {
     own('change_email', t('Email')),
     own('change_password', t('Password')),
     own('invitations', t('Invite')),
+    own('tokens', t('Tokens')),
     own('export', t('Your data')),
   ];
   return sectionLinks(t('Your settings'), links, current);

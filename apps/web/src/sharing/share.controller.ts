@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import type { Viewer } from '#archive/users';
-import { WorkReading, aCreatorPrefers, bylineOf, bylineText, canDownloadOrShare } from '#archive/works';
+import { aCreatorPrefers, bylineOf, bylineText, canDownloadOrShare, creditText, WorkReading } from '#archive/works';
 import { Site } from '#platform/config';
 import { sql } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -10,7 +10,7 @@ import { plainTextOf, withoutImages } from '#text';
 import { templates } from '../frame/templates.js';
 import { Access, CurrentViewer, Id, type Page, page } from '../http/index.js';
 import { paths } from '../paths.js';
-import { bylineView, statsView, tagGroups } from '../works/work-parts.view.js';
+import { statsView, tagGroups } from '../works/work-parts.view.js';
 
 /** Text to paste elsewhere. It says what a blurb says, whoever asks. */
 @Controller()
@@ -39,7 +39,10 @@ export class ShareController {
       ...tagGroups(work.tags).map(({ label, tags }) => `${label} ${tags.map(({ name }) => name).join(', ')}`),
       ...work.series.map(({ part, title }) => `${t('Part {part} of', { part: String(part) })} ${title}`),
     ];
-    const creators = bylineView(bylineOf(work)).creators.map(({ name, path }) => ({ name, url: this.site.url + path }));
+    const creators = bylineOf(work).creators.map((creator) => ({
+      name: creditText(creator),
+      url: this.site.url + paths.pseud(creator, creator.pseud),
+    }));
     const html = templates.render('sharing/share-text', {
       url,
       title: work.title,

@@ -28,7 +28,7 @@ export function subjectView(
   viewer: Viewer,
   subject: Subject,
   current: DashboardPage,
-): { dashboard: SectionLinks; noIndex: boolean; ties: object | null } {
+): { dashboard: SectionLinks; noIndex: boolean; feedPath: string | false; ties: object | null } {
   const { user, counts, home, isOwn } = subject;
   const member = asMember(viewer);
   const links = [
@@ -68,6 +68,7 @@ export function subjectView(
       current,
     ),
     noIndex: user.noIndex,
+    feedPath: ['home', 'profile', 'works'].includes(current) && paths.feedOf(home),
     ties: isOwn
       ? null
       : {

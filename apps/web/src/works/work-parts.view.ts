@@ -10,13 +10,17 @@ import { readingTime } from './reading.view.js';
 
 export interface BylineView {
   anonymous: string | null;
-  creators: { name: string; path: string }[];
+  creators: { name: string; path: string; archivedFor?: string }[];
 }
 
 export function bylineView({ anonymous, creators }: Byline): BylineView {
   return {
     anonymous: anonymous ? ANONYMOUS : null,
-    creators: creators.map((creator) => ({ name: creatorName(creator), path: paths.pseud(creator, creator.pseud) })),
+    creators: creators.map((creator) => ({
+      name: creatorName(creator),
+      path: paths.pseud(creator, creator.pseud),
+      archivedFor: creator.archivedFor,
+    })),
   };
 }
 

@@ -64,6 +64,7 @@ export function workPage(
       label: wantsSkin ? t('Hide Creator’s Style') : t('Show Creator’s Style'),
     },
     downloads: isPublic && downloads,
+    feedPath: isPublic && !work.restricted && paths.feedOf(paths.work(work)),
     sharePath: isPublic && (!work.hideShare || work.viewerIsCreator) && paths.shareWork(work),
     collectPath: asMember(viewer) && (isPublic || work.viewerIsCreator) && `${paths.work(work)}/collections`,
     formerCreators,

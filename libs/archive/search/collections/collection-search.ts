@@ -4,14 +4,14 @@ import { type CollectionCard, CollectionReading } from '#archive/collections';
 import { canonicalOr, keyOf, TagLookup, withAllBelow } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { PAGE_SIZE } from '#archive/works';
-import { Database, type Paged } from '#platform/database';
+import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
 import { validate } from '#platform/rules';
 import { SearchServer } from '#platform/search';
 import { searchTermsOf } from '#text';
 import { complete } from '../completion.js';
 import type { Query } from '../indexes/analysis.js';
-import { searchPage } from '../paging.js';
+import { type Results, type Resuming, searchPage } from '../paging.js';
 import { allOf, choiceOf, NOTHING, phraseIn, wordsIn } from '../text-queries.js';
 import { workCriteria } from '../works/work-criteria.js';
 import { termsFor } from '../works/work-filters.js';
@@ -65,7 +65,7 @@ export class CollectionSearch {
     private readonly tags: TagLookup,
   ) {}
 
-  async find(viewer: Viewer, input: z.input<typeof schema>, page: number): Promise<Paged<CollectionCard>> {
+  async find(viewer: Viewer, input: z.input<typeof schema>, page: number | Resuming): Promise<Results<CollectionCard>> {
     const { title, tags, challenge, sortColumn, sortDirection, ...switches } = validate(schema, input);
     const filter = [
       ...termsFor({ ...switches, challenge: challenge && CHALLENGES[challenge] }),

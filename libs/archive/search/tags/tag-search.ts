@@ -2,27 +2,27 @@ import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import {
+  canonicalOr,
   type FoundTag,
+  keyOf,
   MAX_RELATED_SHOWN,
   OPEN_TYPES,
   PARENT_TYPES,
+  TagLookup,
   type TagName,
   type TagRef,
-  TagLookup,
   type TagState,
-  canonicalOr,
-  keyOf,
   tagTypeFrom,
 } from '#archive/tags';
 import { t } from '#platform/i18n';
 import { refuse, validate } from '#platform/rules';
 import { SearchServer } from '#platform/search';
-import { QUERY_LIMITS, folded, searchTermsOf } from '#text';
+import { folded, QUERY_LIMITS, searchTermsOf } from '#text';
 import { NAMES_ONLY, namesOf } from '../completion.js';
 import { fandomList } from '../fandom-list.js';
 import type { Query } from '../indexes/analysis.js';
-import { type Results, searchPage } from '../paging.js';
-import { NOTHING, choiceOf, patternIn, phraseIn, tooMuchText } from '../text-queries.js';
+import { type Results, type Resuming, searchPage } from '../paging.js';
+import { choiceOf, NOTHING, patternIn, phraseIn, tooMuchText } from '../text-queries.js';
 import { TagIndex } from './tag-index.js';
 
 const PAGE_SIZE = 50;
@@ -96,7 +96,7 @@ export class TagSearch {
     private readonly tags: TagLookup,
   ) {}
 
-  async find(input: TagCriteria, page: number): Promise<Results<FoundTag>> {
+  async find(input: TagCriteria, page: number | Resuming): Promise<Results<FoundTag>> {
     const { name, fandoms, type, status, sortColumn, sortDirection } = validate(schema, input);
     const parents = await this.tags.several({ names: fandoms });
     const inFandom = (typed: string): Query => {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import type { Viewer } from '#archive/users';
 import { type Listing, PAGE_SIZE, WorkListings } from '#archive/works';
 import { SearchServer } from '#platform/search';
-import { searchPage } from '../paging.js';
+import { type Results, type Resuming, searchPage } from '../paging.js';
 import { type WorkFilter, WorkFilters } from './work-filters.js';
 import { WorkIndex } from './work-index.js';
 
@@ -21,9 +21,9 @@ export class WorkSearch {
   async find(
     viewer: Viewer,
     { wanted, leftOut, unwanted, sort }: Pick<WorkFilter, 'wanted' | 'leftOut' | 'unwanted' | 'sort'>,
-    wantedPage: number,
+    wantedPage: number | Resuming,
     size = PAGE_SIZE,
-  ): Promise<Listing> {
+  ): Promise<Listing & Pick<Results<never>, 'next'>> {
     const search = {
       index: this.index.alias,
       query: { bool: { must: wanted, must_not: [...leftOut, ...unwanted] } },
@@ -35,6 +35,7 @@ export class WorkSearch {
       total,
       page,
       lastPage,
+      next,
     } = await searchPage<{ id: number; concealments: number }>(this.server, search, wantedPage);
     const listed = await this.listings.among(
       viewer,
@@ -44,12 +45,21 @@ export class WorkSearch {
     const works = hits.flatMap((hit) =>
       listed.filter((work) => work.id === hit.id && work.concealments === hit.concealments),
     );
-    return { works, total: total - (hits.length - works.length), page, lastPage };
+    return { works, total: total - (hits.length - works.length), page, lastPage, next };
   }
 
   /** By when they were created, so that a new chapter does not bring a work up again. A feed is the same for everyone. */
   async newestPublic(tagId: number): Promise<Listing> {
     const filter = { wanted: { term: { filterIds: tagId } }, leftOut: await this.filters.leftOutFor(null) };
-    return this.find(null, { ...filter, unwanted: [], sort: [{ createdAt: 'desc' }, { id: 'desc' }] }, 1, FEED_SIZE);
+    return this.newest(filter);
+  }
+
+  newest({ wanted, leftOut }: Pick<WorkFilter, 'wanted' | 'leftOut'>): Promise<Listing> {
+    return this.find(
+      null,
+      { wanted, leftOut, unwanted: [], sort: [{ createdAt: 'desc' }, { id: 'desc' }] },
+      1,
+      FEED_SIZE,
+    );
   }
 }
