@@ -19,7 +19,7 @@ classes:
   # Other sites' hubs, which deliver for many feeds from a few addresses.
   hub-callbacks:
     match: ['* /websub/callbacks/*']
-    queue: feeds
+    queue: following
     limits: { address: 3000/5m }
   hub:
     match: ['* /websub']
@@ -55,7 +55,7 @@ classes:
 
   open-doors:
     match: ['POST /api/v2/**']
-    queue: imports
+    queue: rescues
     limits: { address: 300/5m, member: 300/5m }
   api-search:
     match: ['GET /api/v1/works', 'GET /api/v1/tags', 'GET /api/v1/tags/*/works', 'GET /api/v1/collections']
@@ -213,6 +213,7 @@ queues:
   autocomplete: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 2s, maxqueue: 60 }
   downloads: { pool: costly, minconn: 1, maxconn: 2, fullconn: 8, timeout: 30s, maxqueue: 60 }
   imports: { pool: costly, minconn: 1, maxconn: 2, fullconn: 4, timeout: 30s, maxqueue: 20 }
+  rescues: { pool: costly, minconn: 1, maxconn: 1, fullconn: 4, timeout: 30s, maxqueue: 20 }
   feeds: { pool: costly, minconn: 1, maxconn: 2, fullconn: 16, timeout: 15s, maxqueue: 200 }
   following: { pool: costly, minconn: 8, maxconn: 16, fullconn: 32, timeout: 15s, maxqueue: 40 }
   wrangling: { pool: people, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s, maxqueue: 60 }

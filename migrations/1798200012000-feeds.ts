@@ -87,7 +87,9 @@ const TABLES = {
     hubUrl TEXT NOT NULL,
     topicUrl TEXT NOT NULL,
     expiresAt DATETIME(3),
+    delivers BOOL NOT NULL DEFAULT FALSE,
     ${ERRAND},
+    ${CREATED},
     UNIQUE (feedId),
     ${OF_A_FEED}`,
   access_tokens: `
@@ -129,6 +131,8 @@ const TABLES = {
     FOREIGN KEY (workId) REFERENCES works (id),
     FOREIGN KEY (authorId) REFERENCES original_authors (id),
     FOREIGN KEY (archivistUserId) REFERENCES users (id)`,
+  settled_sources: `
+    urlHash BINARY(32) NOT NULL PRIMARY KEY`,
 };
 
 export class Feeds1798200012000 implements MigrationInterface {

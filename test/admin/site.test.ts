@@ -1,6 +1,7 @@
 import sharp from 'sharp';
 import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { askSite } from '#stack';
+import { programOf } from '../support/api.js';
 import { newAddress } from '../support/console.js';
 import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
 
@@ -89,7 +90,11 @@ describe('pages', () => {
       [...page.$('#main a, #footer a')].map(({ attribs }) => attribs.href.replace(site.url, ''));
     const pages = await Promise.all(linksOf(help).map(fresh));
     expect(help.$('#main li')).toHaveLength(10);
-    for (const path of new Set(pages.flatMap(linksOf))) expect((await site.guest().visit(path)).status, path).toBe(200);
+    for (const page of pages)
+      for (const anchor of linksOf(page).filter((link) => link.startsWith('#')))
+        expect(page.$(anchor), anchor).toHaveLength(1);
+    for (const path of new Set(pages.flatMap(linksOf).filter((link) => !link.startsWith('#'))))
+      expect((await site.guest().visit(path)).status, path).toBe(200);
     expect((await fresh('/help/search')).$('.userstuff br')).toHaveLength(0);
   });
 
@@ -135,7 +140,10 @@ describe('pages', () => {
       [work.path, 'The terms have changed'],
     ])
       expect((await member.visit(path)).textOf('h2')).toContain(heading);
+    const api = await programOf(member.account);
+    expect((await api.get('me')).json).toMatchObject({ status: 403, detail: expect.stringContaining('terms') });
     expect((await member.submit('I accept the terms')).text).toContain(work.title);
+    expect((await api.get('me')).status).toBe(200);
     expect((await (await given.reader()).visit(work.path)).text).toContain(work.title);
   });
 });

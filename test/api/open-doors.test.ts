@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { OriginalAuthors } from '#archive/opendoors';
 import { program } from '../support/api.js';
 import { givenCollection } from '../support/collections.js';
 import { logOf, newAddress } from '../support/console.js';
@@ -241,6 +242,33 @@ describe('an author', () => {
     await choose(site.guest(), email, { fate });
     await site.settle();
     expect([await bylineAt(path), reader.page.status]).toEqual([byline, byline ? 200 : 404]);
+  });
+
+  it('is shown only the works that they have been told of, and one that they delete is not imported again', async () => {
+    const [email, guest] = [newAddress(), site.guest()];
+    const [told, unchecked] = [story(by(email)), story(by(email))];
+    await send([unchecked], { post_without_preview: false });
+    await rescue(told);
+    const { text } = await guest.visit((await site.mailTo({ email }))[0].link);
+    expect([text.includes(told.title), text.includes(unchecked.title)]).toEqual([true, false]);
+    await choose(guest, email, { fate: 'delete' });
+    await site.settle();
+    expect((await send([told])).json.works).toMatchObject([{ status: 'already_imported', archive_url: null }]);
+  });
+
+  it('is forgotten, with their invitation, once no work is waiting', async () => {
+    const email = newAddress();
+    await rescue(by(email));
+    await choose(site.guest(), email, { fate: 'orphan' });
+    const traces = () =>
+      site.query(
+        'SELECT id FROM invitations WHERE email = ? UNION ALL SELECT id FROM original_authors WHERE email = ?',
+        email,
+        email,
+      );
+    expect(await traces()).toHaveLength(2);
+    await new OriginalAuthors(site.db, null).forgetThoseWithoutWorks();
+    expect(await traces()).toEqual([]);
   });
 
   it('can leave the works, keep the link, and refuse more mail and imports', async () => {

@@ -127,6 +127,26 @@ describe('a work', () => {
     expect([(await api.delete(draft.apiUrl)).status, (await api.get(draft.apiUrl)).status]).toEqual([204, 404]);
   });
 
+  it('keeps its gifts, and a collection that has yet to accept it, when its lists are sent back', async () => {
+    const collection = await givenCollection({ moderated: true, anonymous: true });
+    const api = await programOf(await given.user());
+    const { json: work } = await api.post('works', {
+      ...WORK,
+      draft: false,
+      collections: [collection.name],
+      recipients: ['A friend'],
+    });
+    const lists = {
+      collections: work.collections.map(({ name }) => name),
+      recipients: [...work.recipients, 'Another'],
+    };
+    expect((await api.patch(work.apiUrl, lists)).json).toMatchObject({
+      anonymous: true,
+      recipients: ['A friend', 'Another'],
+    });
+    expect((await program().get(work.apiUrl)).json).toMatchObject({ anonymous: true, collections: [] });
+  });
+
   it('gains, edits, moves and loses chapters', async () => {
     const work = await given.work();
     const [api, path] = [await programOf(work.creator), `works/${work.id}/chapters`];
@@ -167,6 +187,7 @@ describe('a work', () => {
       [{ ...WORK, pseudIds: [0] }, [422, ['pseudIds']]],
       [{ ...WORK, collections: ['no_such_one'] }, [422, ['collections']]],
       ['{"title":', [400, undefined]],
+      [{ ...WORK, pseudIds: Array(100_000).fill(1) }, [413, undefined]],
       ['['.repeat(100_000) + ']'.repeat(100_000), [400, undefined]],
       ['title=x', [415, undefined], { 'content-type': 'application/x-www-form-urlencoded' }],
       [WORK, [412, undefined], { 'if-match': '"x"' }],
@@ -230,4 +251,26 @@ it('adds, lists, edits and deletes my bookmarks, and nobody else’s', async () 
     ]).toEqual([404, 404, 404]);
     expect([(await api.delete(bookmark.apiUrl)).status, (await api.get(bookmark.apiUrl)).status]).toEqual([204, 404]);
   }
+});
+
+it('loses neither of two edits of a bookmark that are sent at once, nor a collection that is added to a repeat', async () => {
+  const [work, api, collection] = [
+    await given.work(),
+    await programOf(await given.user()),
+    await givenCollection({ moderated: true }),
+  ];
+  const { json: bookmark } = await api.post('me/bookmarks', { workId: work.id });
+  const collections = [collection.name];
+  expect((await api.post('me/bookmarks', { workId: work.id, collections })).status).toBe(409);
+  await Promise.all(
+    [{ isRec: true }, { notes: 'Kept' }, { tags: ['Kept'] }, { collections }].map((edit) =>
+      api.patch(bookmark.apiUrl, edit),
+    ),
+  );
+  expect((await api.get(bookmark.apiUrl)).json).toMatchObject({
+    isRec: true,
+    notes: '<p>Kept</p>',
+    tags: ['Kept'],
+    collections: [{ name: collection.name }],
+  });
 });

@@ -223,6 +223,40 @@ it('asks one host for one feed at a time, while another host is not held up', as
   expect(slow.requests).toHaveLength(4);
 });
 
+it('takes no first look at a host that has asked us to wait', async () => {
+  const [member, feed] = [await given.reader(), await journal()];
+  feed.answer = (response) => response.writeHead(429).end();
+  for (const url of [feed.url, `${feed.url}?2`])
+    expect((await follow(member, url)).textOf('#error')).toContain('asked us to wait');
+  await withFeedsRedis((redis) => redis.zrem('feeds:hosts', new URL(feed.url).host));
+  expect(feed.requests).toHaveLength(1);
+});
+
+it('keeps the keywords of both when two feeds that a member follows become one', async () => {
+  const [member, old, current] = [await given.reader(), await journal([]), await journal(['Ann', 'Bea', 'Cy'])];
+  await follow(member, old.url, 'ann');
+  await follow(member, current.url, 'bea');
+  old.answer = (response) => response.writeHead(301, { location: current.url }).end();
+  await turnRings();
+  expect(await entriesFor(member)).toEqual(['Ann', 'Bea']);
+});
+
+it('tells entries with one link apart, and lets only a few with no date stand first', async () => {
+  const [member, work] = [await given.reader(), await given.work()];
+  await member.post(`${member.account.path}/subscriptions`, {
+    'subscription[subscribable_type]': 'Work',
+    'subscription[subscribable_id]': work.id,
+  });
+  const titles = ['A', 'B', 'C', 'D', 'E', 'F'];
+  await follow(member, (await journal(titles.map((title) => ({ title, guid: '' })))).url);
+  expect((await member.visit(`${member.account.path}/updates`)).textsOf('.blurb h4 > a:first-child')).toEqual([
+    ...titles.slice(0, 5),
+    work.title,
+    'F',
+  ]);
+  expect((await atomAt(await updatesFeedOf(member))).entries).toHaveLength(7);
+});
+
 it('reads a feed that is packed, or in another encoding', async () => {
   const [member, feed] = [await given.reader(), await journal()];
   const bytes = Buffer.from(`<?xml version="1.0" encoding="ISO-8859-1"?>${rss(['Été'])}`, 'latin1');
@@ -321,7 +355,16 @@ it('subscribes at the hub that a feed names, takes only what is signed, and unsu
     await push('Signed', (body) => signatureOf(body, secret, 'sha512')),
   ]).toEqual([202, 202, 202, 202, 202]);
   expect(await entriesFor(member)).toEqual(['Signed', 'First']);
-  await expect.poll(async () => (await feed.row()).ring).toBe(2);
+  await turnRings();
+  expect((await feed.row()).ring).toBeGreaterThanOrEqual(2);
+
+  // News that the hub did not bring speeds the checks up again, and a changed address makes no new lease.
+  for (const title of ['Unpushed', 'Another', 'A third']) {
+    feed.answer = (response) =>
+      response.writeHead(200, { link: `</hub>; rel="hub", <${topic}${title.length}>; rel="self"` }).end(rss([title]));
+    await turnRings();
+  }
+  expect([(await feed.row()).ring, asked.length]).toEqual([0, 1]);
 
   await member.visit(`${member.account.path}/feeds`);
   await member.submit('Unfollow A journal');

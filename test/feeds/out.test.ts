@@ -85,7 +85,7 @@ describe('every kind of feed', () => {
       expect(reply.headers.link, page).toBe(`<${site.url}/websub>; rel="hub", <${self}>; rel="self"`);
       expect([$('feed > link[rel=hub]').attr('href'), $('feed > id').text()], page).toEqual([
         `${site.url}/websub`,
-        self,
+        /^\/(users|collections)\//.test(page) ? expect.stringMatching(/\/#(user|pseud|collection)-\d+$/) : self,
       ]);
       expect(entries[0].published, page).toMatch(/^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/);
       expect((await member.send('GET', self.replace(site.url, ''))).html, page).toBe(reply.html);
@@ -176,4 +176,23 @@ it('gives a member’s Updates behind a secret that can be replaced and revoked,
   await reader.visit(`${reader.account.path}/feeds`);
   await reader.submit('Revoke it');
   expect((await site.guest().send('GET', second)).status).toBe(404);
+});
+
+it('announces a chapter that is put before the others, in a feed whose id holds no name', async () => {
+  const work = await given.work();
+  const author = await site.logInAs(work.creator);
+  await addChapter(author, work, 'Two');
+  await author.post(`${work.path}/chapters`, {
+    'chapter[title]': 'Prologue',
+    'chapter[content]': 'Long before that.',
+    'chapter[position]': '1',
+    post_button: '1',
+  });
+  const { $, entries } = await atomAt(`${work.creator.path}/feed.atom`);
+  expect(entries.map(({ title }) => title.replace(work.title, '')).sort()).toEqual([
+    '',
+    ', chapter 1: Prologue',
+    ', chapter 3: Two',
+  ]);
+  expect($('feed > id').text()).toBe(`${site.url}/#user-${work.creator.id}`);
 });

@@ -107,14 +107,19 @@ describe('reading a feed', () => {
     expect(readFeed(doctype + inRss('<item><title>&b;</title></item>'), HOME).entries[0].title).toBe('&b;');
   });
 
-  it('knows an entry with no id by its link, or else by its words, and lists it once', () => {
-    const items = ['<link>/1</link>', '<link>/1</link>', '<title>A</title>', '<title>B</title>'].map(
-      (item) => `<item>${item}</item>`,
-    );
+  it('knows an entry with no id by its link and title, or else by its words, and lists it once', () => {
+    const items = [
+      '<link>/1</link>',
+      '<link>/1</link>',
+      '<link>/1</link><title>A</title>',
+      '<title>A</title>',
+      '<title>B</title>',
+    ].map((item) => `<item>${item}</item>`);
     expect(readFeed(inRss(items.join('')), HOME).entries.map(({ identity }) => identity)).toEqual([
-      'https://journal.example/1',
-      'A ',
-      'B ',
+      'https://journal.example/1  ',
+      'https://journal.example/1 A',
+      ' A ',
+      ' B ',
     ]);
   });
 
@@ -225,5 +230,17 @@ it('writes any text as well-formed Atom that reads back the same', () => {
       ]).toEqual(Array(4).fill(kept));
     }),
     SEEDED,
+  );
+});
+
+it('finds a video’s description, an episode’s file, and the page among several links', () => {
+  const [video] = readFeed(
+    `<feed xmlns="http://www.w3.org/2005/Atom" xmlns:media="http://search.yahoo.com/mrss/"><title>T</title><entry><id>1</id>
+    <link type="application/json" href="/1.json"/><link type="text/html" href="/1"/><media:group><media:description>A vid.</media:description></media:group></entry></feed>`,
+    HOME,
+  ).entries;
+  expect(video).toMatchObject({ excerpt: 'A vid.', url: 'https://journal.example/1' });
+  expect(entryOf('<title>Podfic</title><enclosure url="/1.mp3" length="1" type="audio/mpeg"/>').url).toBe(
+    'https://journal.example/1.mp3',
   );
 });

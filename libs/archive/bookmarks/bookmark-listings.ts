@@ -142,11 +142,12 @@ export class BookmarkListings {
     );
   }
 
-  async chosenCollectionsOf(id: number): Promise<CollectionRef[]> {
-    const row = await sql`SELECT ${CHOSEN_COLLECTIONS} AS chosen FROM bookmarks b WHERE b.id = ${id}`.row<{
+  async chosenCollectionsOf(ids: number[]): Promise<Map<number, CollectionRef[]>> {
+    const rows = await sql`SELECT b.id, ${CHOSEN_COLLECTIONS} AS chosen FROM bookmarks b WHERE b.id IN (${ids})`.rows<{
+      id: number;
       chosen: string | null;
     }>(this.db.read);
-    return listFrom(row?.chosen);
+    return new Map(rows.map(({ id, chosen }) => [id, listFrom(chosen)]));
   }
 
   /** Those that may be listed, on the pages of `owner` if one is named. */

@@ -6,7 +6,7 @@ import { SeriesReading } from '#archive/series';
 import { keyOf, tagList, type TagName, Tags } from '#archive/tags';
 import { asAdmin, asMember, canPublish, lockAccount, type Member, ownPseudId, type Viewer } from '#archive/users';
 import { collectionItemsChanged, WorkReading } from '#archive/works';
-import { Database, listFrom, type Reader, sql, type Transaction } from '#platform/database';
+import { assigning, Database, listFrom, type Reader, sql, type Transaction } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import {
@@ -131,7 +131,7 @@ export class Bookmarks {
     return bookmarkOfAddress(this.db.read, member, url.href);
   }
 
-  /** For an external work, `input` may describe it anew. */
+  /** What `input` leaves out stays as it is. For an external work, it may describe that anew. */
   async update(
     member: Member,
     id: number,
@@ -139,23 +139,29 @@ export class Bookmarks {
     also?: Also,
   ): Promise<void> {
     const [details, work] = 'url' in input ? this.withExternal(input) : [validate(this.schema, input)];
-    checkStanding(member, details);
+    const given = <Name extends keyof Details>(name: Name): Details[Name] | undefined =>
+      input[name] === undefined ? undefined : details[name];
     await this.db.transaction(async (tx) => {
       await lockAccount(tx, member);
       const stored = await lock(tx, id);
       enforce(canChangeBookmark(member, stored));
+      const isPrivate = given('isPrivate') ?? stored.isPrivate;
+      checkStanding(member, { isPrivate });
       if (work && ((await bookmarkOfAddress(tx, member, work.url)) ?? id) !== id)
         throw new Invalid({ url: t('You have another bookmark of that address.') });
       const externalId =
         work && stored.externalId ? (await this.externals.findOrCreate(tx, work)).id : stored.externalId;
-      await sql`
-        UPDATE bookmarks SET pseudId = ${await ownPseudId(tx, member, details.pseudId)}, notes = ${details.notes}, cleanerVersion = ${CLEANER_VERSION},
-          isPrivate = ${details.isPrivate}, isRec = ${details.isRec}, externalId = ${externalId} WHERE id = ${id}`.run(
-        tx,
-      );
-      await this.replaceTags(tx, id, details.tags);
+      const columns = {
+        ...(input.pseudId !== undefined && { pseudId: await ownPseudId(tx, member, details.pseudId) }),
+        ...(input.notes !== undefined && { notes: details.notes, cleanerVersion: CLEANER_VERSION }),
+        isPrivate,
+        isRec: given('isRec'),
+        externalId,
+      };
+      await sql`UPDATE bookmarks SET ${assigning(columns)} WHERE id = ${id}`.run(tx);
+      if (given('tags')) await this.replaceTags(tx, id, details.tags);
       await also?.(tx, id);
-      await this.note(tx, stored, { ...stored, externalId, isPrivate: details.isPrivate });
+      await this.note(tx, stored, { ...stored, externalId, isPrivate });
     });
   }
 
@@ -266,7 +272,7 @@ export class Bookmarks {
   }
 }
 
-function checkStanding(member: Member, { isPrivate }: Details): void {
+function checkStanding(member: Member, { isPrivate }: Pick<Details, 'isPrivate'>): void {
   const standing = canPublish(member);
   if (!isPrivate && !standing.allowed)
     throw new Invalid({ isPrivate: `${standing.reason} ${t('A private bookmark is allowed.')}` });

@@ -25,6 +25,8 @@ interface PostedChapter {
   summary: CleanHtml;
   wordCount: number;
   publishedAt: Date;
+  /** It came after the first of its work's chapters to be posted, wherever it stands. */
+  isLater: number;
 }
 
 export function tagWorksPath({ name }: { name: string }): string {
@@ -63,7 +65,7 @@ export class FeedEntries {
     );
     const entries = works.flatMap((work) => [
       ...chapters
-        .filter(({ workId, publishedAt }) => workId === work.id && publishedAt > work.publishedAt)
+        .filter(({ workId, isLater }) => workId === work.id && isLater)
         .map((chapter) => this.ofChapter(work, chapter)),
       this.ofWork(work),
     ]);
@@ -82,11 +84,11 @@ export class FeedEntries {
     }));
   }
 
-  /** Its id comes from its address, so that two archives that follow each other's Updates do not pass it back and forth for ever. */
+  /** Its id comes from its address and title, so that two archives that follow each other's Updates do not pass it back and forth for ever. */
   ofOutside({ title, author, excerpt, url, publishedAt, feedTitle, feedUrl }: OutsideEntry): AtomEntry {
     const source = feedName({ title: feedTitle, url: feedUrl });
     return {
-      id: `${this.site.url}/updates#${hashOf(url ?? `${title} ${excerpt}`).toString('hex', 0, 16)}`,
+      id: `${this.site.url}/updates#${hashOf(`${url ?? excerpt} ${title || source}`).toString('hex', 0, 16)}`,
       // A feed's own address may be a secret.
       url: url ?? new URL(feedUrl).origin,
       title: title || source,
@@ -110,7 +112,8 @@ export class FeedEntries {
     return sql`
       SELECT c.*, ct.summary FROM (
         SELECT id, workId, title, wordCount, publishedAt, ROW_NUMBER() OVER (PARTITION BY workId ORDER BY position) AS number,
-          ROW_NUMBER() OVER (PARTITION BY workId ORDER BY publishedAt DESC, position DESC) AS age
+          ROW_NUMBER() OVER (PARTITION BY workId ORDER BY publishedAt DESC, position DESC) AS age,
+          publishedAt > MIN(publishedAt) OVER (PARTITION BY workId) AS isLater
         FROM chapters WHERE workId IN (${works.map(({ id }) => id)}) AND NOT draft) c
       STRAIGHT_JOIN chapter_texts ct ON ct.chapterId = c.id WHERE c.age <= ${ofEach} ORDER BY c.age`.rows(this.db.read);
   }

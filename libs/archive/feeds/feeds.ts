@@ -37,6 +37,7 @@ export class Feeds {
 
   of(topic: Topic): Promise<WrittenFeed & { subject: FeedSubject; links: string }> {
     return inSiteLanguage(async () => {
+      if (topic.kind === 'search') this.flags.require('work-search');
       const open = await this.topics.open(topic);
       const [selfUrl, hubUrl] = [
         this.site.url + open.path,
@@ -44,7 +45,7 @@ export class Feeds {
       ];
       const links = [hubUrl && `<${hubUrl}>; rel="hub"`, `<${selfUrl}>; rel="self"`].filter(Boolean).join(', ');
       const about = {
-        id: selfUrl,
+        id: open.idPath ? this.site.url + open.idPath : selfUrl,
         title: this.titled(open.title),
         pageUrl: this.site.url + open.pagePath,
         selfUrl,
@@ -65,7 +66,7 @@ export class Feeds {
         UPDATES_SIZE,
       );
       const entries = newestOf(
-        [...own, ...new Map(outside.map((entry) => [entry.id, entry])).values()],
+        [...own, ...new Map(outside.toReversed().map((entry) => [entry.id, entry])).values()],
         2 * UPDATES_SIZE,
       );
 

@@ -5,12 +5,13 @@ import { seriesChanged } from '#archive/series';
 import { TagGraph, type TagRef } from '#archive/tags';
 import { collectionItemsChanged, listedFor, workChanged, workConcealed } from '#archive/works';
 import { Database, inBatches, Sql, sql } from '#platform/database';
-import { type BackgroundWork, defineEvent, listen, type Round, Rounds } from '#platform/events';
+import { type BackgroundWork, listen } from '#platform/events';
 import type { FeedSubject } from './topics.js';
 
 const BATCH_SIZE = 500;
 
-const sweepDue = defineEvent<Round>('hubSweep.roundBegun');
+/** About a day's minutes, and prime, since a cluster's ids go up in steps. */
+const SWEEP_SLICES = 1439;
 
 /** Marks the subscriptions whose feeds may have changed. Whether one has is found out when it is written. */
 @Injectable()
@@ -18,21 +19,24 @@ export class HubChanges implements BackgroundWork {
   readonly listeners = [
     ...[workChanged, workConcealed].flatMap((event) => [
       listen(event, 'feeds', ({ workId }) => this.noteWork(workId)),
-      // In the search queue, so that an outage of search holds up only the feeds that need it.
-      listen(event, 'search', ({ workId }) => this.noteTagsOf(workId)),
+      listen(event, 'search-feeds', ({ workId }) => this.noteTagsOf(workId)),
     ]),
     listen(seriesChanged, 'feeds', ({ seriesId }) => this.mark([`series ${seriesId}`])),
     listen(collectionItemsChanged, 'feeds', ({ collectionId }) => this.noteCollection(collectionId)),
     listen(newsSaved, 'feeds', () => this.mark(['news'])),
-    // For what no event here covers, such as wrangling or a new name.
-    listen(sweepDue, 'feeds', () => this.markWhere(sql`TRUE`)),
   ];
-  readonly schedules = [this.rounds.every(86_400_000, sweepDue)];
+  /** For what no event here covers, such as wrangling or a new name. It goes a slice at a time, so that real news never waits behind it. */
+  readonly schedules = [
+    {
+      name: 'sweep the hub’s subscriptions',
+      everyMilliseconds: 60_000,
+      run: () => this.markWhere(sql`id % ${SWEEP_SLICES} = ${Math.floor(Date.now() / 60_000) % SWEEP_SLICES}`),
+    },
+  ];
 
   constructor(
     private readonly db: Database,
     private readonly indexer: Indexer,
-    private readonly rounds: Rounds,
   ) {}
 
   private async noteWork(workId: number): Promise<void> {

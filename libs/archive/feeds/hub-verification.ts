@@ -50,8 +50,8 @@ export class HubVerification implements BackgroundWork {
   private async verify(request: HubRequest): Promise<void> {
     const isMeant = await this.isMeant(request);
     const objection = await this.db.transaction(async (tx) => {
-      // A later request has taken its place.
-      if (!(await sql`DELETE FROM hub_requests WHERE id = ${request.id}`.run(tx)) || !isMeant) return null;
+      await sql`DELETE FROM hub_requests WHERE id = ${request.id}`.run(tx);
+      if (!isMeant) return null;
       if (request.mode === 'subscribe') return this.subscribe(tx, request);
       await sql`DELETE FROM hub_subscriptions WHERE fingerprint = ${request.fingerprint}`.run(tx);
       return null;

@@ -5,7 +5,7 @@ import { hashOf } from '#platform/credentials';
 import { assigning, Database, type Reader, Sql, sql } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
-import { type ErrandRow, hostOf, Outbound, unlessFetchFailed } from '#platform/outbound';
+import { type ErrandRow, Outbound, subscriberAt, unlessFetchFailed } from '#platform/outbound';
 import { Denied, Invalid, TooManyAttempts, validate } from '#platform/rules';
 import { Feeds } from './feeds.js';
 import type { FeedSubject, Topic } from './topics.js';
@@ -14,8 +14,9 @@ const USUAL_LEASE_SECONDS = 10 * 86_400;
 const MAX_LEASE_SECONDS = 30 * 86_400;
 const MAX_SECRET_BYTES = 199;
 const MAX_UNVERIFIED = 200;
-/** Any new work can change one of these, so each is dear. */
-const MAX_OPEN_SEARCHES = 50;
+/** No two subscribers are likely to share one, so each is dear. */
+const MAX_SEARCHES = 100;
+const MAX_IN_ALL = 200_000;
 
 /** What a request and a subscription both hold. */
 export interface Subscriber extends ErrandRow {
@@ -68,11 +69,12 @@ export class Hub {
     const objection = this.outbound.objectionTo(url);
     if (objection) throw new Invalid({ callback: `hub.callback: ${objection}` });
 
-    const [host, fingerprint] = [hostOf(url), hashOf(`${input.topicUrl} ${url.href}`)];
+    const [host, fingerprint] = [subscriberAt(url), hashOf(`${input.topicUrl} ${url.href}`)];
     if (await hasAtLeast(this.db.read, MAX_UNVERIFIED, sql`hub_requests WHERE host = ${host}`))
       throw new TooManyAttempts(60);
     const { subject, digest } = isLeaving ? { subject: '', digest: null } : await this.feeds.of(topic);
-    const objectionToMore = !isLeaving && (await this.objectionToAnother(this.db.read, { host, subject, fingerprint }));
+    const objectionToMore =
+      !isLeaving && (await this.objectionToAnother(this.db.read, { host, topic: JSON.stringify(topic), fingerprint }));
     if (objectionToMore) throw new Denied(objectionToMore);
 
     const columns = {
@@ -96,16 +98,19 @@ export class Hub {
   /** A renewal is always allowed. */
   async objectionToAnother(
     reader: Reader,
-    { host, subject, fingerprint }: { host: string; subject: string; fingerprint: Buffer },
+    { host, topic, fingerprint }: Pick<Subscriber, 'host' | 'topic' | 'fingerprint'>,
   ): Promise<string | null> {
     const { perSubscriber } = this.site.settings.hub;
     const others = sql`hub_subscriptions WHERE host = ${host} AND fingerprint <> ${fingerprint} AND expiresAt > NOW(3)`;
     if (await hasAtLeast(reader, perSubscriber, others))
       return t('One subscriber can have {max, number} subscriptions.', { max: perSubscriber });
-    if (subject === 'search' && (await hasAtLeast(reader, MAX_OPEN_SEARCHES, sql`${others} AND subject = 'search'`)))
-      return t('One subscriber can have {max} subscriptions to searches that name no tag by its id.', {
-        max: MAX_OPEN_SEARCHES,
-      });
+    if (
+      (JSON.parse(topic) as Topic).kind === 'search' &&
+      (await hasAtLeast(reader, MAX_SEARCHES, sql`${others} AND JSON_VALUE(topic, '$.kind') = 'search'`))
+    )
+      return t('One subscriber can have {max} subscriptions to searches.', { max: MAX_SEARCHES });
+    if (await hasAtLeast(reader, MAX_IN_ALL, sql`hub_subscriptions WHERE fingerprint <> ${fingerprint}`))
+      return t('This hub is full.');
     return null;
   }
 }

@@ -38,6 +38,8 @@ export interface OpenTopic {
   title: string;
   path: string;
   pagePath: string;
+  /** For the feed's id, where its path holds a name that can change. */
+  idPath?: string;
   /** The date of the feed while it is empty. */
   since: Date;
   entries(): Promise<AtomEntry[]>;
@@ -130,6 +132,7 @@ export class Topics {
     const creator = { username: user.username, pseud: pseud?.name ?? user.username };
     return {
       ...beside(pseud ? pseudPath(creator) : `/users/${user.username}`),
+      idPath: pseud ? `/#pseud-${pseud.id}` : `/#user-${user.id}`,
       subject: `user ${user.id}`,
       title: t('Works by {name}', { name: creatorName(creator) }),
       since: user.createdAt,
@@ -145,6 +148,7 @@ export class Topics {
       WHERE ci.collectionId IN ${familyOf(collection.id)} AND ${IS_COLLECTED} AND ${listedFor(null)} ORDER BY ci.id DESC LIMIT ${FEED_SIZE}`;
     return {
       ...beside(`/collections/${collection.name}`),
+      idPath: `/#collection-${collection.id}`,
       subject: `collection ${collection.id}`,
       title: t('Works in {collection}', { collection: collection.title }),
       since: collection.createdAt,

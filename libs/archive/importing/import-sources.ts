@@ -24,6 +24,17 @@ export class ImportSources {
     return Boolean(earlier);
   }
 
+  /** Its author has taken charge of the work. That outlasts the work, so that an archivist cannot bring back what they delete. */
+  async settle(tx: Transaction, workId: number): Promise<void> {
+    await sql`INSERT IGNORE INTO settled_sources SELECT urlHash FROM import_sources WHERE workId = ${workId} AND isPublic`.run(
+      tx,
+    );
+  }
+
+  async isSettled(url: string): Promise<boolean> {
+    return Boolean(await sql`SELECT 1 FROM settled_sources WHERE urlHash = ${hashOf(url)}`.row(this.db.read));
+  }
+
   /** The work that an archivist imported from this address. */
   async workFrom(viewer: Viewer, url: string): Promise<number | undefined> {
     const [id] = await sql`

@@ -15,6 +15,8 @@ import { causeOf, fileProblem, inOrderOfName, type Pending, type Source, tooLarg
 import { type StagedWork, StagedWorks } from './staged-works.js';
 import { WebSources } from './web-sources.js';
 
+const RESCUED_PAGE_MILLISECONDS = 15_000;
+
 export interface ImportOptions {
   fandom?: string;
   rating?: string;
@@ -110,7 +112,10 @@ export class Importer {
     this.confirmation.detailsOf({ input: { title: t('Untitled') } }, choices);
     const timeLeft = (): number => deadline - Date.now();
     const parts: PreparedWork[] = [];
-    for await (const read of this.readEach(this.web.at(member, urls, Math.max(1, timeLeft())), timeLeft)) {
+    for await (const read of this.readEach(
+      this.web.at(member, urls, timeLeft(), RESCUED_PAGE_MILLISECONDS),
+      timeLeft,
+    )) {
       if ('error' in read) throw fileProblem(`${read.file}: ${read.error}`);
       addPart(parts, read.work);
     }

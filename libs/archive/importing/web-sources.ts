@@ -41,9 +41,11 @@ export class WebSources {
     return this.at(member, addresses, this.site.settings.outbound.timeout);
   }
 
-  at(member: Member, addresses: string[], milliseconds: number): Pending[] {
-    const signal = AbortSignal.timeout(milliseconds);
-    return addresses.map((name) => ({ name, load: () => this.fetch(member, name, signal) }));
+  /** `ofEach` keeps one address that never answers from using all of the time. */
+  at(member: Member, addresses: string[], milliseconds: number, ofEach = milliseconds): Pending[] {
+    const deadline = Date.now() + milliseconds;
+    const signal = (): AbortSignal => AbortSignal.timeout(Math.max(0, Math.min(ofEach, deadline - Date.now())));
+    return addresses.map((name) => ({ name, load: () => this.fetch(member, name, signal()) }));
   }
 
   private async fetch(member: Member, typed: string, signal: AbortSignal): Promise<Source> {

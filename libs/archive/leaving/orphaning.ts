@@ -97,17 +97,29 @@ export class Orphaning implements BackgroundWork {
     if (heir && !remaining.some(({ userId }) => userId === member.id))
       await passOnComments(tx, work.id, { userId: member.id }, heir);
     await dropReleases(tx, work);
-    if (remaining.every(({ userId }) => userId === heir?.userId)) {
+    // The orphan account stands in for an archivist, until the work's author claims it.
+    if (heir && !remaining.some(({ userId }) => userId === member.id))
+      await sql`UPDATE original_credits SET archivistUserId = ${heir.userId} WHERE workId = ${work.id} AND archivistUserId = ${member.id}`.run(
+        tx,
+      );
+    await this.closeIfOrphaned(tx, work, heir);
+    await sql`INSERT INTO orphanings (workId, userId, username) VALUES (${[work.id, member.id, member.username]})`.run(
+      tx,
+    );
+    await this.events.record(tx, workOrphaned, { workId: work.id });
+  }
+
+  /** Whether the orphan account is all that is left of its creators. Call it inside `Works.change`. */
+  async closeIfOrphaned(tx: Transaction, work: Work, heir: Credit | undefined): Promise<boolean> {
+    const isOrphaned = (await creditsOf(tx, work)).every(({ userId }) => userId === heir?.userId);
+    if (isOrphaned) {
       // Nobody is left to approve a comment.
       work.commentsModerated = false;
       await this.invitations.withdraw(tx, { workId: work.id });
       await sql`UPDATE chapters SET postAt = NULL WHERE workId = ${work.id} AND postAt IS NOT NULL`.run(tx);
     }
     await this.closeOrphanedSeries(tx, sql`SELECT seriesId FROM series_works WHERE workId = ${work.id}`);
-    await sql`INSERT INTO orphanings (workId, userId, username) VALUES (${[work.id, member.id, member.username]})`.run(
-      tx,
-    );
-    await this.events.record(tx, workOrphaned, { workId: work.id });
+    return isOrphaned;
   }
 
   /** Takes the pseuds that were kept off an orphaned work, and returns their names. Call it inside `Works.change`. */

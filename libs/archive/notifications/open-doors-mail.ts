@@ -63,7 +63,7 @@ export class OpenDoorsMail {
       ],
       quoted: titlesOf(works),
       closing: t(
-        'They were posted under your email address, so they are yours to edit, orphan or delete. Only members can read them until you change that:',
+        'They were posted under your email address, so they are yours to edit, orphan or delete. If you want no more imported, tell Support. Only members can read these until you change that:',
       ),
       path: `/users/${member.username}/works/show_multiple`,
     }));

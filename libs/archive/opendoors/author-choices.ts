@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { WorkCredits } from '#archive/cocreators';
-import { OrphanAccount } from '#archive/leaving';
+import { ImportSources } from '#archive/importing';
+import { OrphanAccount, Orphaning } from '#archive/leaving';
 import { postChapters } from '#archive/posting';
 import { accountActivated, IS_RESTRICTED, type Member } from '#archive/users';
 import { type Credit, creditsOf, Work, workDeleted, Works } from '#archive/works';
@@ -41,9 +42,11 @@ export class AuthorChoices implements BackgroundWork {
     private readonly credits: WorkCredits,
     private readonly db: Database,
     private readonly events: Events,
+    private readonly orphaning: Orphaning,
     private readonly orphans: OrphanAccount,
     private readonly outbox: Outbox,
     private readonly signatures: Signatures,
+    private readonly sources: ImportSources,
     private readonly works: Works,
   ) {}
 
@@ -61,9 +64,10 @@ export class AuthorChoices implements BackgroundWork {
     return sql`SELECT * FROM original_authors WHERE id = ${id}`.row(this.db.read);
   }
 
+  /** Not those that an archivist is still checking. */
   worksOf({ id }: Pick<OriginalAuthor, 'id'>): Promise<WaitingWork[]> {
     return sql`
-      SELECT w.id, w.title, oc.name FROM original_credits oc JOIN works w ON w.id = oc.workId WHERE oc.authorId = ${id} AND NOT w.deleted ORDER BY w.id`.rows(
+      SELECT w.id, w.title, oc.name FROM original_credits oc JOIN works w ON w.id = oc.workId WHERE oc.authorId = ${id} AND oc.notifiedAt IS NOT NULL AND NOT w.deleted ORDER BY w.id`.rows(
       this.db.read,
     );
   }
@@ -109,7 +113,8 @@ export class AuthorChoices implements BackgroundWork {
       if (
         await sql`SELECT 1 FROM original_authors WHERE id = ${authorId} AND invitationId IS NULL FOR UPDATE`.row(tx)
       ) {
-        const [invitationId] = await sql`INSERT INTO invitations (email) VALUES (${author.email}) RETURNING id`.ids(tx);
+        const [invitationId] =
+          await sql`INSERT INTO invitations (email, sentAt) VALUES (${author.email}, NOW()) RETURNING id`.ids(tx);
         await sql`UPDATE original_authors SET invitationId = ${invitationId!} WHERE id = ${authorId}`.run(tx);
       }
       await this.outbox.promise(tx, claimLinkMail, [{ key: String(eventId), payload: { authorId } }]);
@@ -156,6 +161,7 @@ export class AuthorChoices implements BackgroundWork {
         // Their name leaves the byline, and a form that the archivist has open is out of date.
         work.concealments++;
         work.edits++;
+        await this.sources.settle(tx, workId);
         await act(tx, work, credit);
       }),
     );
@@ -182,10 +188,8 @@ export class AuthorChoices implements BackgroundWork {
   private async orphan(tx: Transaction, work: Work, credit: OriginalCredit, keepsName: boolean): Promise<void> {
     const heir = await this.orphans.pseudCalled(tx, (keepsName && asPseudName(credit.name)) || undefined);
     await this.handOver(tx, work, credit, heir);
-    if ((await creditsOf(tx, work)).some(({ userId }) => userId !== heir.userId)) return;
-    // Nobody is left to approve a comment, or to post it.
-    work.commentsModerated = false;
-    if (work.draft) await postChapters(tx, work, 'all');
+    // Nobody is left to post it.
+    if ((await this.orphaning.closeIfOrphaned(tx, work, heir)) && work.draft) await postChapters(tx, work, 'all');
   }
 
   private async spendLinks(authorId: number): Promise<void> {

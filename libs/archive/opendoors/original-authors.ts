@@ -48,11 +48,7 @@ export class OriginalAuthors implements BackgroundWork {
     {
       name: 'forget original authors who have no works',
       everyMilliseconds: 3_600_000,
-      run: () =>
-        deleteInBatches(
-          this.db,
-          sql`DELETE FROM original_authors WHERE NOT refusesMail AND NOT refusesImports AND id NOT IN (SELECT authorId FROM original_credits)`,
-        ),
+      run: () => this.forgetThoseWithoutWorks(),
     },
   ];
 
@@ -61,7 +57,7 @@ export class OriginalAuthors implements BackgroundWork {
     private readonly events: Events,
   ) {}
 
-  async checkWilling(reader: Reader, authors: NamedAuthor[]): Promise<void> {
+  async checkWilling(reader: Reader, authors: Pick<NamedAuthor, 'email'>[]): Promise<void> {
     if (
       await sql`SELECT 1 FROM original_authors WHERE email IN (${authors.map((author) => author.email)}) AND refusesImports`.row(
         reader,
@@ -129,6 +125,7 @@ export class OriginalAuthors implements BackgroundWork {
       const { refusesMail, refusesImports } = await lockAuthor(tx, authorId);
       if (refusesMail || refusesImports)
         throw new Denied(t('Their wishes are recorded under this address, so it cannot be changed.'));
+      await this.checkWilling(tx, [{ email: address }]);
       const heirId = await idFor(tx, address);
       if (
         !(await sql`UPDATE IGNORE original_credits oc SET authorId = ${heirId}, notifiedAt = NULL WHERE authorId = ${authorId} AND ${managed}`.run(
@@ -146,6 +143,15 @@ export class OriginalAuthors implements BackgroundWork {
     await this.db.transaction(async (tx) =>
       sql`UPDATE original_authors SET refusesImports = ${refuses} WHERE id = ${await idFor(tx, address)}`.run(tx),
     );
+  }
+
+  async forgetThoseWithoutWorks(): Promise<void> {
+    const idle = sql`original_authors WHERE id NOT IN (SELECT authorId FROM original_credits)`;
+    await deleteInBatches(
+      this.db,
+      sql`DELETE FROM invitations WHERE redeemedAt IS NULL AND id IN (SELECT invitationId FROM ${idle})`,
+    );
+    await deleteInBatches(this.db, sql`DELETE FROM ${idle} AND NOT refusesMail AND NOT refusesImports`);
   }
 
   /** A condition on the credits table as `oc`. */

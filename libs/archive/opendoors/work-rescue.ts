@@ -8,7 +8,7 @@ import { Site } from '#platform/config';
 import { email } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
-import { required, textLine, validate, webAddress } from '#platform/rules';
+import { Invalid, required, textLine, validate, webAddress } from '#platform/rules';
 import { exportedList, exportedSwitch, exportedText, type RescueOutcome, outcomesOf } from './batch.js';
 import { type NamedAuthor, OriginalAuthors } from './original-authors.js';
 
@@ -65,11 +65,18 @@ export class WorkRescue {
 
   async importAll(archivist: Member, items: unknown[], options: Options): Promise<RescueOutcome[]> {
     const [begunAt, timeout] = [Date.now(), this.site.settings.workshop.timeout];
-    const outcomes = await outcomesOf(items, async (given) =>
-      Date.now() < begunAt + SHARE_FOR_BEGINNING * timeout
-        ? this.importOne(archivist, validate(item, given), options, begunAt + timeout)
-        : { status: 'not_attempted', messages: [t('There was not time for this one. Send it again.')] },
-    );
+    const later: RescueOutcome = {
+      status: 'not_attempted',
+      messages: [t('There was not time for this one. Send it again.')],
+    };
+    const outcomes = await outcomesOf(items, async (given) => {
+      if (Date.now() >= begunAt + SHARE_FOR_BEGINNING * timeout) return later;
+      return this.importOne(archivist, validate(item, given), options, begunAt + timeout).catch((error: unknown) => {
+        // Only the first has had all of the time.
+        if (error instanceof Invalid && Date.now() >= begunAt + timeout && given !== items[0]) return later;
+        throw error;
+      });
+    });
     if (options.send_claim_emails)
       await this.authors.notifyOf(
         archivist,
@@ -97,7 +104,10 @@ export class WorkRescue {
     deadline: number,
   ): Promise<RescueOutcome> {
     const urls = [...new Set(work.chapter_urls.map(({ href }) => href))];
-    if (await this.sources.isRepeat(this.db.read, archivist, urls[0]!, { isFetched: true }))
+    if (
+      (await this.sources.isSettled(urls[0]!)) ||
+      (await this.sources.isRepeat(this.db.read, archivist, urls[0]!, { isFetched: true }))
+    )
       return {
         status: 'already_imported',
         id: await this.sources.workFrom(archivist, urls[0]!),

@@ -6,6 +6,7 @@ import { Flags } from '#platform/flags';
 import { Errands } from '#platform/outbound';
 import { FeedFetcher, FeedProblem } from './feed-fetcher.js';
 import { HostLines } from './host-lines.js';
+import { IS_PUSHED } from './leases.js';
 import { feedFollowed, feedPinged, type OutsideFeed } from './outside-feed.js';
 import { OutsideFeeds } from './outside-feeds.js';
 import { Rings } from './rings.js';
@@ -67,7 +68,7 @@ export class FeedChecks implements BackgroundWork {
       const taken = await this.lines.take(this.errands.room);
       if (!taken) return;
       const feeds = await sql`
-        SELECT f.*, EXISTS (SELECT 1 FROM outside_leases WHERE feedId = f.id AND expiresAt > NOW()) AS isPushed
+        SELECT f.*, ${IS_PUSHED} AS isPushed
         FROM outside_feeds f WHERE f.id IN (${taken.map(({ feedId }) => feedId)}) AND ${IS_DUE}`.rows<DueFeed>(
         this.db.read,
       );
@@ -83,7 +84,7 @@ export class FeedChecks implements BackgroundWork {
     try {
       const fetched = await this.fetcher.fetch(new URL(feed.url), feed);
       const hasNews = await this.feeds.noteFetched(feed, fetched);
-      await this.moveTo(feed, feed.ring! + (hasNews ? -1 : 1));
+      await this.moveTo(hasNews ? { ...feed, isPushed: 0 } : feed, feed.ring! + (hasNews ? -1 : 1));
       return 0;
     } catch (error) {
       if (!(error instanceof FeedProblem)) throw error;

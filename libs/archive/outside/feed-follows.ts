@@ -11,6 +11,8 @@ import { singleLine } from '#text';
 import { keywordPattern, searchableWords } from '#text/feeds';
 import { FeedFetcher, FeedProblem, type FetchedFeed } from './feed-fetcher.js';
 import { matchAgain } from './followed-entries.js';
+import { HostLines } from './host-lines.js';
+import { IS_PUSHED } from './leases.js';
 import { addressColumns, feedLeft, type OutsideFeed } from './outside-feed.js';
 import { lockFeed, OutsideFeeds } from './outside-feeds.js';
 
@@ -58,13 +60,14 @@ export class FeedFollows {
     private readonly feeds: OutsideFeeds,
     private readonly fetcher: FeedFetcher,
     private readonly limits: RequestLimits,
+    private readonly lines: HostLines,
     private readonly site: Site,
   ) {}
 
   of(member: Member, { onlyBroken = false } = {}): Promise<FeedFollow[]> {
     return sql`
       SELECT o.id, o.keywords, f.url, f.title, f.ring, f.problem, f.failingSince,
-        EXISTS (SELECT 1 FROM outside_leases WHERE feedId = f.id AND expiresAt > NOW()) AS isPushed
+        ${IS_PUSHED} AS isPushed
       FROM outside_follows o JOIN outside_feeds f ON f.id = o.feedId
       WHERE o.userId = ${member.id} AND ${ifGiven(onlyBroken, sql`f.problem IS NOT NULL`)} ORDER BY f.problem IS NULL, f.title, o.id`.rows(
       this.db.read,
@@ -137,11 +140,15 @@ export class FeedFollows {
     const { urlHash, host } = addressColumns(url);
     if (await sql`SELECT 1 FROM outside_feeds WHERE urlHash = ${urlHash} AND ring IS NOT NULL`.row(this.db.read))
       return { url };
+    if (await this.lines.isResting(host))
+      throw new FeedProblem(t('That site has asked us to wait. Try again in an hour.'));
     await this.limits.consume(`first look at ${host}`, FIRST_LOOKS_AT_A_HOST);
     try {
       const fetched = await this.fetcher.fetch(url);
       return { url: fetched.movedTo && fetched.movedTo.href.length <= 2000 ? fetched.movedTo : url, fetched };
     } catch (error) {
+      if (error instanceof FeedProblem && error.facts.isHostBusy)
+        await this.lines.rest(host, error.facts.restMilliseconds!);
       const named =
         error instanceof FeedProblem && !isFromPage ? (error.facts.feedUrls ?? []).slice(0, MAX_FEEDS_TRIED) : [];
       if (named.length === 0) throw error;

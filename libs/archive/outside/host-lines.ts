@@ -49,6 +49,17 @@ export class HostLines {
       : null;
   }
 
+  /** For a request that took no place in the line. Like `isResting`, it does without a Redis that is away. */
+  async rest(host: string, milliseconds: number): Promise<void> {
+    await this.redis.zadd(HOSTS, 'GT', Date.now() + Math.min(milliseconds, MAX_HOST_REST), host).catch(() => {});
+  }
+
+  /** For longer than any check can hold it. */
+  async isResting(host: string): Promise<boolean> {
+    const until = await this.redis.zscore(HOSTS, host).catch(() => null);
+    return Number(until) > Date.now() + 3 * this.site.settings.feeds.timeout;
+  }
+
   async release(host: string, restMilliseconds = 0): Promise<void> {
     const rest = Math.max(this.site.settings.feeds.hostGap, Math.min(restMilliseconds, MAX_HOST_REST));
     await this.redis.zadd(HOSTS, Date.now() + rest, host);

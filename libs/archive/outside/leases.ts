@@ -19,7 +19,11 @@ export interface Lease extends ErrandRow {
   hubUrl: string;
   topicUrl: string;
   expiresAt: Date | null;
+  createdAt: Date;
 }
+
+/** With the feeds table as `f`. Some feeds name a hub that they never tell of their news. */
+export const IS_PUSHED = sql`EXISTS (SELECT 1 FROM outside_leases WHERE feedId = f.id AND expiresAt > NOW() AND delivers)`;
 
 /** The subscriber's side of WebSub. A lease's callback and secret are made from its id, so neither is stored. */
 @Injectable()
@@ -49,6 +53,8 @@ export class Leases implements BackgroundWork {
   async want(tx: Transaction, feedId: number, hubUrl: string | null, topicUrl = ''): Promise<void> {
     const held = await sql`SELECT * FROM outside_leases WHERE feedId = ${feedId}`.row<Lease>(tx);
     if (held?.hubUrl === hubUrl && held.topicUrl === topicUrl) return;
+    // Some feeds give another address for themselves each time.
+    if (held && hubUrl && Date.now() - held.createdAt.getTime() < LONGEST_RETRY) return;
     if (held) await sql`UPDATE outside_leases SET feedId = NULL, dueAt = NOW(3) WHERE id = ${held.id}`.run(tx);
     if (hubUrl)
       await sql`INSERT INTO outside_leases SET ${assigning({ feedId, hubUrl, topicUrl, host: hostOf(new URL(hubUrl)) })}`.run(
@@ -87,6 +93,13 @@ export class Leases implements BackgroundWork {
       // Something may have been posted before the hub knew of us.
       if (mode === 'subscribe' && !lease.expiresAt) await this.events.record(tx, feedPinged, { feedId: lease.feedId });
     });
+  }
+
+  /** Whether the latest news came from the hub, or had to be fetched. */
+  async noteDelivering(feedId: number, delivers: boolean): Promise<void> {
+    await this.db.transaction((tx) =>
+      sql`UPDATE outside_leases SET delivers = ${delivers} WHERE feedId = ${feedId}`.run(tx),
+    );
   }
 
   secretOf({ id }: Lease): string {

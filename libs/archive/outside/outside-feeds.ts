@@ -14,6 +14,8 @@ const MAX_SEEN = 3000;
 /** An entry that is new to us comes first in Updates, unless its own date is older than this. */
 const STILL_NEWS_MILLISECONDS = 3 * 86_400_000;
 
+const UNDATED_AT_FIRST = 5;
+
 /** Stores what is learnt of a feed, by a check or from its hub. */
 @Injectable()
 export class OutsideFeeds implements BackgroundWork {
@@ -33,11 +35,13 @@ export class OutsideFeeds implements BackgroundWork {
   /** Whether it had new entries. A feed that is as it was costs no write. */
   async noteFetched(feed: OutsideFeed, { document, validators, movedTo }: FetchedFeed): Promise<boolean> {
     const hasNews = document !== null && (await this.addEntries(feed, document));
+    if (hasNews) await this.leases.noteDelivering(feed.id, false);
     if (document || feed.problem || validators.etag !== feed.etag || validators.lastModified !== feed.lastModified) {
       await this.db.transaction(async (tx) => {
         const columns = { ...validators, title: document?.title, problem: null, failingSince: null, restsUntil: null };
         const isThere = await sql`UPDATE outside_feeds SET ${assigning(columns)} WHERE id = ${feed.id}`.run(tx);
-        if (isThere && document) await this.leases.want(tx, feed.id, document.hubUrl, document.selfUrl ?? feed.url);
+        if (isThere && document)
+          await this.leases.want(tx, feed.id, trustedHub(feed, document), document.selfUrl ?? feed.url);
       });
     }
     if (movedTo && movedTo.href.length <= 2000) await this.move(feed, movedTo);
@@ -99,7 +103,8 @@ export class OutsideFeeds implements BackgroundWork {
       // Whoever follows both keeps what either would have shown.
       await sql`
         UPDATE outside_follows kept JOIN outside_follows old ON old.userId = kept.userId AND old.feedId = ${feed.id}
-        SET kept.keywords = '', kept.pattern = '' WHERE kept.feedId = ${otherId} AND kept.pattern <> old.pattern`.run(
+        SET kept.keywords = IF('' IN (kept.keywords, old.keywords), '', CONCAT(kept.keywords, ', ', old.keywords)),
+          kept.pattern = IF('' IN (kept.pattern, old.pattern), '', CONCAT(kept.pattern, '|', old.pattern)) WHERE kept.feedId = ${otherId} AND kept.pattern <> old.pattern`.run(
         tx,
       );
       await sql`UPDATE IGNORE outside_follows SET feedId = ${otherId} WHERE feedId = ${feed.id}`.run(tx);
@@ -140,20 +145,26 @@ export function lockFeed(tx: Transaction, id: number): Promise<Pick<OutsideFeed,
   return sql`SELECT ring FROM outside_feeds WHERE id = ${id} FOR UPDATE`.row(tx);
 }
 
+/** Our secret would cross the network in the clear, and let others write into a feed that they otherwise could not. */
+function trustedHub({ url }: OutsideFeed, { hubUrl }: FeedDocument): string | null {
+  return url.startsWith('https:') && !hubUrl?.startsWith('https:') ? null : hubUrl;
+}
+
 async function hashesFrom(tx: Transaction, statement: Sql): Promise<Buffer[]> {
   return (await statement.rows<{ hash: Buffer }>(tx)).map(({ hash }) => hash);
 }
 
-/** What a feed holds when it is first read takes its place by date. No entry is dated in the future. */
+/** What a feed holds when it is first read takes its place by date, and all but a few with no date go last. No entry is dated in the future. */
 function rowsOf(
   { id, bodyHash }: Pick<OutsideFeed, 'id' | 'bodyHash'>,
   entries: FeedEntry[],
 ): (string | number | Date | null)[][] {
   const now = new Date();
-  return entries.map(({ title, author, excerpt, url, words, publishedAt }) => {
+  return entries.map(({ title, author, excerpt, url, words, publishedAt }, index) => {
     const date = publishedAt && publishedAt < now ? publishedAt : now;
     const isNews = bodyHash !== null && now.getTime() - date.getTime() < STILL_NEWS_MILLISECONDS;
-    return [id, title, author, excerpt, url, words, date, isNews ? now : date];
+    const isBacklog = bodyHash === null && !publishedAt && index >= UNDATED_AT_FIRST;
+    return [id, title, author, excerpt, url, words, date, isNews ? now : isBacklog ? new Date(86_400_000) : date];
   });
 }
 

@@ -1,4 +1,5 @@
 import { Module } from '@nestjs/common';
+import { Workshop } from '#platform/workshop';
 import { FeedChecks } from './feed-checks.js';
 import { FeedFetcher } from './feed-fetcher.js';
 import { FeedFollows } from './feed-follows.js';
@@ -11,5 +12,6 @@ import { SeenEntries } from './seen-entries.js';
 
 const offered = [FeedChecks, FeedFollows, Leases, OutsideFeeds, Pushes];
 
-@Module({ providers: [...offered, FeedFetcher, HostLines, Rings, SeenEntries], exports: offered })
+// With a workshop of its own, so that a feed never waits behind a whole book.
+@Module({ providers: [...offered, FeedFetcher, HostLines, Rings, SeenEntries, Workshop], exports: offered })
 export class OutsideModule {}

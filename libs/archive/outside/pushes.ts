@@ -33,6 +33,7 @@ export class Pushes {
     if (!feed) return false;
     if (!isSigned(bytes, signature, this.leases.secretOf(lease))) return true;
 
+    await this.leases.noteDelivering(feed.id, true);
     try {
       await this.feeds.addEntries(feed, await this.fetcher.read({ bytes, contentType, url: feed.url }));
     } catch (error) {

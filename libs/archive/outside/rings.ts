@@ -63,6 +63,8 @@ export class Rings {
 
   /** Makes the lists agree with MariaDB. Once an hour, this also mends a move that a crash has cut short. */
   private async rebuild(): Promise<void> {
+    // Read first, so that a move made meanwhile is not undone.
+    const before = await Promise.all(this.periods.map((_, ring) => this.listed(ring)));
     const wanted = this.periods.map(() => new Set<number>());
     for (let afterId: number | undefined = 0; afterId !== undefined;) {
       const rows: { id: number; ring: number }[] = await sql`
@@ -73,7 +75,8 @@ export class Rings {
       afterId = rows[BATCH_SIZE - 1]?.id;
     }
     for (const [ring, missing] of wanted.entries()) {
-      for (const id of await this.listed(ring)) if (!missing.delete(id)) await this.move(id, ring, null);
+      for (const id of before[ring]!) if (!missing.delete(id)) await this.move(id, ring, null);
+      for (const id of await this.listed(ring)) missing.delete(id);
       for (const ids of inBatches([...missing], BATCH_SIZE)) await this.redis.rpush(keyOfRing(ring), ...ids);
     }
     await this.redis.set(BUILT, 1, 'EX', SECONDS_BETWEEN_REBUILDS);

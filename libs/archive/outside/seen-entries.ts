@@ -11,6 +11,9 @@ const BUCKET_BYTES = 2;
 const BATCH_SIZE = 5000;
 const BUILT = 'feeds:seen-built';
 
+/** A full bucket takes no more, which holds them all to about half of this Redis. */
+const ADD = `if redis.call('HLEN', KEYS[1]) < 128 then redis.call('HSET', KEYS[1], ARGV[1], '') end`;
+
 export function entryHash(feedId: number, identity: string): Buffer {
   return createHash('sha256').update(`${feedId} ${identity}`).digest().subarray(0, HASH_BYTES);
 }
@@ -33,7 +36,7 @@ export class SeenEntries {
   }
 
   async add(hashes: Buffer[]): Promise<void> {
-    await this.forEach(hashes, (pipeline, bucket, field) => pipeline.hset(bucket, field, ''));
+    await this.forEach(hashes, (pipeline, bucket, field) => pipeline.eval(ADD, 1, bucket, field));
   }
 
   async remove(hashes: Buffer[]): Promise<void> {

@@ -17,9 +17,9 @@ const PREFIX = 'ksp_';
 /** What a personal token can be allowed. The names are stored, and are part of the API. */
 export const SCOPES = {
   'works:read': { label: () => t('Read works as I can: chapter text, members-only works and my drafts') },
-  'works:write': { label: () => t('Post, edit and delete my works and chapters') },
+  'works:write': { label: () => t('Post, edit and delete my works and chapters, and so see them, drafts too') },
   'bookmarks:read': { label: () => t('Read my bookmarks, private ones too') },
-  'bookmarks:write': { label: () => t('Add, edit and delete my bookmarks') },
+  'bookmarks:write': { label: () => t('Add, edit and delete my bookmarks, and so see them, private ones too') },
   'history:read': { label: () => t('Read my history') },
   'updates:read': { label: () => t('Read my updates') },
 };

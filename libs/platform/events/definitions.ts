@@ -32,6 +32,7 @@ export const JOB_QUEUES = [
   'collections',
   'matching',
   'feeds',
+  'search-feeds',
 ] as const;
 export type JobQueue = (typeof JOB_QUEUES)[number];
 

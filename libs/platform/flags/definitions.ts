@@ -33,6 +33,7 @@ const WORKER_FLAGS = {
   'jobs-collections': 'revealing, counting and deleting collections',
   'jobs-matching': 'matching the sign-ups of gift exchanges',
   'jobs-feeds': 'noting which feeds have changed, and which are newly followed',
+  'jobs-search-feeds': 'noting which feeds of tags and searches have changed',
   'jobs-page-cache': 'retrying markers that nginx did not get',
 };
 

@@ -48,7 +48,7 @@ export class Flags {
   }
 
   /** For a page that cannot do without the feature. */
-  require(name: FlagName, asker: Asker): void {
+  require(name: FlagName, asker?: Asker): void {
     if (this.isOn(name, asker)) return;
     const message = t(
       'This part of the archive is switched off for a while, so that works can still be read. Try again later.',

@@ -1,5 +1,4 @@
 import type { LookupAddress } from 'node:dns';
-import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
 import https from 'node:https';
@@ -9,6 +8,7 @@ import { createUnzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import { Site } from '#platform/config';
 import { t } from '#platform/i18n';
+import { addressesOf } from './look-up.js';
 import { isPublicAddress } from './public-addresses.js';
 
 const MAX_REDIRECTS = 5;
@@ -51,9 +51,6 @@ export interface Answer extends Fetched {
 /** The one way to reach an address that a person gave us. It reaches the open internet, and nothing of ours. */
 @Injectable()
 export class Outbound {
-  /** A look-up holds one of a few threads, so a name whose server never answers must hold no more than one. */
-  private readonly lookUps = new Map<string, Promise<LookupAddress[]>>();
-
   constructor(private readonly site: Site) {}
 
   async get(url: URL, limits: FetchLimits): Promise<Fetched> {
@@ -125,18 +122,7 @@ export class Outbound {
 
   private async resolve(name: string, signal: AbortSignal): Promise<LookupAddress[]> {
     signal.throwIfAborted();
-    if (!this.lookUps.has(name))
-      this.lookUps.set(
-        name,
-        lookup(name, { all: true }).finally(() => this.lookUps.delete(name)),
-      );
-    const addresses = await new Promise<LookupAddress[]>((resolve, reject) => {
-      signal.addEventListener('abort', reject, { once: true });
-      void this.lookUps
-        .get(name)!
-        .then(resolve, reject)
-        .finally(() => signal.removeEventListener('abort', reject));
-    });
+    const addresses = await addressesOf(name, signal);
     if (addresses.every(({ address }) => this.mayReach(address))) return addresses;
     throw new FetchFailed(privateNetwork());
   }

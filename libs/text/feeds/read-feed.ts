@@ -95,7 +95,8 @@ function tidied(entry: Found['entries'][number] & { publishedAt: Date | null }):
   const author = [...new Set(authors)].filter(Boolean).join(', ');
   const excerpt = cutTo(MAX_EXCERPT_LENGTH, summary || content);
   return {
-    identity: id?.trim() || url || `${title} ${excerpt}`,
+    // In a feed that is written by hand, every entry may have the same link.
+    identity: id?.trim() || `${url ?? ''} ${(url && title) || `${title} ${excerpt}`}`,
     title: cutTo(MAX_TITLE_LENGTH, title),
     author: cutTo(MAX_TITLE_LENGTH, author),
     excerpt,
@@ -122,7 +123,7 @@ function fromAtom(feed: AtomFeed.Feed<string>, url: string): Found {
       date: entry.published ?? entry.updated,
       text: () => ({
         title: plain(entry.title),
-        summary: plain(entry.summary),
+        summary: plain(entry.summary) || entry.media?.groups?.[0]?.description?.value,
         content: plain(entry.content),
         authors: (entry.authors ?? feed.authors)?.map(({ name }) => name),
         tags: entry.categories?.map(({ label, term }) => label ?? term),
@@ -139,7 +140,9 @@ function fromRss(feed: RssFeed.Feed<string> | RdfFeed.Feed<string>, url: string)
     entries: ((feed.items ?? []) as (RssFeed.Item<string> & Pick<RdfFeed.Item<string>, 'rdf'>)[]).map((item) => ({
       id: item.guid?.value ?? item.rdf?.about,
       url: webAddressFrom(
-        item.link ?? (item.guid?.isPermaLink === false ? undefined : wholeAddress(item.guid?.value)),
+        item.link ??
+          (item.guid?.isPermaLink === false ? undefined : wholeAddress(item.guid?.value)) ??
+          item.enclosures?.[0]?.url,
         url,
       ),
       date: item.pubDate ?? item.dc?.dates?.[0],
@@ -175,7 +178,8 @@ function fromJson(feed: JsonFeed.Feed<string>, url: string): Found {
 }
 
 function linkOf(links: AtomFeed.Link<string>[] | undefined, relation: string): string | undefined {
-  return links?.find(({ rel = 'alternate' }) => rel.toLowerCase() === relation)?.href;
+  const fitting = links?.filter(({ rel = 'alternate' }) => rel.toLowerCase() === relation) ?? [];
+  return (fitting.find(({ type = 'html' }) => /html/i.test(type)) ?? fitting[0])?.href;
 }
 
 /** An id often is the entry's address, but a bare number is no relative link. */

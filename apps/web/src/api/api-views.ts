@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { CollectionCard } from '#archive/collections';
+import { chosenCollectionsWhere, type CollectionCard } from '#archive/collections';
 import { type Comment, commenterName } from '#archive/comments';
+import { type Gift, GIFTS, recipientName } from '#archive/gifts';
 import type { SeriesFacts } from '#archive/series';
 import { canonicalOr, displayName, type FoundTag, NOT_RATED, type TagRef, type TagType } from '#archive/tags';
 import type { Viewer } from '#archive/users';
@@ -12,12 +13,13 @@ import {
   COLLECTIONS,
   type Creator,
   isComplete,
+  isCreator,
   type ReadableChapter,
   type WorkFacts,
   WorkReading,
 } from '#archive/works';
 import { Site } from '#platform/config';
-import { listFrom, sql } from '#platform/database';
+import { listFrom, sql, Sql } from '#platform/database';
 import { countsFor } from '../collections/collection.view.js';
 import { paths } from '../paths.js';
 import { API_ROOT, type Shape } from './endpoint.js';
@@ -34,10 +36,12 @@ import {
   workShape,
 } from './shapes.js';
 
-/** A column for `ApiViews.work`. */
-export const WORK_COLUMNS = sql`${COLLECTIONS} AS collections`;
+/** For `ApiViews.work`. A creator gets the collections that have yet to accept it too, since an edit that left one out would leave it. */
+export function workColumnsFor(viewer: Viewer): Sql {
+  return sql`IF(${isCreator(viewer)}, ${chosenCollectionsWhere(sql`ci.workId = w.id`)}, ${COLLECTIONS}) AS collections, ${GIFTS} AS gifts`;
+}
 
-export type ApiWork = WorkFacts & { collections: string | null };
+export type ApiWork = WorkFacts & Record<'collections' | 'gifts', string | null>;
 
 /** Turns the archive's records into the API's shapes. */
 @Injectable()
@@ -55,7 +59,7 @@ export class ApiViews {
     const facts = await this.works.factsFor<ApiWork>(
       viewer,
       listed.map(({ id }) => id),
-      WORK_COLUMNS,
+      workColumnsFor(viewer),
     );
     const kept = listed.flatMap(({ id, concealments }) =>
       facts.filter((work) => work.id === id && work.concealments === (concealments ?? work.concealments)),
@@ -88,6 +92,7 @@ export class ApiViews {
       publishedAt: work.publishedAt.toISOString(),
       revisedAt: work.revisedAt.toISOString(),
       collections: listFrom(work.collections),
+      recipients: listFrom<Gift>(work.gifts).map(recipientName),
       stats: work.figures,
       version: work.edits,
     };

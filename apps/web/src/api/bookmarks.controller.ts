@@ -1,6 +1,7 @@
 import { Controller } from '@nestjs/common';
 import { z } from 'zod';
 import {
+  AlreadyBookmarked,
   type BookmarkInput,
   BookmarkListings,
   Bookmarks,
@@ -13,7 +14,6 @@ import type { Member } from '#archive/users';
 import type { Transaction } from '#platform/database';
 import { t } from '#platform/i18n';
 import { Invalid, NotFound } from '#platform/rules';
-import { bookmarkValues } from '../bookmarks/bookmark.form.js';
 import { WhenSuspended } from '../http/access.js';
 import { CurrentMember, Id } from '../http/parameters.js';
 import { paths } from '../paths.js';
@@ -72,19 +72,22 @@ export class ApiBookmarksController {
     if ([workId, seriesId, external].filter((given) => given !== undefined).length !== 1)
       throw new Invalid({ workId: t('Give just one of workId, seriesId and external.') });
     const values = asFormValues<BookmarkValues>(input);
+    let isNew = false;
+    const also = async (tx: Transaction, id: number): Promise<void> => {
+      isNew = true;
+      await this.collect(member, values)?.(tx, id);
+    };
     const id = await (external
-      ? this.bookmarks.createExternal(
-          member,
-          { ...values, ...asFormValues<ExternalWorkInput>(external) },
-          this.collect(member, values),
-        )
+      ? this.bookmarks.createExternal(member, { ...values, ...asFormValues<ExternalWorkInput>(external) }, also)
       : this.bookmarks.create(
           member,
           { type: workId === undefined ? 'Series' : 'Work', id: (workId ?? seriesId)! },
           values,
-          this.collect(member, values),
+          also,
         ));
-    return this.show(member, id);
+    const saved = await this.show(member, id);
+    if (!isNew && !isFiledAs(saved, input)) throw new AlreadyBookmarked(id);
+    return saved;
   }
 
   @Endpoint('PATCH me/bookmarks/:bookmarkId', {
@@ -101,12 +104,7 @@ export class ApiBookmarksController {
     @Input() input: z.output<typeof bookmarkEdit>,
   ): Promise<Shape<typeof bookmarkShape>> {
     const changes = asFormValues<BookmarkValues>(input);
-    await this.bookmarks.update(
-      member,
-      id,
-      { ...bookmarkValues(await this.own(member, id)), ...changes },
-      this.collect(member, changes),
-    );
+    await this.bookmarks.update(member, (await this.own(member, id)).id, changes, this.collect(member, changes));
     return this.show(member, id);
   }
 
@@ -139,8 +137,10 @@ export class ApiBookmarksController {
       member,
       bookmarks.flatMap(({ work }) => (work && !work.isMystery ? work : [])),
     );
+    const collections = await this.listings.chosenCollectionsOf(bookmarks.map(({ id }) => id));
     return bookmarks.map(({ work, series, external, ...bookmark }) => ({
       ...bookmark,
+      collections: collections.get(bookmark.id) ?? [],
       ...this.views.addresses(paths.bookmark(bookmark), `/me${paths.bookmark(bookmark)}`),
       tags: bookmark.tags.map(displayName),
       createdAt: bookmark.createdAt.toISOString(),
@@ -155,4 +155,14 @@ export class ApiBookmarksController {
       missing: work?.isMystery ? 'unrevealed' : (work ?? series ?? external) ? null : 'deleted',
     }));
   }
+}
+
+function isFiledAs(
+  saved: Shape<typeof bookmarkShape>,
+  { pseudId, collections = [] }: z.output<typeof bookmarkEdit>,
+): boolean {
+  const names = saved.collections.map(({ name }) => name.toLowerCase());
+  return (
+    (pseudId ?? saved.pseudId) === saved.pseudId && collections.every((name) => names.includes(name.toLowerCase()))
+  );
 }

@@ -5,7 +5,6 @@ import { MAX_PSEUDS, type Member, Profiles, type Viewer } from '#archive/users';
 import { accessFor, listedFor, listedUnderCreatorFor, WorkListings, writtenBy } from '#archive/works';
 import { Site } from '#platform/config';
 import { sql, Sql } from '#platform/database';
-import { LoginRequired } from '#platform/rules';
 import { isoDate } from '../frame/dates.js';
 import { CurrentMember, CurrentViewer, CurrentVisit, TagNamed } from '../http/parameters.js';
 import type { Visit } from '../http/visit.js';
@@ -114,11 +113,11 @@ export class ApiBrowsingController {
     id: 'getMe',
     summary: 'Whose token this is, and its scopes',
     description: 'Any token will do.',
+    needsToken: true,
     returns: ownShape,
   })
   async me(@CurrentVisit() { viewer, member, scopes }: Visit): Promise<Shape<typeof ownShape>> {
-    if (!member) throw new LoginRequired();
-    return { ...(await this.user(viewer, member.username)), scopes };
+    return { ...(await this.user(viewer, member!.username)), scopes };
   }
 
   @Endpoint('GET me/works', {

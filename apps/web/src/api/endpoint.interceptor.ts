@@ -3,6 +3,7 @@ import { Reflector } from '@nestjs/core';
 import type { FastifyRequest } from 'fastify';
 import { lastValueFrom, type Observable, of } from 'rxjs';
 import { z } from 'zod';
+import { Terms } from '#archive/users';
 import { Site } from '#platform/config';
 import { hashOf, Signatures } from '#platform/credentials';
 import { Flags } from '#platform/flags';
@@ -26,6 +27,7 @@ export class EndpointInterceptor implements NestInterceptor {
     private readonly reflector: Reflector,
     private readonly signatures: Signatures,
     private readonly site: Site,
+    private readonly terms: Terms,
   ) {}
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
@@ -33,8 +35,13 @@ export class EndpointInterceptor implements NestInterceptor {
     if (!spec) return next.handle();
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const visit = visitOf(request);
-    if (spec.scope && !visit.scopes.includes(spec.scope))
-      throw visit.member ? lacksScope(spec.scope) : new LoginRequired();
+    if ((spec.scope ?? spec.needsToken) && !visit.member) throw new LoginRequired();
+    if (spec.scope && !visit.scopes.includes(spec.scope)) throw lacksScope(spec.scope);
+    if (this.terms.areNewTo(visit.member))
+      throw new Problem(
+        403,
+        t('The terms have changed. Log in at {url} to read and accept them.', { url: this.site.url }),
+      );
     if (spec.flag) this.flags.require(spec.flag, visit);
     if (isWrite(visit) && (request.headers['if-match'] ?? '*') !== '*') throw new Problem(412);
 

@@ -28,6 +28,8 @@ export interface EndpointSpec {
   summary: string;
   description?: string;
   scope?: TokenScope;
+  /** It needs a token, of whatever scope. */
+  needsToken?: boolean;
   /** A flag that it needs besides `api`. */
   flag?: FlagName;
   /** The query of a read, or the body of a write. */

@@ -105,7 +105,7 @@ function operationOf(spec: EndpointSpec): object {
     tags: [groupOf(spec)],
     summary,
     description,
-    security: scope ? [{ token: [scope] }] : [{}, { token: [] }],
+    security: scope ? [{ token: [scope] }] : [...(spec.needsToken ? [] : [{}]), { token: [] }],
     parameters: parameterListOf(spec),
     requestBody: body && { required: true, content: { 'application/json': { schema: body } } },
     responses: {

@@ -16,7 +16,7 @@ import type { Visit } from '../http/visit.js';
 import { newChapterValues, savedChapterValues } from '../posting/chapter.form.js';
 import { EditableWorks } from '../posting/editable-works.js';
 import { savedWorkValues } from '../posting/work.form.js';
-import { ApiViews, type ApiWork, WORK_COLUMNS } from './api-views.js';
+import { ApiViews, type ApiWork, workColumnsFor } from './api-views.js';
 import { Endpoint, Input, type Shape } from './endpoint.js';
 import { asFormValues, chapterEdit, newChapter, newWork, workEdit } from './inputs.js';
 import { chapterShape, workShape } from './shapes.js';
@@ -152,7 +152,7 @@ export class ApiPostingController {
   }
 
   private async savedWork(member: Member, id: number): Promise<Shape<typeof workShape>> {
-    return this.views.work(await this.works.open<ApiWork>(member, id, WORK_COLUMNS));
+    return this.views.work(await this.works.open<ApiWork>(member, id, workColumnsFor(member)));
   }
 
   private async savedChapter(member: Member, workId: number, id: number): Promise<Shape<typeof chapterShape>> {

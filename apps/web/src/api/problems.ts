@@ -20,7 +20,7 @@ export const PROBLEMS = {
   404: ['not-found', 'There is no such thing, or it has been deleted.'],
   409: ['conflict', 'It has been edited since the version that was named, or has been bookmarked before.'],
   412: ['precondition-failed', 'If-Match is not used here. Send the version field instead.'],
-  413: ['too-large', 'The body is over 16 MB.'],
+  413: ['too-large', 'The body is over 16 MB, or has over 100,000 values.'],
   415: ['not-json', 'The body must be sent as application/json.'],
   422: ['invalid', 'A field breaks a rule. Each entry of errors names one, and says why.'],
   429: ['too-many-requests', 'Wait for the seconds in Retry-After.'],

@@ -47,7 +47,10 @@ const workQuery = z.object({
   bookmarks: words(RANGE),
   dateFrom: words('Updated on or after this day, such as 2024-03-09.'),
   dateTo: words('Updated on or before this day.'),
-  sortColumn: z.enum(Object.keys(SORTS)).optional(),
+  sortColumn: z
+    .enum(Object.keys(SORTS))
+    .default('revised_at')
+    .describe('Scores shift as works are posted, so pages by _score can repeat or miss some.'),
   sortDirection,
 });
 

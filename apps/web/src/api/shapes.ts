@@ -21,7 +21,9 @@ const credited = {
   creators: z.array(creatorShape).describe('Empty if it is anonymous, whoever asks.'),
   anonymous: z.boolean(),
 };
-const collections = z.array(z.object({ name: z.string(), title: z.string() }));
+const collections = z
+  .array(z.object({ name: z.string(), title: z.string() }))
+  .describe('Its owner also gets those that have not accepted it.');
 const version = z
   .int()
   .describe('Send it back with an edit, which is then refused if another has been made meanwhile.');
@@ -52,6 +54,7 @@ export const workShape = shape(
     revisedAt: time.describe('When its newest chapter was posted.'),
     series: z.array(z.object({ id, title: z.string(), part: z.int() })),
     collections,
+    recipients: names.describe('Those whom it is a gift for.'),
     stats: z.object({ hits: z.int(), kudos: z.int(), comments: z.int(), bookmarks: z.int() }),
     commenting: z.enum(['enable_all', 'disable_anon', 'disable_all']),
     commentsModerated: z.boolean(),

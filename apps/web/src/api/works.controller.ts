@@ -6,7 +6,7 @@ import { aCreatorPrefers, ChapterReading, WorkReading } from '#archive/works';
 import { sql } from '#platform/database';
 import { NotFound } from '#platform/rules';
 import { CurrentViewer, Id } from '../http/parameters.js';
-import { ApiViews, type ApiWork, WORK_COLUMNS } from './api-views.js';
+import { ApiViews, type ApiWork, workColumnsFor } from './api-views.js';
 import { Endpoint, Input, type Shape } from './endpoint.js';
 import { cut, cutFrom, type List, type Paging, type PlaceInList } from './paging.js';
 import { chapterEntryShape, chapterShape, commentShape, seriesShape, workShape } from './shapes.js';
@@ -23,7 +23,7 @@ export class ApiWorksController {
 
   @Endpoint('GET works/:workId', { id: 'getWork', summary: 'A work’s details', returns: workShape })
   async work(@CurrentViewer() viewer: Viewer, @Id('workId') id: number): Promise<Shape<typeof workShape>> {
-    return this.views.work(await this.works.open<ApiWork>(viewer, id, WORK_COLUMNS));
+    return this.views.work(await this.works.open<ApiWork>(viewer, id, workColumnsFor(viewer)));
   }
 
   @Endpoint('GET works/:workId/chapters', {

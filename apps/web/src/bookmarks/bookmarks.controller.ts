@@ -185,7 +185,10 @@ export class BookmarksController {
   private async savedForm(member: Member, id: number, sent: URLSearchParams): Promise<BookmarkForm> {
     const bookmark = await this.listings.open(member, id);
     enforce(canChangeBookmark(member, bookmark));
-    const values = bookmarkValues({ ...bookmark, collections: await this.listings.chosenCollectionsOf(id) });
+    const values = bookmarkValues({
+      ...bookmark,
+      collections: (await this.listings.chosenCollectionsOf([id])).get(id) ?? [],
+    });
     return bookmark.external
       ? externalForm.read(sent, { ...values, ...externalValues(bookmark.external) })
       : bookmarkForm.read(sent, values);

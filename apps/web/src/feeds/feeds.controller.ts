@@ -42,7 +42,6 @@ export class FeedsController {
   async show(@CurrentVisit() visit: Visit, @Headers('if-modified-since') since?: string): Promise<Reply> {
     const topic = topicAt(new URL(visit.url, this.site.url));
     if (!topic) throw new NotFound();
-    if (topic.kind === 'search') this.flags.require('work-search', visit);
     return this.replies.to(visit, await this.feeds.of(topic), since);
   }
 

@@ -116,7 +116,9 @@ export class AuthorChoicesController {
         consequence:
           fate === 'delete'
             ? t('This cannot be undone, and deletes them for any co-author too. To keep a copy, claim them first.')
-            : t('They stay in the archive for good, and you can never edit, claim or delete them.'),
+            : t(
+                'They stay in the archive for good, with any draft posted, and you can never edit, claim or delete them.',
+              ),
         action: PATH,
         hidden: [...kept, ['confirmed', '1'] as const].map(([name, value]) => ({ name, value })),
         button: fate === 'delete' ? t('Yes, delete them') : t('Yes, orphan them'),
