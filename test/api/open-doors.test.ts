@@ -21,6 +21,15 @@ beforeAll(async () => {
   ];
   api = program(await newKey(), '/api/v2/');
   closing = await mockSite({
+    '/old': (response, { url }) =>
+      response
+        .writeHead(200, { 'content-type': 'text/html' })
+        .end(
+          Buffer.from(
+            `<div><a href="/">Home</a> | <a href="/login">Log in</a></div><h1>Tea</h1><h2>Chapter ${url.at(-1)}</h2><p>At the café again.</p>`,
+            'latin1',
+          ),
+        ),
     '/story': (response, { url }) =>
       response
         .writeHead(200, { 'content-type': 'text/html' })
@@ -147,6 +156,18 @@ describe('the import API', () => {
     ]);
   });
 
+  it('makes one chapter of each page of an old site, in the encoding that it is told', async () => {
+    const chapter_urls = [1, 2].map((number) => `${closing.url}/old?${unique()}${number}`);
+    const { json } = await send([story({ chapter_urls })], { encoding: 'windows-1252' });
+    const page = await reader.visit(
+      `${json.works[0].archive_url.replace(site.url, '')}?view_full_work=true&view_adult=true`,
+    );
+    expect([page.textsOf('.chapter h3.title'), page.textsOf('[data-chapter] p')]).toEqual([
+      ['Chapter 1', 'Chapter 2'],
+      Array(2).fill('At the café again.'),
+    ]);
+  });
+
   it('bookmarks works elsewhere once, and finds them', async () => {
     const link = {
       id: 1,
@@ -251,6 +272,7 @@ describe('an author', () => {
     await rescue(told);
     const { text } = await guest.visit((await site.mailTo({ email }))[0].link);
     expect([text.includes(told.title), text.includes(unchecked.title)]).toEqual([true, false]);
+    expect(text).toContain(`copied from ${new URL(closing.url).hostname} by ${archivist.account.username}`);
     await choose(guest, email, { fate: 'delete' });
     await site.settle();
     expect((await send([told])).json.works).toMatchObject([{ status: 'already_imported', archive_url: null }]);
@@ -308,7 +330,11 @@ it('lets volunteers correct an address and write to it, and archivists only for 
   await volunteer.submit('Change Ann', { email: alive }, '.entries');
   await volunteer.visit(`${path}?query=${alive}`);
   await volunteer.submit('Tell them Ann');
-  expect((await volunteer.submit('Write again Ann')).textOf('.flash')).toContain('after a day');
+  const notice = (await volunteer.visit(`${path}?query=${alive}`))
+    .$('.entries form.one-line')
+    .attr('action')
+    .replace('address', 'notice');
+  expect((await volunteer.post(notice)).textOf('.flash')).toContain('after a day');
   await site.settle();
   const pages = [];
   for (const email of [dead, alive])

@@ -252,7 +252,7 @@ it('gives problems for a limit, a blocked class and a flag too', async () => {
   expect([reply.status, reply.headers['content-type'], reply.json.detail, reply.headers['retry-after']]).toEqual([
     503,
     'application/problem+json',
-    'Service Unavailable. flag-off',
+    'This cannot be answered just now (flag-off). Wait for the seconds in Retry-After.',
     '300',
   ]);
 });

@@ -28,6 +28,11 @@ describe('a token', () => {
       { username: member.account.username, scopes: ['bookmarks:read'] },
     ]);
 
+    const again = await member.post(`${member.account.path}/tokens`, {
+      'token[name]': 'Mine',
+      'token[scopes][]': 'works:read',
+    });
+    expect(again.textOf('#error')).toContain('a token of that name');
     const list = await member.visit(`${member.account.path}/tokens`);
     expect(list.textOf('.entries')).toMatch(/Mine.*bookmarks:read.*Last used/);
     const [row] = await site.query(

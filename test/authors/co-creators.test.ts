@@ -26,7 +26,7 @@ it('lets someone who is invited read the draft, and credits them everywhere only
 
   await (await answer(friend, 'Accept')).submit('Post');
   expect(await namesOn(work.path)).toEqual(sorted(work.creator, friend));
-  expect(await namesOn(work.seriesPath, 'dl.series')).toEqual(sorted(work.creator, friend));
+  expect(await namesOn(work.seriesPath, 'dl.series > dd:first-of-type')).toEqual(sorted(work.creator, friend));
 });
 
 it.each(['declined', 'withdrawn'])('shuts the draft again when an invitation is %s', async (fate) => {
@@ -104,11 +104,11 @@ it('invites to a series, which its new creator can edit and leave', async () => 
     await site.logInAs(work.creator)
   ).post(work.seriesPath, { _method: 'put', [`series${BYLINE}`]: friend.username });
   const visitor = await answer(friend, 'Accept');
-  expect([await namesOn(work.seriesPath, 'dl.series'), await namesOn(work.path)]).toEqual([
+  expect([await namesOn(work.seriesPath, 'dl.series > dd:first-of-type'), await namesOn(work.path)]).toEqual([
     sorted(work.creator, friend),
     [work.creator.username],
   ]);
   await visitor.click('Edit series');
   await visitor.submit('Take my name off this series');
-  expect(await namesOn(work.seriesPath, 'dl.series')).toEqual([work.creator.username]);
+  expect(await namesOn(work.seriesPath, 'dl.series > dd:first-of-type')).toEqual([work.creator.username]);
 });

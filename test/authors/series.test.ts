@@ -35,7 +35,7 @@ it('is started and added to from the work’s form, and put in order', async () 
   expect([page.textOf('h2'), page.listed.slice(0, 2), page.textOf('dl.series dl.stats')]).toEqual([
     `${title} <again>`,
     [second.id, first.id],
-    'Words:13 Works:3 Complete:Yes',
+    'Words:13 Works:3 Complete:Yes Bookmarks:0',
   ]);
   expect(page.textsOf('.blurb ul.series').map((text) => text.slice(0, 6))).toEqual(['Part 1', 'Part 2', 'Part 3']);
 
@@ -59,9 +59,9 @@ it('shows each viewer only the works, numbers, words and tags that they may see'
   await given.states(unrevealed, { unrevealed: true });
 
   for (const [viewer, listed, stats] of [
-    [guest, [open, last], 'Words:8 Works:3 Complete:No'],
-    [member, [open, restricted, last], 'Words:12 Works:4 Complete:No'],
-    [author, [open, restricted, hidden, unrevealed, last], 'Words:12 Works:4 Complete:No'],
+    [guest, [open, last], 'Words:8 Works:3 Complete:No Bookmarks:0'],
+    [member, [open, restricted, last], 'Words:12 Works:4 Complete:No Bookmarks:0'],
+    [author, [open, restricted, hidden, unrevealed, last], 'Words:12 Works:4 Complete:No Bookmarks:0'],
   ]) {
     const page = await viewer.visit(path);
     expect([page.listed, page.textOf('dl.series dl.stats')]).toEqual([listed.map(({ id }) => id), stats]);

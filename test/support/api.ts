@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
 import { AccessTokens, SCOPES } from '#archive/users';
+import { unique } from './given.js';
 import { site } from './site.js';
 
 /** A program that calls the API: `api.get('works/1')`, `api.patch('works/1', { title })`. Replies have their JSON as `json`. */
@@ -40,5 +41,5 @@ export function program(token = null, root = '/api/v1/') {
 }
 
 export async function programOf(account, scopes = Object.keys(SCOPES)) {
-  return program(await site.app.get(AccessTokens).create(account, { name: 'A program', scopes }));
+  return program(await site.app.get(AccessTokens).create(account, { name: unique('Program '), scopes }));
 }

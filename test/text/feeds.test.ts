@@ -244,3 +244,18 @@ it('finds a video’s description, an episode’s file, and the page among sever
     'https://journal.example/1.mp3',
   );
 });
+
+it('takes a bare < as text, keeps a folded spoiler out, and describes a picture', () => {
+  const description = '<![CDATA[1 < 2 <details><summary>Warnings</summary>He dies</details><img alt="A ferry">]]>';
+  expect(entryOf(`<title>I <3 you</title><description>${description}</description>`)).toMatchObject({
+    title: 'I <3 you',
+    excerpt: '1 < 2 A ferry',
+  });
+});
+
+it('tries a page’s feed of comments last', () => {
+  const links = ['/comments/feed', '/posts'].map(
+    (href) => `<link rel="alternate" type="application/rss+xml" href="${href}">`,
+  );
+  expect(feedLinksIn(links.join(''), HOME)[0]).toBe('https://journal.example/posts');
+});

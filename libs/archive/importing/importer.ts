@@ -107,15 +107,13 @@ export class Importer {
     member: Member,
     urls: string[],
     choices: Confirmation,
-    deadline: number,
+    { deadline, encoding }: { deadline: number; encoding?: string },
   ): Promise<ImportedWork> {
     this.confirmation.detailsOf({ input: { title: t('Untitled') } }, choices);
     const timeLeft = (): number => deadline - Date.now();
     const parts: PreparedWork[] = [];
-    for await (const read of this.readEach(
-      this.web.at(member, urls, timeLeft(), RESCUED_PAGE_MILLISECONDS),
-      timeLeft,
-    )) {
+    const pages = this.web.at(member, urls, timeLeft(), { ofEach: RESCUED_PAGE_MILLISECONDS, encoding });
+    for await (const read of this.readEach(pages, timeLeft)) {
       if ('error' in read) throw fileProblem(`${read.file}: ${read.error}`);
       addPart(parts, read.work);
     }

@@ -2,12 +2,15 @@ import { type ChapterDetails, limits } from '#archive/posting';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import type { CleanHtml } from '#text';
+import { withoutOwnNumber } from './reading/fitted-chapters.js';
 import type { PreparedWork } from './reading/prepared-work.js';
 
 /** The first gives the title and tags. What each of the others says of itself goes with its first chapter. */
 export function joined(parts: PreparedWork[]): PreparedWork {
   const chapters = parts.flatMap(({ input, chapters: [first, ...rest] }, index) => {
-    const own = [{ ...first!, title: first!.title || (parts.length > 1 ? input.title : '') }, ...rest];
+    // A title that all the parts have is the work's.
+    const isOwnTitle = parts.some((part) => part.input.title !== input.title);
+    const own = [{ ...first!, title: first!.title || (isOwnTitle ? input.title : '') }, ...rest];
     const [opening, closing] = [own[0]!, own.at(-1)!];
     if (index > 0) {
       carryOver(opening, 'notes', input.notes, limits.MAX_NOTES_LENGTH);
@@ -22,7 +25,7 @@ export function joined(parts: PreparedWork[]): PreparedWork {
   return {
     ...first!,
     input: { ...first!.input, expectedChapters: String(chapters.length) },
-    chapters,
+    chapters: chapters.map((chapter, index) => ({ ...chapter, title: withoutOwnNumber(chapter.title, index + 1) })),
     notices: [...new Set(parts.flatMap(({ notices }) => notices))],
   };
 }

@@ -41,14 +41,19 @@ export class WebSources {
     return this.at(member, addresses, this.site.settings.outbound.timeout);
   }
 
-  /** `ofEach` keeps one address that never answers from using all of the time. */
-  at(member: Member, addresses: string[], milliseconds: number, ofEach = milliseconds): Pending[] {
+  /** `ofEach` keeps one address that never answers from using all of the time. `encoding` overrules the pages' own word. */
+  at(
+    member: Member,
+    addresses: string[],
+    milliseconds: number,
+    { ofEach = milliseconds, encoding = '' } = {},
+  ): Pending[] {
     const deadline = Date.now() + milliseconds;
     const signal = (): AbortSignal => AbortSignal.timeout(Math.max(0, Math.min(ofEach, deadline - Date.now())));
-    return addresses.map((name) => ({ name, load: () => this.fetch(member, name, signal()) }));
+    return addresses.map((name) => ({ name, load: () => this.fetch(member, name, signal(), encoding) }));
   }
 
-  private async fetch(member: Member, typed: string, signal: AbortSignal): Promise<Source> {
+  private async fetch(member: Member, typed: string, signal: AbortSignal, encoding: string): Promise<Source> {
     const { url } = validate(z.object({ url: webAddress }), { url: typed });
     if (AO3.test(url.hostname)) {
       throw fileProblem(
@@ -60,7 +65,7 @@ export class WebSources {
     if (await this.sources.isRepeat(this.db.read, member, url.href, { isFetched: true }))
       throw fileProblem(t('That address has been imported already.'));
     try {
-      return sourceFrom(url, await this.outbound.get(url, { maxBytes: MAX_PAGE_BYTES, signal }));
+      return sourceFrom(url, await this.outbound.get(url, { maxBytes: MAX_PAGE_BYTES, signal }), encoding);
     } catch (error) {
       throw error instanceof FetchFailed ? fileProblem(error.message) : error;
     }
@@ -68,12 +73,12 @@ export class WebSources {
 }
 
 /** A server's word for the kind of file counts for more than its name, unless all it says is "text" or "bytes". */
-function sourceFrom(typed: URL, { url, contentType, body }: Fetched): Source {
+function sourceFrom(typed: URL, { url, contentType, body }: Fetched, chosenEncoding: string): Source {
   const type = contentType.split(';')[0]!.trim().toLowerCase();
   const file = new URLSearchParams(`name=${basename(url.pathname)}`).get('name') || url.hostname;
   const vague =
     type === 'text/plain' && !/^\.(?:md|markdown)$/i.test(extname(file)) ? '.txt' : extname(file) || '.html';
-  const encoding = /charset="?([\w-]+)/i.exec(contentType)?.[1];
+  const encoding = chosenEncoding || /charset="?([\w-]+)/i.exec(contentType)?.[1];
   return {
     name: basename(file, extname(file)) + (EXTENSIONS[type] ?? vague),
     bytes: body,

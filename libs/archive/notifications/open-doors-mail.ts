@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { AuthorChoices, claimLinkMail, worksHandedOverMail } from '#archive/opendoors';
+import { AuthorChoices, claimLinkMail, describeWaiting, worksHandedOverMail } from '#archive/opendoors';
 import { Database, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { type Mail, writes } from '#platform/mail';
@@ -37,7 +37,7 @@ export class OpenDoorsMail {
           { site },
         ),
       ],
-      quoted: titlesOf(works),
+      quoted: titlesOf(works.map((work) => ({ title: describeWaiting(work) }))),
       closing: t(
         'You can claim, orphan or delete what was copied, or leave it as it is, and you can refuse more email and imports. Keep this link to yourself:',
       ),

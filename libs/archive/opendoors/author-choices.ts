@@ -8,6 +8,7 @@ import { type Credit, creditsOf, Work, workDeleted, Works } from '#archive/works
 import { Signatures } from '#platform/credentials';
 import { assigning, Database, sql, type Transaction } from '#platform/database';
 import { type BackgroundWork, Events, listen } from '#platform/events';
+import { t } from '#platform/i18n';
 import { defineMail, Outbox } from '#platform/mail';
 import { LoginRequired } from '#platform/rules';
 import { singleLine } from '#text';
@@ -26,9 +27,19 @@ export interface WaitingWork {
   title: string;
   /** The name that they wrote it under. */
   name: string;
+  /** Where it was copied from. */
+  url: string | null;
+  archivist: string | null;
 }
 
 type OriginalCredit = { name: string; archivistUserId: number | null };
+
+/** So that an author can tell that the mail is genuine, and which work is meant. */
+export function describeWaiting({ title, name, url, archivist }: WaitingWork): string {
+  return url && archivist
+    ? t('{title} by {name}, copied from {host} by {archivist}', { title, name, host: new URL(url).hostname, archivist })
+    : t('{title} by {byline}', { title, byline: name });
+}
 
 /** What an original author can do with their works, from the link that they are sent or by having an account. */
 @Injectable()
@@ -67,9 +78,9 @@ export class AuthorChoices implements BackgroundWork {
   /** Not those that an archivist is still checking. */
   worksOf({ id }: Pick<OriginalAuthor, 'id'>): Promise<WaitingWork[]> {
     return sql`
-      SELECT w.id, w.title, oc.name FROM original_credits oc JOIN works w ON w.id = oc.workId WHERE oc.authorId = ${id} AND oc.notifiedAt IS NOT NULL AND NOT w.deleted ORDER BY w.id`.rows(
-      this.db.read,
-    );
+      SELECT w.id, w.title, oc.name, s.url, u.username AS archivist FROM original_credits oc JOIN works w ON w.id = oc.workId
+      LEFT JOIN import_sources s ON s.workId = w.id LEFT JOIN users u ON u.id = oc.archivistUserId
+      WHERE oc.authorId = ${id} AND oc.notifiedAt IS NOT NULL AND NOT w.deleted ORDER BY w.id`.rows(this.db.read);
   }
 
   /**

@@ -10,5 +10,6 @@ export {
   type Fate,
   FATES,
   type WaitingWork,
+  describeWaiting,
 } from './author-choices.js';
 export { OriginalAuthors, type ListedAuthor } from './original-authors.js';

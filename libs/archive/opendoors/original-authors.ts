@@ -77,9 +77,9 @@ export class OriginalAuthors implements BackgroundWork {
     await this.checkWilling(tx, authors);
   }
 
-  /** Those who have not been told of these works are. */
-  async notifyOf(archivist: Member, workIds: number[]): Promise<void> {
-    await this.db.transaction((tx) =>
+  /** Tells those who have not been told of these works, and returns how many they are. */
+  notifyOf(archivist: Member, workIds: number[]): Promise<number> {
+    return this.db.transaction((tx) =>
       this.notify(
         tx,
         sql`oc.workId IN (${workIds}) AND oc.archivistUserId = ${archivist.id} AND oc.notifiedAt IS NULL`,

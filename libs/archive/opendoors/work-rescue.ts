@@ -20,6 +20,7 @@ export const rescueOptions = z.object({
   restricted: exportedSwitch(false),
   override_tags: exportedSwitch(true),
   send_claim_emails: exportedSwitch(false),
+  encoding: exportedText,
   collection_names: exportedList,
 });
 
@@ -63,7 +64,11 @@ export class WorkRescue {
     private readonly sources: ImportSources,
   ) {}
 
-  async importAll(archivist: Member, items: unknown[], options: Options): Promise<RescueOutcome[]> {
+  async importAll(
+    archivist: Member,
+    items: unknown[],
+    options: Options,
+  ): Promise<{ outcomes: RescueOutcome[]; authorsTold: number }> {
     const [begunAt, timeout] = [Date.now(), this.site.settings.workshop.timeout];
     const later: RescueOutcome = {
       status: 'not_attempted',
@@ -77,12 +82,8 @@ export class WorkRescue {
         throw error;
       });
     });
-    if (options.send_claim_emails)
-      await this.authors.notifyOf(
-        archivist,
-        outcomes.flatMap(({ id }) => id ?? []),
-      );
-    return outcomes;
+    const ids = outcomes.flatMap(({ id }) => id ?? []);
+    return { outcomes, authorsTold: options.send_claim_emails ? await this.authors.notifyOf(archivist, ids) : 0 };
   }
 
   /** As a guest would be led to it, so that a key alone finds no draft. */
@@ -150,7 +151,10 @@ export class WorkRescue {
         await this.collecting.chooseForWork(tx, archivist, saved, { add: collections });
       },
     };
-    const { id, notices } = await this.importer.importAddresses(archivist, urls, choices, deadline);
+    const { id, notices } = await this.importer.importAddresses(archivist, urls, choices, {
+      deadline,
+      encoding: options.encoding,
+    });
     return { status: 'created', id, messages: [t('It has been imported.'), ...notices] };
   }
 }

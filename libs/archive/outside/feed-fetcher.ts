@@ -74,7 +74,7 @@ export class FeedFetcher {
       read.isDamaged
         ? t('That feed is damaged or cut short, and cannot be read.')
         : t('What is at that address is not an RSS, Atom or JSON feed.'),
-      { feedUrls: read.feedUrls },
+      read.isDamaged && read.feedUrls.length === 0 ? {} : { feedUrls: read.feedUrls },
     );
   }
 

@@ -73,6 +73,8 @@ export class AccessTokens {
         )
       )
         throw new Invalid({ name: t('You can have {max} tokens. Revoke one to make another.', { max: MAX_TOKENS }) });
+      if (await sql`SELECT 1 FROM access_tokens WHERE userId = ${member.id} AND name = ${name}`.row(tx))
+        throw new Invalid({ name: t('You have a token of that name. Revoke it, or choose another.') });
       const expiresAt = days ? new Date(Date.now() + days * 86_400_000) : null;
       return insert(tx, member, { name, scopes: [...new Set(scopes)].join(' '), expiresAt });
     });

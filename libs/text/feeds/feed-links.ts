@@ -15,6 +15,9 @@ export function feedLinksIn(html: string, pageUrl: string): string[] {
     },
   });
   parser.end(html);
+  const isOfComments = ({ title, href }: (typeof links)[number]): number =>
+    Number(/\bcomments\b/i.test(`${title} ${href}`));
+  links.sort((a, b) => isOfComments(a) - isOfComments(b));
   const ofType = (type: RegExp): string[] =>
     links.flatMap((link) => (type.test(link.type?.trim() ?? '') && webAddressFrom(link.href, base)) || []);
   return [...new Set([...ofType(FEED_TYPE), ...ofType(VAGUE_TYPE)])];

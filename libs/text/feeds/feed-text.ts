@@ -2,7 +2,8 @@ import { Parser } from 'htmlparser2';
 import { DateTime } from 'luxon';
 import { singleLine } from '../plain-text.js';
 
-const UNSEEN = new Set(['script', 'style', 'template', 'title', 'svg']);
+/** What `details` folds away is often a spoiler. */
+const UNSEEN = new Set(['details', 'script', 'style', 'template', 'title', 'svg']);
 const BREAKS_A_LINE = /^(?:p|br|hr|div|li|d[dt]|t[rdh]|h\d|blockquote|pre|section|article|figure|figcaption|summary)$/;
 /** Far more than an excerpt and its keywords need. */
 const MAX_MARKUP = 100_000;
@@ -16,6 +17,7 @@ export function wordsOfHtml(html = ''): string {
   };
   const parser = new Parser({
     onopentagname: (name) => note(name, 1),
+    onattribute: (name, value) => (text += name === 'alt' && unseen === 0 ? ` ${value} ` : ''),
     onclosetag: (name) => note(name, -1),
     ontext: (part) => (text += unseen > 0 ? '' : part),
   });

@@ -17,6 +17,9 @@ const MAX_TITLE_LENGTH = 255;
 const MAX_EXCERPT_LENGTH = 500;
 const MAX_SEARCHED_LENGTH = 5000;
 
+/** Feeds that are written by hand say "I <3 you". */
+const CDATA_OR_STRAY_BRACKET = /<!\[CDATA\[[^]*?(?:\]\]>|$)|<(?![\p{L}_:!?/])/gu;
+
 export class NotAFeed extends Error {
   /** @param isDamaged It begins as a feed does. */
   constructor(readonly isDamaged: boolean) {
@@ -83,7 +86,12 @@ export function readFeed(text: string, url: string): FeedDocument {
 
 function parsed(text: string): AnyFeed {
   try {
-    return parseFeed(text.trim());
+    const whole = text.trim();
+    return parseFeed(
+      whole.startsWith('{')
+        ? whole
+        : whole.replace(CDATA_OR_STRAY_BRACKET, (found) => (found === '<' ? '&lt;' : found)),
+    );
   } catch (error) {
     throw new NotAFeed(error instanceof MalformedError);
   }

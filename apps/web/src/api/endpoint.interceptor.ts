@@ -103,7 +103,7 @@ export function unlessKnown(visit: Visit, content: Content): Reply {
 }
 
 function checked(schema: z.ZodObject, input: object, status: 400 | 422): Record<string, unknown> {
-  const { data, error } = schema.safeParse(input);
+  const { data, error } = schema.safeParse(input, { error: inPlainWords });
   if (data) return data;
   const causes = error.issues.flatMap((issue): [string, string][] =>
     issue.code === 'unrecognized_keys'
@@ -113,6 +113,12 @@ function checked(schema: z.ZodObject, input: object, status: 400 | 422): Record<
       : [[issue.path.join('.'), issue.message.replace(/\.?$/, '.')]],
   );
   throw fieldProblem(status, causes.slice(0, MAX_PROBLEMS));
+}
+
+function inPlainWords(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.input === undefined) return t('This is needed.');
+  if (issue.code === 'too_big') return t('The most is {max, number}.', { max: Number(issue.maximum) });
+  return issue.code === 'too_small' ? t('The least is {min, number}.', { min: Number(issue.minimum) }) : undefined;
 }
 
 /** A cursor serves only the list that it came from. */

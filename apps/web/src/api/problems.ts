@@ -18,7 +18,10 @@ export const PROBLEMS = {
   401: ['token-needed', 'This needs a token, or the one that was sent is wrong, revoked or expired.'],
   403: ['forbidden', 'The token lacks a scope, its member may not do this, or the work has not been revealed.'],
   404: ['not-found', 'There is no such thing, or it has been deleted.'],
-  409: ['conflict', 'It has been edited since the version that was named, or has been bookmarked before.'],
+  409: [
+    'conflict',
+    'It has been edited since the version that was named, or has been bookmarked before in another way.',
+  ],
   412: ['precondition-failed', 'If-Match is not used here. Send the version field instead.'],
   413: ['too-large', 'The body is over 16 MB, or has over 100,000 values.'],
   415: ['not-json', 'The body must be sent as application/json.'],

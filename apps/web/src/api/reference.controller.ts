@@ -41,9 +41,11 @@ export class ApiReferenceController {
       root: this.site.url + API_ROOT,
       tokensPath: member ? paths.userPage(member, 'tokens') : paths.logIn('/api'),
       scopes: optionsFrom(SCOPES),
-      groups: [...new Set(ENDPOINTS.map(groupOf))].map((name) => ({
+      groups: [...new Set(['works', ...ENDPOINTS.map(groupOf)])].map((name) => ({
         name,
-        endpoints: ENDPOINTS.filter((spec) => groupOf(spec) === name).map(endpointView),
+        endpoints: ENDPOINTS.filter((spec) => groupOf(spec) === name)
+          .sort((a, b) => Number(a.method !== 'GET') - Number(b.method !== 'GET') || a.path.localeCompare(b.path))
+          .map(endpointView),
       })),
       shapes: Object.entries(namedSchemas()).map(([name, schema]) => ({
         name,

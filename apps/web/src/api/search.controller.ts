@@ -13,7 +13,7 @@ import {
   WorkFilters,
   WorkSearch,
 } from '#archive/search';
-import { canonicalOr, namesIn, TagLookup, WORK_TAG_TYPES } from '#archive/tags';
+import { canonicalOr, namesIn, RATINGS, TagLookup, WORK_TAG_TYPES } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { CurrentViewer, TagNamed } from '../http/parameters.js';
 import { ApiViews } from './api-views.js';
@@ -35,7 +35,10 @@ const workQuery = z.object({
   relationshipNames: words(NAMES),
   characterNames: words(NAMES),
   freeformNames: words(NAMES),
-  otherNames: words('Tags of any type, ratings and warnings too. A work must have them all.'),
+  rating: words(`One of: ${RATINGS.join(', ')}.`),
+  warnings: words(NAMES),
+  categories: words(NAMES),
+  otherNames: words('Tags of any type. A work must have them all.'),
   excludedNames: words('A work must have none of these tags.'),
   languages: words('Codes, with commas between. A work can be in any of them.'),
   complete: yesOrNo,
@@ -142,7 +145,12 @@ export class ApiSearchController {
   }
 
   private async find(viewer: Viewer, query: Query<typeof workQuery>, scope?: Scope): Promise<List<typeof workShape>> {
-    const criteria = { ...NO_CRITERIA, ...withBlanks(workQuery, query), languages: namesIn(query.languages ?? '') };
+    const criteria = {
+      ...NO_CRITERIA,
+      ...withBlanks(workQuery, query),
+      languages: namesIn(query.languages ?? ''),
+      otherNames: [query.rating, query.warnings, query.categories, query.otherNames].filter(Boolean).join(),
+    };
     const { works, next, total } = await this.search.find(
       viewer,
       await this.filters.prepare(viewer, criteria, scope),

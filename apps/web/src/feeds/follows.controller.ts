@@ -161,7 +161,7 @@ function followRow(member: Member, follow: FeedFollow, periods: number[]): Row {
       problem &&
       t('{problem} It has not been read since {time}.', { problem, time: localMinute(member, failingSince!) }),
     hint: [
-      new URL(url).host,
+      url.replace(/^https?:\/\/|\?.*/g, ''),
       follow.keywords && t('Keywords: {keywords}', { keywords: follow.keywords }),
       ring !== null && (isPushed ? t('Its site sends new entries at once') : pace),
     ],

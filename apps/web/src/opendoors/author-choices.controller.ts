@@ -1,5 +1,5 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { AuthorChoices, type Fate, FATES, type WaitingWork } from '#archive/opendoors';
+import { AuthorChoices, describeWaiting, type Fate, FATES, type WaitingWork } from '#archive/opendoors';
 import { InvitationLinks, type Member } from '#archive/users';
 import { t } from '#platform/i18n';
 import { confirmPage } from '../forms/confirmation.js';
@@ -77,7 +77,9 @@ export class AuthorChoicesController {
       names: works.length > 0 && namesOf(works),
       intro: [
         works.length > 0
-          ? t('An archivist has copied these from an archive that is closing. They are yours to decide about.')
+          ? t(
+              'An archivist has copied these from an archive that is closing. They are yours to decide about. To orphan a work is to leave it here for good, with no tie to you.',
+            )
           : t('No works are waiting for you.'),
         !member &&
           works.length > 0 &&
@@ -132,7 +134,7 @@ export class AuthorChoicesController {
 
 function namesOf(works: WaitingWork[]): string[] {
   const more = works.length - WORKS_SHOWN;
-  const shown = works.slice(0, WORKS_SHOWN).map(({ title, name }) => t('{title} by {byline}', { title, byline: name }));
+  const shown = works.slice(0, WORKS_SHOWN).map(describeWaiting);
   return more > 0 ? [...shown, t('and {more, number} more', { more })] : shown;
 }
 

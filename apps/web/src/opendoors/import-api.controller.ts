@@ -54,7 +54,9 @@ export class ImportApiController {
         id: fieldOf(work, 'id'),
         url: fieldOf(fieldOf(work, 'chapter_urls'), '0'),
       }));
-      return [given, await this.works.importAll(archivist, works, options)];
+      const { outcomes, authorsTold } = await this.works.importAll(archivist, works, options);
+      const told = t('{count, plural, one {# author is} other {# authors are}} being told.', { count: authorsTold });
+      return [given, outcomes, options.send_claim_emails ? [told] : []];
     });
   }
 
@@ -104,10 +106,10 @@ export class ImportApiController {
   private async answer(
     kind: 'works' | 'bookmarks',
     body: object,
-    act: (body: object) => Promise<[given: { id?: unknown; url: unknown }[], RescueOutcome[]]>,
+    act: (body: object) => Promise<[given: { id?: unknown; url: unknown }[], RescueOutcome[], notes?: string[]]>,
   ): Promise<Reply> {
     try {
-      const [given, outcomes] = await act(body);
+      const [given, outcomes, notes = []] = await act(body);
       const items = outcomes.map(({ status, id, messages }, index) => ({
         status,
         messages,
@@ -117,9 +119,12 @@ export class ImportApiController {
       }));
       const failed = outcomes.filter(({ status }) => FAILURES.includes(status)).length;
       const message = failed
-        ? t('{failed} of {total} failed. The others stand.', { failed, total: items.length })
+        ? t('{failed} of {total} failed.', { failed, total: items.length })
         : t('All were dealt with.');
-      return json({ status: failed ? 'bad_request' : 'ok', messages: [message], [kind]: items }, failed ? 400 : 200);
+      return json(
+        { status: failed ? 'bad_request' : 'ok', messages: [message, ...notes], [kind]: items },
+        failed ? 400 : 200,
+      );
     } catch (error) {
       if (error instanceof Denied) return json({ status: 'forbidden', messages: [error.message], [kind]: [] }, 403);
       if (!(error instanceof Invalid)) throw error;

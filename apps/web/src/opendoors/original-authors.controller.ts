@@ -110,7 +110,11 @@ function rowOf(
     ],
     buttons: [
       Number(works) > 0 &&
-        !refusesMail && { label: notifiedAt ? t('Write again') : t('Tell them'), action: `${PATH}/${id}/notice` },
+        !refusesMail &&
+        Date.now() - Number(notifiedAt) > 86_400_000 && {
+          label: notifiedAt ? t('Write again') : t('Tell them'),
+          action: `${PATH}/${id}/notice`,
+        },
       managesAll &&
         refusesImports && {
           label: t('Allow imports'),

@@ -17,6 +17,8 @@ const KIND_OF_EXTENSION: Record<string, string> = {
   '.text': 'TXT',
 };
 
+const MAX_MENU_LENGTH = 3000;
+
 /** How files begin, read as Latin-1. */
 const SIGNATURES: [string, RegExp][] = [
   ['PDF', /^%PDF-/],
@@ -50,9 +52,23 @@ export async function manuscriptsIn({ name, bytes: view, web }: Source): Promise
     throw fileProblem(t('This file is named as {kind}, but is damaged or is of another kind.', { kind: named }));
 
   const text = textFrom(bytes, web?.encoding);
-  if (named === 'HTML' && /<[a-z!]/i.test(text)) return readWebPage(text, web?.url);
+  if (named === 'HTML' && /<[a-z!]/i.test(text))
+    return web ? readWebPage(text, web.url).map(withMenuAsFrontMatter) : readWebPage(text);
   if (/^\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b/i.test(text)) throw wrongKind('HTML', name, named);
   return [named === 'Markdown' ? readMarkdown(text) : readPlainText(text)];
+}
+
+/** On the page of a later chapter, the few words above its heading are the site's menu, and no chapter of their own. */
+function withMenuAsFrontMatter(page: Manuscript): Manuscript {
+  const [opening, chapter, ...others] = page.chapters;
+  const isMenu =
+    chapter &&
+    others.length === 0 &&
+    !page.archived &&
+    !opening!.title &&
+    /\d/.test(chapter.title) &&
+    opening!.blocks.join('').length < MAX_MENU_LENGTH;
+  return isMenu ? { ...page, frontMatter: opening!.blocks, chapters: [chapter] } : page;
 }
 
 function kindOfZip(zip: Zip): string {

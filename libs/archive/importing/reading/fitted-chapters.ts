@@ -70,6 +70,6 @@ function divideIfLong({ blocks, endNotes, ...chapter }: ManuscriptChapter): Manu
 }
 
 /** The page already says "Chapter 3". */
-function withoutOwnNumber(title: string, number: number): string {
+export function withoutOwnNumber(title: string, number: number): string {
   return title.replace(new RegExp(`^(?:[Cc]hapter|CHAPTER) 0*${number}(?:\\.?$| ?[:.–—-] | (?=\\p{Lu}))`, 'u'), '');
 }
