@@ -334,7 +334,8 @@ it('lets volunteers correct an address and write to it, and archivists only for 
     .$('.entries form.one-line')
     .attr('action')
     .replace('address', 'notice');
-  expect((await volunteer.post(notice)).textOf('.flash')).toContain('after a day');
+  await volunteer.post(notice);
+  expect((await volunteer.visit(path)).textOf('.flash')).toContain('after a day');
   await site.settle();
   const pages = [];
   for (const email of [dead, alive])
