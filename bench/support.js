@@ -45,13 +45,25 @@ export async function withSite(data, label, measure) {
   }
 }
 
-/** A demo site with `--works` more. With `--data`, the folder is kept and its works are used again; it must safelist 127.0.0.1. */
-export function withSeededSite(seedOptions, measure) {
-  const { values: options } = parseArgs({
-    options: { works: { type: 'string', default: '100000' }, data: { type: 'string' } },
-  });
+export function commandLine() {
+  const text = (usual) => ({ type: 'string', ...(usual && { default: usual }) });
+  const options = { works: text('100000'), data: text(), seconds: text('10'), 'warm-up': text('90') };
+  return parseArgs({ options, allowPositionals: true });
+}
+
+/**
+ * A demo site with `--works` more. With `--data`, the folder is kept and its works are used again; it must safelist 127.0.0.1.
+ * If that site is up already, on this port, it is measured as it is.
+ */
+export function withSeededSite(seedOptions, measure, configure = () => {}) {
+  const options = commandLine().values;
+  const withItUp = (data, work) => {
+    if (runningSite(new DataFolder(data))) return work();
+    configure(data);
+    return withSite(data, 'Start', work);
+  };
   const run = (data) =>
-    withSite(data, 'Start', async () => {
+    withItUp(data, async () => {
       const app = await openApplication(runningSite(new DataFolder(data)), []);
       const db = app.get(Database).read;
       try {
@@ -59,7 +71,7 @@ export function withSeededSite(seedOptions, measure) {
         const command = ['seed', '--works', options.works, '--data', data, ...seedOptions];
         const seed = () => execFileSync(projectPath('bin/keepsake'), command, { stdio: 'ignore' });
         if (!(seeded?.works >= Number(options.works)))
-          console.log(`Seeding and indexing ${options.works} works: ${seconds(await timed(seed))}`);
+          console.log(`Seeding and indexing ${String(options.works)} works: ${seconds(await timed(seed))}`);
 
         while ((await db.query('SELECT 1 FROM events LIMIT 1')).length > 0) await setTimeout(1000);
         await measure(data, db);

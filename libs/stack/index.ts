@@ -7,6 +7,8 @@ export type { FrontEndFiles, StaticError } from './front-end/plan.js';
 export { ensureTypst } from './install/converters.js';
 export { installMissing } from './install/debian-packages.js';
 export { ensureOpenSearch } from './install/opensearch.js';
+export { programPath } from './servers/server.js';
+export { readRunState } from './supervision/run-state.js';
 export { Alerts } from './monitor/alerts.js';
 export { type Readings, takeReadings } from './monitor/readings.js';
 export * from './running.js';

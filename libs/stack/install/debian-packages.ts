@@ -30,6 +30,7 @@ const PACKAGE_OF = {
   'redis-server': 'redis-server',
   ssh: 'openssh-client',
   'systemd-nspawn': 'systemd-container',
+  wrk: 'wrk',
   // This package brings Galera itself too.
   wsrep_sst_mariabackup: 'mariadb-server',
   zstd: 'zstd',
