@@ -38,7 +38,7 @@ await build({
   splitting: true,
   platform: 'node',
   format: 'esm',
-  keepNames: true,
+  // No keepNames: it redefines the name of every closure each time that one is made, which costs a page a tenth more.
   external: ['reflect-metadata', ...WITH_FILES_OF_THEIR_OWN, ...SELDOM_LOADED, ...NOT_INSTALLED],
   // Decorators need the first before any class is defined, and older packages the second. Node keeps quiet about
   // their deprecated calls only while they are in node_modules.

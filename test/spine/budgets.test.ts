@@ -3,20 +3,21 @@ import { given, searchPath, site, unique } from '../support/index.js';
 
 describe('query budgets, login included', () => {
   const fandoms = unique('Busy');
-  let creator, long, member;
+  let creator, long, alone, member;
 
   beforeAll(async () => {
     creator = await given.user();
     for (let count = 0; count < 21; count++)
       await given.work({ creator, fandoms, characters: `${unique()}, ${unique()}` });
-    long = await given.work({ creator, chapters: 30 });
+    long = await given.work({ creator, chapters: 30, links: { seriesTitle: unique() } });
+    alone = await given.work({ creator, chapters: 30 });
     member = await site.logInAs(await given.user());
     await site.settle();
   });
 
   it.each([
     ['a chapter', () => long.chapters[17].path],
-    ['an entire work', () => `${long.path}?view_full_work=true`],
+    ['an entire work', () => `${alone.path}?view_full_work=true`],
     ['a chapter index', () => `${long.path}/navigate`],
   ])('%s takes at most 4 queries and no search, warm or cold', async (_page, path) => {
     await site.emptyMemcached();
@@ -27,28 +28,32 @@ describe('query budgets, login included', () => {
   });
 
   it.each([
-    ['the home page', () => '/', 0],
-    ['the latest works', () => '/works', 0],
-    ['a dashboard', () => `/users/${creator.username}`, 0],
-    ['a pseud’s dashboard', () => `/users/${creator.username}/pseuds/${creator.username}`, 0],
-    ['a user’s works', () => `/users/${creator.username}/works`, 0],
+    ['the home page', () => '/', 0, 2],
+    ['the latest works', () => '/works', 0, 1],
+    ['a dashboard', () => `/users/${creator.username}`, 0, 2],
+    ['a pseud’s dashboard', () => `/users/${creator.username}/pseuds/${creator.username}`, 0, 2],
+    ['a user’s works', () => `/users/${creator.username}/works`, 0, 2],
     [
       'a pseud’s filtered works',
       () => `/users/${creator.username}/pseuds/${creator.username}/works?exclude_work_search[rating_ids][]=13`,
       2,
+      1,
     ],
-    ['a search', () => searchPath(fandoms), 1],
-  ])('%s takes at most 6 queries with its blurbs in memcached, and one more without', async (_page, path, searches) => {
-    await site.emptyMemcached();
-    const cold = await member.visit(path());
-    expect(cold.listed.length).toBeGreaterThanOrEqual(5);
-    expect(cold.cost).toMatchObject({ memcached: 2, search: searches });
+    ['a search', () => searchPath(fandoms), 1, 1],
+  ])(
+    '%s takes at most 6 queries when warm, and one more for each part that memcached lacks',
+    async (_page, path, searches, parts) => {
+      await site.emptyMemcached();
+      const cold = await member.visit(path());
+      expect(cold.listed.length).toBeGreaterThanOrEqual(5);
+      expect(cold.cost).toMatchObject({ memcached: 2 * parts, search: searches });
 
-    // The page does not wait for its fragments to be stored.
-    await expect.poll(async () => (await member.visit(path())).cost.memcached).toBe(1);
-    expect(member.page.cost.sql).toBeLessThanOrEqual(6);
-    expect(cold.cost.sql).toBe(member.page.cost.sql + 1);
-  });
+      // The page does not wait for its fragments to be stored.
+      await expect.poll(async () => (await member.visit(path())).cost.memcached).toBe(parts);
+      expect(member.page.cost.sql).toBeLessThanOrEqual(6);
+      expect(cold.cost.sql).toBe(member.page.cost.sql + parts);
+    },
+  );
 
   it.each(['', '?exclude_work_search[rating_ids][]=13&work_search[other_tag_names]=General+Audiences'])(
     'a tag’s works%s take at most 6 queries and 2 trips to memcached when warm, and one more of each when cold',
@@ -109,4 +114,15 @@ describe('a cached page equals an uncached one after', () => {
     expect(cached).toContain(work.path);
     expect(cached).toBe(await blurb());
   });
+});
+
+it('counts a creator’s fandoms afresh as soon as one of their works turns anonymous', async () => {
+  const [fandoms, reader] = [unique('Secret'), await given.reader()];
+  const work = await given.work({ fandoms });
+  await site.query('UPDATE tags SET canonical = TRUE WHERE name = ?', fandoms);
+  await given.work({ creator: work.creator });
+  await expect.poll(async () => (await reader.visit(work.creator.path)).cost.memcached).toBe(2);
+  expect(reader.page.textsOf('#main a:not(.blurb a)')).toContain(fandoms);
+  await given.states(work, { anonymous: true });
+  expect((await reader.visit(work.creator.path)).text).not.toContain(fandoms);
 });

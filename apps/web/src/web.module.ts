@@ -44,7 +44,6 @@ import { CONSOLE_CONTROLLERS } from './admin/controllers.js';
 import { AccountPages } from './admin/members/account-pages.js';
 import { ApiViews } from './api/api-views.js';
 import { API_CONTROLLERS } from './api/controllers.js';
-import { EndpointInterceptor } from './api/endpoint.interceptor.js';
 import { BookmarkBlurbs } from './bookmarks/bookmark-blurbs.js';
 import { BookmarkListsController } from './bookmarks/bookmark-lists.controller.js';
 import { BookmarksController } from './bookmarks/bookmarks.controller.js';
@@ -76,7 +75,6 @@ import { AccessGuard } from './http/access.guard.js';
 import { Admission } from './http/admission.js';
 import { FormTokens } from './http/form-tokens.js';
 import { GuestPages } from './http/guest-pages.js';
-import { OnceInterceptor } from './http/once.interceptor.js';
 import { RefusalsFilter } from './http/refusals.filter.js';
 import { Responder } from './http/responder.js';
 import { ImportsController } from './importing/imports.controller.js';
@@ -282,8 +280,6 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     TagTies,
     { provide: APP_GUARD, useClass: AccessGuard },
     { provide: APP_INTERCEPTOR, useExisting: Responder },
-    { provide: APP_INTERCEPTOR, useClass: OnceInterceptor },
-    { provide: APP_INTERCEPTOR, useClass: EndpointInterceptor },
     { provide: APP_FILTER, useClass: RefusalsFilter },
   ],
 })

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Viewer, asMember } from '#archive/users';
 import { CREDITS, type Credits, isCreator, listedUnderCreatorFor } from '#archive/works';
-import { Database, type Sql, jsonList, listFrom, sql } from '#platform/database';
+import { Database, jsonList, listFrom, seldom, type SeldomColumns, type Sql, sql } from '#platform/database';
 
 const PAGE_SIZE = 50;
 
@@ -42,11 +42,18 @@ function pairsFor(viewer: Viewer): Sql {
 }
 
 /** Two columns for one work: `cites`, and `citedBy` for those that its creators approve. */
-export function relatedColumnsFor(viewer: Viewer, workId: number | Sql): Sql {
+export function relatedColumnsFor(viewer: Viewer, workId: number | Sql): SeldomColumns {
   const list = jsonList(pairsFor(viewer), sql`ci.id`);
-  return sql`
-    (SELECT ${list} FROM citations ci LEFT JOIN works w ON w.id = ci.citedWorkId WHERE ci.workId = ${workId}) AS cites,
-    (SELECT ${list} FROM citations ci JOIN works w ON w.id = ci.workId WHERE ci.citedWorkId = ${workId} AND ci.approved AND NOT w.deleted) AS citedBy`;
+  return {
+    cites: seldom(
+      sql`citations WHERE workId = ${workId}`,
+      sql`(SELECT ${list} FROM citations ci LEFT JOIN works w ON w.id = ci.citedWorkId WHERE ci.workId = ${workId})`,
+    ),
+    citedBy: seldom(
+      sql`citations WHERE citedWorkId = ${workId}`,
+      sql`(SELECT ${list} FROM citations ci JOIN works w ON w.id = ci.workId WHERE ci.citedWorkId = ${workId} AND ci.approved AND NOT w.deleted)`,
+    ),
+  };
 }
 
 @Injectable()

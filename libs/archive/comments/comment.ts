@@ -81,8 +81,8 @@ export function commenterName(by: Commenter): string {
 }
 
 /** Columns that make a work into its venue. */
-export function venueColumns(viewer: Viewer): Sql {
-  return sql`w.id AS workId, NULL AS tagId, ${isBlockedByACreator(viewer)} AS viewerIsBlocked,
+export function venueColumns(viewer: Viewer, isBlocked = isBlockedByACreator(viewer)): Sql {
+  return sql`w.id AS workId, NULL AS tagId, ${isBlocked} AS viewerIsBlocked,
     ${viewer ? sql`0` : isSwitchedOn('guestCommentsOff')} AS guestsAreOff`;
 }
 

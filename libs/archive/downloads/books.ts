@@ -20,7 +20,7 @@ import {
   WorkReading,
 } from '#archive/works';
 import { Site } from '#platform/config';
-import { inBatches, listFrom, sql } from '#platform/database';
+import { allColumns, inBatches, listFrom, sql } from '#platform/database';
 import { inLanguage, languageName } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
 import { Workshop } from '#platform/workshop';
@@ -98,7 +98,7 @@ export class Books {
 
   private async describeAll(workIds: number[]): Promise<BookWork[]> {
     // A related work is described as it would be to a guest.
-    const more = sql`${relatedColumnsFor(null, sql`copied.id`)}, ${GIFTS} AS gifts, ${COLLECTIONS} AS collections, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
+    const more = sql`${allColumns(relatedColumnsFor(null, sql`copied.id`))}, ${GIFTS} AS gifts, ${COLLECTIONS} AS collections, ${SKIN_CSS} AS skin, ${aCreatorPrefers('noIndex')} AS noIndex`;
     return (await this.works.forCopies<Columns>(workIds, more)).map((work) => this.describe(work));
   }
 

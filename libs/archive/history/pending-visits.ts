@@ -13,6 +13,12 @@ const READERS_AT_ONCE = 100;
 const MAX_NOTES_WAITING = 1000;
 const SECONDS_KEPT = 86_400;
 
+/** A script, since the client takes longer over a transaction's six commands than over the rest of the visit. */
+const ADD = `
+  if redis.call('RPUSH', KEYS[1], ARGV[1]) > ${MAX_NOTES_WAITING} then redis.call('LPOP', KEYS[1]) end
+  redis.call('EXPIRE', KEYS[1], ${SECONDS_KEPT})
+  redis.call('SADD', KEYS[2], ARGV[2])`;
+
 const keyOf = (userId: number): string => `reading:${userId}`;
 
 /** Reading writes nothing to MariaDB. Its notes wait in Redis, and the worker stores them in batches. */
@@ -38,7 +44,7 @@ export class PendingVisits implements BackgroundWork {
 
   /** It never fails: while Redis is away, the note is lost. */
   async add(member: Member, note: Note): Promise<void> {
-    await this.push(member.id, [JSON.stringify(note)], 'last').catch(() => {});
+    await this.redis.eval(ADD, 2, keyOf(member.id), READERS, JSON.stringify(note), member.id).catch(() => {});
   }
 
   /** Before a member sees or changes their history, so that an erased visit does not come back. */
@@ -53,10 +59,9 @@ export class PendingVisits implements BackgroundWork {
       await this.store(await this.take(userIds.map(Number)));
   }
 
-  private async push(userId: number, notes: string[], end: 'first' | 'last'): Promise<void> {
+  private async putBack(userId: number, notes: string[]): Promise<void> {
     const key = keyOf(userId);
-    const adding =
-      end === 'last' ? this.redis.multi().rpush(key, ...notes) : this.redis.multi().lpush(key, ...notes.toReversed());
+    const adding = this.redis.multi().lpush(key, ...notes.toReversed());
     await adding.ltrim(key, -MAX_NOTES_WAITING, -1).expire(key, SECONDS_KEPT).sadd(READERS, userId).exec();
   }
 
@@ -75,10 +80,9 @@ export class PendingVisits implements BackgroundWork {
     } catch (error) {
       const left = batches.flat();
       for (const userId of new Set(left.map((note) => note.userId)))
-        await this.push(
+        await this.putBack(
           userId,
           left.filter((note) => note.userId === userId).map((note) => JSON.stringify(note)),
-          'first',
         );
       throw error;
     }

@@ -21,7 +21,16 @@ export const IS_A_RECORD = { exists: { field: 'id' } };
 
 export const STRICTLY = { allow_partial_search_results: false, timeout: '5s' };
 
-type Search = Required<Pick<estypes.SearchRequest, 'index' | 'query' | 'sort' | 'size'>>;
+/** With `docvalue_fields`, a hit is made of those. That spares the server from unpacking each document's source, and it keeps the ranking until the index next changes. */
+type Search = Required<Pick<estypes.SearchRequest, 'index' | 'query' | 'sort' | 'size'>> & {
+  docvalue_fields?: string[];
+};
+
+const WITHOUT_SOURCE = {
+  stored_fields: '_none_',
+  request_cache: true,
+  filter_path: 'hits.total,hits.hits.fields,hits.hits.sort',
+};
 
 export async function searchPage<Hit>(
   server: SearchServer,
@@ -34,15 +43,26 @@ export async function searchPage<Hit>(
     const part = resuming ? { search_after: resuming.after, size: size + 1 } : { from: (page - 1) * size };
     const query = { bool: { must: search.query, filter: IS_A_RECORD } };
     const { hits } = await server.query((client) =>
-      client.search<Hit>({ ...search, ...STRICTLY, query, ...part, track_total_hits: true }),
+      client.search<Hit>({
+        ...search,
+        ...STRICTLY,
+        ...(search.docvalue_fields && WITHOUT_SOURCE),
+        query,
+        ...part,
+        track_total_hits: true,
+      }),
     );
     const total = (hits.total as estypes.SearchTotalHits).value;
     const lastPage = Math.max(1, Math.ceil(Math.min(total, MAX_REACHABLE_RESULTS) / search.size));
-    const items = hits.hits.slice(0, size).map(({ _source, inner_hits = {} }) => ({
-      ..._source!,
+    const found = hits.hits ?? [];
+    const items = found.slice(0, size).map(({ _source, fields = {}, inner_hits = {} }) => ({
+      ...(_source ??
+        (Object.fromEntries(
+          Object.entries(fields as Record<string, unknown[]>).map(([name, [value]]) => [name, value]),
+        ) as Hit)),
       related: Object.values(inner_hits).flatMap((inner) => inner.hits.hits.map((hit) => hit._source as Hit)),
     }));
-    return { items, total, page, lastPage, next: hits.hits[size] && hits.hits[size - 1]!.sort };
+    return { items, total, page, lastPage, next: found[size] && found[size - 1]!.sort };
   };
   if (typeof wanted !== 'number') return ask(1);
   const results = await ask(Math.min(wanted, MAX_REACHABLE_RESULTS / search.size));

@@ -23,6 +23,12 @@ export type ReadableChapter = ChapterEntry &
 /** About five million words. */
 const MAX_CHARACTERS_ON_A_PAGE = 30_000_000;
 
+const ENTRY_COLUMNS = sql`c.id, c.title, c.draft, c.publishedAt, c.postAt, c.wordCount, c.textLength, c.edits`;
+const TEXT_COLUMNS = sql`ct.content, ct.summary, ct.notes, ct.endNotes,
+  (SELECT GROUP_CONCAT(pseudId) FROM chapter_creatorships WHERE chapterId = ct.chapterId) AS creators`;
+
+type TextRow = Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'> & { creators: string | null };
+
 export function fitsOnOnePage(index: ChapterEntry[]): boolean {
   return index.reduce((sum, chapter) => sum + chapter.textLength, 0) <= MAX_CHARACTERS_ON_A_PAGE;
 }
@@ -37,12 +43,25 @@ export class ChapterReading {
   /** The chapters that the work's viewer sees, in order. */
   async indexOf(work: Pick<OpenWork, 'id' | 'viewerSeesAsCreator'>): Promise<ChapterEntry[]> {
     const rows = await sql`
-      SELECT c.id, c.title, c.draft, c.publishedAt, c.postAt, c.wordCount, c.textLength, c.edits FROM chapters c
+      SELECT ${ENTRY_COLUMNS} FROM chapters c
       WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position
     `.rows<Omit<ChapterEntry, 'number'>>(this.db.read);
-    // The work was deleted a moment ago.
-    if (rows.length === 0) throw new NotFound();
-    return rows.map((row, index) => ({ ...row, number: index + 1 }));
+    return numbered(rows);
+  }
+
+  /** As `indexOf`, and in the same statement the text of one chapter, or with no id of them all. */
+  async indexWithText(
+    work: OpenWork,
+    chapterId?: number,
+  ): Promise<{ index: ChapterEntry[]; withText: ReadableChapter[] }> {
+    const isWanted = chapterId ? sql`c.id = ${chapterId}` : sql`TRUE`;
+    const rows = await sql`
+      SELECT ${ENTRY_COLUMNS}, ${TEXT_COLUMNS} FROM chapters c LEFT JOIN chapter_texts ct ON ct.chapterId = c.id AND ${isWanted}
+      WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position`.rows<
+      Omit<ChapterEntry, 'number'> & TextRow
+    >(this.db.read);
+    const index = numbered(rows);
+    return { index, withText: index.filter(({ content }) => content !== null).map(readable) };
   }
 
   /** One chapter out of `index`. A draft is denied to those who cannot see it. */
@@ -61,15 +80,13 @@ export class ChapterReading {
 
   async withText(entries: ChapterEntry[]): Promise<ReadableChapter[]> {
     const texts = await sql`
-      SELECT chapterId, content, summary, notes, endNotes,
-        (SELECT GROUP_CONCAT(pseudId) FROM chapter_creatorships WHERE chapterId = ct.chapterId) AS creators
-      FROM chapter_texts ct WHERE chapterId IN (${entries.map(({ id }) => id)})
-    `.rows<Pick<ChapterText, keyof ChapterText> & { creators: string | null }>(this.db.read);
+      SELECT chapterId, ${TEXT_COLUMNS} FROM chapter_texts ct WHERE chapterId IN (${entries.map(({ id }) => id)})
+    `.rows<TextRow & { chapterId: number }>(this.db.read);
     const byChapter = new Map(texts.map((text) => [text.chapterId, text]));
     return entries.map((entry) => {
       const text = byChapter.get(entry.id);
       if (!text) throw new NotFound();
-      return { ...entry, ...text, pseudIds: text.creators?.split(',').map(Number) ?? [] };
+      return readable({ ...entry, ...text });
     });
   }
 
@@ -80,4 +97,14 @@ export class ChapterReading {
     if (!chapter) throw new NotFound();
     return chapter.workId;
   }
+}
+
+function numbered<Row extends object>(rows: Row[]): (Row & { number: number })[] {
+  // The work was deleted a moment ago.
+  if (rows.length === 0) throw new NotFound();
+  return rows.map((row, index) => Object.assign(row, { number: index + 1 }));
+}
+
+function readable(row: ChapterEntry & TextRow): ReadableChapter {
+  return Object.assign(row, { pseudIds: row.creators?.split(',').map(Number) ?? [] });
 }

@@ -64,6 +64,7 @@ export {
   WorkReading,
   aCreatorPrefers,
   creditsFrom,
+  type BlurbFacts,
 } from './work-reading.js';
 export { Works, mailKeyAbout } from './works.js';
 export { WorksModule } from './works.module.js';

@@ -1,5 +1,5 @@
 import type { Viewer } from '#archive/users';
-import { type Sql, jsonList, sql } from '#platform/database';
+import { type Sql, sql } from '#platform/database';
 import { numberedFor } from './visibility.js';
 
 /** A work's place in one series. */
@@ -12,16 +12,31 @@ export interface SeriesPart {
 }
 
 /**
- * A column for a query of works. It is read with the work and never cached, because a part's number depends on which of
- * the other works the viewer can open.
+ * A column for `seriesPartsFrom`, in a query of works. It is read with the work and never cached, because a part's number
+ * depends on which of the other works the viewer can open. It is a line for each series, since for a list of JSON this
+ * long MariaDB would make a file.
  */
 export function seriesPartsFor(viewer: Viewer | 'any member'): Sql {
-  // In here `w` is another work of the series.
-  const others = sql`series_works other STRAIGHT_JOIN works w ON w.id = other.workId
-    WHERE other.seriesId = own.seriesId AND ${numberedFor(viewer)}`;
-  const pairs = sql`'id', s.id, 'title', s.title,
-    'part', 1 + (SELECT COUNT(*) FROM ${others} AND other.position < own.position),
-    'previousId', (SELECT w.id FROM ${others} AND other.position < own.position ORDER BY other.position DESC LIMIT 1),
-    'nextId', (SELECT w.id FROM ${others} AND other.position > own.position ORDER BY other.position LIMIT 1)`;
-  return sql`(SELECT ${jsonList(pairs, sql`s.id`)} FROM series_works own JOIN series s ON s.id = own.seriesId WHERE own.workId = w.id AND NOT s.hidden)`;
+  // In here `w` is another work of the series. Each id is put behind its position, so that MAX and MIN find the neighbours.
+  const isEarlier = sql`other.position < own.position`;
+  const placed = sql`CONCAT(LPAD(other.position, 10, '0'), ':', w.id)`;
+  const place = sql`(
+    SELECT CONCAT(1 + COUNT(IF(${isEarlier}, 1, NULL)), ' ', COALESCE(MAX(IF(${isEarlier}, ${placed}, NULL)), ''), ' ', COALESCE(MIN(IF(other.position > own.position, ${placed}, NULL)), ''))
+    FROM series_works other STRAIGHT_JOIN works w ON w.id = other.workId WHERE other.seriesId = own.seriesId AND ${numberedFor(viewer)})`;
+  return sql`(SELECT GROUP_CONCAT(s.id, ' ', ${place}, ' ', s.title ORDER BY s.id SEPARATOR '\n')
+    FROM series_works own JOIN series s ON s.id = own.seriesId WHERE own.workId = w.id AND NOT s.hidden)`;
+}
+
+export function seriesPartsFrom(column: string | null): SeriesPart[] {
+  return (column?.split('\n') ?? []).map((line) => {
+    const [id, part, previous, next, ...words] = line.split(' ');
+    const idIn = (placed = ''): number | null => Number(placed.split(':')[1]) || null;
+    return {
+      id: Number(id),
+      part: Number(part),
+      title: words.join(' '),
+      previousId: idIn(previous),
+      nextId: idIn(next),
+    };
+  });
 }

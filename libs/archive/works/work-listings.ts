@@ -1,14 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import { type TagRef, type TagType, WORK_TAG_TYPES } from '#archive/tags';
 import type { Member, Viewer } from '#archive/users';
+import { FragmentCache } from '#platform/cache';
 import { Database, type Sql, TOTAL, pageOfRows, sql } from '#platform/database';
-import { type ListedRow, type ListedWork, listedColumns, listedFrom } from './listed-work.js';
+import { listedColumns, listedFrom, type ListedRow, type ListedWork, revealedColumns } from './listed-work.js';
 import { sifts, wantedBy } from './sifting.js';
 import { canSeeDraftsOf, listedAsDraftFor, listedFor, listedUnderCreatorFor } from './visibility.js';
 import type { WorkFacts } from './work-reading.js';
 
 export const PAGE_SIZE = 20;
 const RECENT_WORKS_SURVEYED = 300;
+/** For what their keys do not cover, such as wrangling. */
+const FILTERS_KEPT_SECONDS = 55;
 
 export interface Listing {
   works: ListedWork[];
@@ -36,38 +39,44 @@ export interface FilterCount extends TagRef {
 /** The lists of works that never need the search server. */
 @Injectable()
 export class WorkListings {
-  constructor(private readonly db: Database) {}
+  constructor(
+    private readonly cache: FragmentCache,
+    private readonly db: Database,
+  ) {}
 
   latest(viewer: Viewer, limit: number): Promise<ListedWork[]> {
-    return this.inOrder(viewer, listedFor(viewer), sql`LIMIT ${limit}`);
+    return this.inOrder(viewer, listedFor(viewer), sql`LIMIT ${limit}`, { columns: revealedColumns(viewer) });
   }
 
   /** Those of the works that may be listed, in no particular order. */
   among(viewer: Viewer, workIds: number[]): Promise<ListedWork[]> {
     return this.listed(
-      viewer,
+      revealedColumns(viewer),
       sql`works w WHERE w.id IN (${workIds}) AND ${listedFor(viewer)} AND ${wantedBy(viewer)}`,
     );
   }
 
-  /** `more` adds counts from higher areas. */
+  /** `more` adds counts from higher areas. `edition` changes whenever the listed works do. */
   async countsOf<More extends string = never>(
     viewer: Viewer,
     author: Author,
     more?: Sql,
-  ): Promise<Record<'works' | 'drafts' | More, number>> {
+  ): Promise<Record<'works' | 'drafts' | 'edition' | More, number>> {
     const counts = await sql`
       SELECT ${more ? sql`${more},` : sql``} COUNT(IF(${listedUnderCreatorFor(viewer)}, 1, NULL)) AS works,
+        SUM(IF(${listedUnderCreatorFor(viewer)}, CRC32(CONCAT(w.id, ' ', w.version)), 0)) AS edition,
              COUNT(IF(${canSeeDraftsOf(viewer, author.userId)} AND ${listedAsDraftFor(viewer)}, 1, NULL)) AS drafts
       FROM works w WHERE ${writtenBy(author)}`.row<object>(this.db.read);
     return Object.fromEntries(Object.entries(counts!).map(([name, count]) => [name, Number(count)])) as Record<
-      'works' | 'drafts' | More,
+      'works' | 'drafts' | 'edition' | More,
       number
     >;
   }
 
   recentBy(viewer: Viewer, author: Author, limit: number): Promise<ListedWork[]> {
-    return this.inOrder(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, sql`LIMIT ${limit}`);
+    return this.inOrder(viewer, sql`${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`, sql`LIMIT ${limit}`, {
+      columns: revealedColumns(viewer),
+    });
   }
 
   /** `total` is from `countsOf`, which the page needs anyway. */
@@ -98,21 +107,23 @@ export class WorkListings {
       ORDER BY w.title, w.id LIMIT ${limit} OFFSET ${offset}`.rows(this.db.read);
   }
 
-  /** The `limit` most used of each type. */
+  /** The `limit` most used of each type. `edition` is from `countsOf`, so these never outlast a work's turning anonymous. */
   filtersOf(
     viewer: Viewer,
-    author: Author,
+    { author, counts: { edition } }: { author: Author; counts: { edition: number } },
     limit: number,
     types: readonly TagType[] = WORK_TAG_TYPES,
   ): Promise<FilterCount[]> {
     const works = sql`SELECT w.id FROM works w WHERE ${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`;
-    return this.filtersAmong(works, types, limit);
+    const key = `filters by ${JSON.stringify([author, viewer === null, edition, types, limit])}`;
+    return this.cache.remember(key, FILTERS_KEPT_SECONDS, () => this.filtersAmong(works, types, limit));
   }
 
-  /** Counted over the latest works only, so that the cost does not grow with the archive. */
-  activeFandoms(viewer: Viewer, limit: number): Promise<FilterCount[]> {
+  /** Counted over the latest works only, so that the cost does not grow with the archive. They are kept while `newest` stay as they are. */
+  activeFandoms(viewer: Viewer, newest: ListedWork[], limit: number): Promise<FilterCount[]> {
     const recent = sql`SELECT w.id FROM works w WHERE ${listedFor(viewer)} ORDER BY w.revisedAt DESC LIMIT ${RECENT_WORKS_SURVEYED}`;
-    return this.filtersAmong(recent, ['fandom'], limit);
+    const key = `active fandoms ${JSON.stringify([viewer === null, newest.map(({ id, version }) => [id, version]), limit])}`;
+    return this.cache.remember(key, FILTERS_KEPT_SECONDS, () => this.filtersAmong(recent, ['fandom'], limit));
   }
 
   /** `condition` must hold one of the rules in visibility.ts. `total` is the count that is the same for everyone. */
@@ -134,18 +145,18 @@ export class WorkListings {
       total = sql`0 AS total`,
       more = sql`0`,
       from = sql`works w`,
-    }: Partial<Record<'order' | 'total' | 'more' | 'from', Sql>> = {},
+      columns = listedColumns(viewer),
+    }: Partial<Record<'order' | 'total' | 'more' | 'from' | 'columns', Sql>> = {},
   ): Promise<(ListedWork & More & { total: number })[]> {
     const page = sql`SELECT w.id, ${total} FROM ${from} WHERE ${condition} AND ${wantedBy(viewer)} ORDER BY ${order} ${limit}`;
     return this.listed(
-      viewer,
+      sql`${columns}, page.total, ${more}`,
       sql`(${page}) page JOIN works w ON w.id = page.id ORDER BY ${order}`,
-      sql`page.total, ${more}`,
     );
   }
 
-  private async listed<More extends object>(viewer: Viewer, from: Sql, more = sql`0`): Promise<(ListedWork & More)[]> {
-    const rows = await sql`SELECT ${listedColumns(viewer)}, ${more} FROM ${from}`.rows<ListedRow>(this.db.read);
+  private async listed<More extends object>(columns: Sql, from: Sql): Promise<(ListedWork & More)[]> {
+    const rows = await sql`SELECT ${columns} FROM ${from}`.rows<ListedRow>(this.db.read);
     return rows.map(listedFrom) as (ListedWork & More)[];
   }
 

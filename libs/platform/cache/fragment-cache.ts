@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import Memcached from 'memcached';
 import { Site, buildId } from '#platform/config';
@@ -52,6 +52,15 @@ export class FragmentCache implements OnApplicationShutdown {
     for (const { key, html } of fragments) this.client.set(this.storedKey(key), Buffer.from(html), seconds, () => {});
   }
 
+  /** For plain data. */
+  async remember<Value>(key: string, seconds: number, make: () => Promise<Value>): Promise<Value> {
+    const [kept] = await this.getMany([key]);
+    if (kept !== undefined) return JSON.parse(kept) as Value;
+    const value = await make();
+    this.putMany([{ key, html: JSON.stringify(value) }], seconds);
+    return value;
+  }
+
   onApplicationShutdown(): void {
     this.client.end();
   }
@@ -70,8 +79,6 @@ export class FragmentCache implements OnApplicationShutdown {
 
   /** The site's secret keeps apart two sites that share a memcached. */
   private storedKey(key: string): string {
-    return createHash('sha256')
-      .update([this.site.secrets.signing, buildId, currentWording(), key].join(':'))
-      .digest('base64url');
+    return hash('sha256', [this.site.secrets.signing, buildId, currentWording(), key].join(':'), 'base64url');
   }
 }

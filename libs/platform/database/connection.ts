@@ -1,9 +1,13 @@
-import type { Pool, PoolConnection, TypeCastField, TypeCastNext } from 'mysql2';
+import type { Pool, RowDataPacket, PoolConnection, TypeCastField, TypeCastNext } from 'mysql2';
 import { AbstractLogger, DataSource, type DataSourceOptions, type QueryRunner } from 'typeorm';
 import { spend } from '#platform/logging';
+import { isNodeLost } from './failures.js';
 
-type Extras = Pick<DataSourceOptions, 'entities' | 'migrations'>;
+type Extras = Pick<DataSourceOptions, 'entities' | 'migrations' | 'extra'>;
 type Query = (statement: string, values?: unknown[], isStructured?: boolean) => Promise<unknown>;
+
+/** The protocol's number for TINYINT, which BOOL is. */
+const TINY = 1;
 
 export function dataSourceFor(url: string, extras: Extras): DataSource {
   return new DataSource({
@@ -19,7 +23,6 @@ export function dataSourceFor(url: string, extras: Extras): DataSource {
     poolSize: 12,
     connectTimeout: 3000,
     logger: new QueryCounter(),
-    extra: { typeCast },
     ...extras,
   });
 }
@@ -29,8 +32,31 @@ export async function setOnEveryConnection(source: DataSource, variables: string
   const statement = `SET ${variables.join(', ')}`;
   // TypeORM has opened one connection by now, and offers no hook for those to come.
   await source.query(statement);
-  const { pool } = source.driver as unknown as { pool: Pool };
-  pool.on('connection', (connection) => connection.query(statement, (error) => error && connection.destroy()));
+  poolOf(source).on('connection', (connection) =>
+    connection.query(statement, (error) => error && connection.destroy()),
+  );
+}
+
+/** A read that goes straight to the driver. TypeORM's runner and `typeCast` would each cost as much as the driver does. */
+export function readDirectly(source: DataSource, statement: string, values: unknown[] = []): Promise<unknown> {
+  spend('sql');
+  return new Promise((resolve, reject) => {
+    poolOf(source).getConnection((unreachable, connection) => {
+      if (unreachable) return reject(unreachable);
+      connection.query<RowDataPacket[]>(statement, values, (error, rows, fields) => {
+        if (isNodeLost(error)) connection.destroy();
+        else connection.release();
+        if (error) return reject(error);
+        for (const { name, columnType, columnLength } of fields ?? [])
+          if (columnType === TINY && columnLength === 1) for (const row of rows) row[name] = row[name] === 1;
+        resolve(rows);
+      });
+    });
+  });
+}
+
+function poolOf(source: DataSource): Pool {
+  return (source.driver as unknown as { pool: Pool }).pool;
 }
 
 /** Sends every statement of `source` through `wrap`, since TypeORM has no hook that can change or repeat one. */
@@ -49,7 +75,7 @@ export async function hangUp(runner: QueryRunner): Promise<void> {
 }
 
 /** Gives plain SQL the same booleans as entities have. */
-function typeCast(field: TypeCastField, next: TypeCastNext): unknown {
+export function typeCast(field: TypeCastField, next: TypeCastNext): unknown {
   return field.type === 'TINY' && field.length === 1 ? field.string() === '1' : next();
 }
 

@@ -1,7 +1,7 @@
 import { Injectable, type OnApplicationShutdown, type OnModuleInit } from '@nestjs/common';
 import { type DataSource, type EntityManager, getMetadataArgsStorage } from 'typeorm';
 import { Site } from '#platform/config';
-import { dataSourceFor, hangUp, setOnEveryConnection, wrapQueries } from './connection.js';
+import { dataSourceFor, hangUp, readDirectly, setOnEveryConnection, wrapQueries, typeCast } from './connection.js';
 import { isNodeLost, patiently } from './failures.js';
 import { GaleraWrite } from './galera-write.js';
 import { DatabaseAway, DatabaseWatch } from './watch.js';
@@ -25,7 +25,7 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
     // An entity registers itself when its file is imported, so each app gets those of the areas that it uses.
     const entities = getMetadataArgsStorage().tables.map((table) => table.target);
     this.reads = dataSourceFor(site.databaseReadUrl, { entities });
-    this.writes = dataSourceFor(site.databaseUrl, { entities });
+    this.writes = dataSourceFor(site.databaseUrl, { entities, extra: { typeCast } });
     this.watch = new DatabaseWatch(site);
   }
 
@@ -83,6 +83,8 @@ export class Database implements OnModuleInit, OnApplicationShutdown {
   }
 
   private repeatFailedReads(): void {
+    this.reads.manager.query = <Rows>(statement: string, values?: unknown[]): Promise<Rows> =>
+      this.patiently(() => readDirectly(this.reads, statement, values) as Promise<Rows>);
     wrapQueries(
       this.reads,
       (_query, open) => (statement, values, isStructured) =>

@@ -5,3 +5,4 @@ export { type Paged, type Stretch, TOTAL, pageOfRows, stretchOfRows } from './pa
 export { Sql, assigning, counting, ifGiven, literally, sql, fromNow } from './sql.js';
 export { deleteInBatches, inBatches } from './batches.js';
 export { jsonList, listFrom } from './json.js';
+export { allColumns, inTwoSteps, type Seldom, seldom, type SeldomColumns } from './seldom.js';

@@ -3,7 +3,7 @@ import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { type DataSource, MigrationExecutor } from 'typeorm';
 import { type Site, SetupProblem, projectPath } from '#platform/config';
-import { dataSourceFor, wrapQueries } from './connection.js';
+import { dataSourceFor, wrapQueries, typeCast } from './connection.js';
 import { hasErrno } from './failures.js';
 
 const NOT_INSTANT = [1845, 1846];
@@ -68,7 +68,7 @@ export function pendingMigrations(site: Site): Promise<string[]> {
 }
 
 async function withMigrations<Result>(site: Site, work: (source: DataSource) => Promise<Result>): Promise<Result> {
-  const source = dataSourceFor(site.databaseUrl, { migrations: await loadMigrations() });
+  const source = dataSourceFor(site.databaseUrl, { migrations: await loadMigrations(), extra: { typeCast } });
   await source.initialize().catch((error: Error) => {
     const place = site.settings.servers.galera?.join(', ') ?? new URL(site.databaseUrl).host;
     throw new SetupProblem(`Could not open the database at ${place}: ${error.message}`);

@@ -20,7 +20,10 @@ export interface Locale {
 
 interface Catalogue extends Locale {
   stamp: string;
-  formats: Map<string, IntlMessageFormat>;
+  lists: Intl.ListFormat;
+  numbers: Intl.NumberFormat;
+  /** Wording that takes no values is kept as its text. */
+  formats: Map<string, IntlMessageFormat | string>;
 }
 
 export const LOCALE_CODE = /^[a-z]{2,3}(?:-[A-Z][a-z]{3})?(?:-[A-Z]{2})?$/;
@@ -40,11 +43,23 @@ const chosen = new AsyncLocalStorage<() => string | undefined>();
 export function t(message: string, values?: Values): string {
   const { code, wording, formats } = currentCatalogue();
   let format = formats.get(message);
-  if (!format) {
-    format = formatOf(Object.hasOwn(wording, message) ? wording[message]! : message, code);
+  if (format === undefined) {
+    const translation = Object.hasOwn(wording, message) ? wording[message]! : message;
+    format = formatOf(translation, code);
+    if (!translation.includes('{')) format = String(format.format());
     formats.set(message, format);
   }
-  return String(format.format(values));
+  return typeof format === 'string' ? format : String(format.format(values));
+}
+
+/** `a, b and c` */
+export function listed(items: string[]): string {
+  return currentCatalogue().lists.format(items);
+}
+
+/** Much quicker than a message, for the many figures of a list. */
+export function figure(value: number): string {
+  return currentCatalogue().numbers.format(value);
 }
 
 export function currentLanguage(): string {
@@ -98,7 +113,14 @@ export function useLocales(own: Locale[]): void {
   for (const locale of [...fromFiles, ...own]) {
     const wording = { ...catalogues.get(locale.code)?.wording, ...locale.wording };
     const stamp = `${locale.code}-${crc32(JSON.stringify(wording))}`;
-    catalogues.set(locale.code, { ...locale, wording, stamp, formats: new Map() });
+    catalogues.set(locale.code, {
+      ...locale,
+      wording,
+      stamp,
+      formats: new Map(),
+      lists: new Intl.ListFormat(locale.code),
+      numbers: new Intl.NumberFormat(locale.code),
+    });
   }
   ofTheSite = catalogues.get(fromFiles[0]!.code)!;
 }

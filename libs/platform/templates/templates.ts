@@ -1,8 +1,11 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Handlebars from 'handlebars';
-import { type Values, currentLanguage, t } from '#platform/i18n';
+import { currentLanguage, figure, t, type Values } from '#platform/i18n';
+import { quickHandlebars } from './quick-compiler.js';
 import { SafeHtml } from './safe-html.js';
+
+const INDENTATION = /^ +(?=<|\{\{)/gm;
 
 /**
  * The Handlebars templates under one folder, each named by its path, such as `works/work`. Any of them can be used as a
@@ -12,13 +15,18 @@ export class Templates {
   private readonly compiled = new Map<string, Handlebars.TemplateDelegate>();
 
   constructor(folder: string, helpers: Handlebars.HelperDeclareSpec = {}) {
-    const handlebars = Handlebars.create();
+    const handlebars = quickHandlebars();
     handlebars.registerHelper({ ...WORDING_HELPERS, ...helpers });
+    const options = {
+      // Without this, a partial's indentation is added to every line of people's text inside it.
+      preventIndent: true,
+      knownHelpersOnly: true,
+      knownHelpers: Object.fromEntries(Object.keys(handlebars.helpers).map((name) => [name, true])),
+    };
 
     const files = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((file) => file.endsWith('.hbs'));
     for (const file of files) {
-      // Without `preventIndent`, a partial's indentation is added to every line of people's text inside it.
-      const template = handlebars.compile(readFileSync(join(folder, file), 'utf8'), { preventIndent: true });
+      const template = handlebars.compile(readFileSync(join(folder, file), 'utf8').replace(INDENTATION, ''), options);
       const name = file.replace(/^partials\/|\.hbs$/g, '');
       this.compiled.set(name, template);
       handlebars.registerPartial(name, template);
@@ -36,6 +44,6 @@ export class Templates {
 const WORDING_HELPERS: Handlebars.HelperDeclareSpec = {
   /** `{{t "Works by {name}" name=user.name}}` */
   t: (message: string, options: Handlebars.HelperOptions) => t(message, options.hash as Values),
-  number: (value: number) => t('{value, number}', { value }),
+  number: figure,
   language: currentLanguage,
 };

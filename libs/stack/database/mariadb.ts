@@ -2,7 +2,7 @@ import { existsSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Site, bytesIn } from '#platform/config';
 import { type Command, runProgram } from '../run-program.js';
-import { type Host, type Server, answers, programPath, serverFolder } from '../servers/server.js';
+import { answers, type Host, MALLOC_TUNING, programPath, type Server, serverFolder } from '../servers/server.js';
 import { type Options, optionFile } from './clients.js';
 
 export const MARIADB_PROGRAMS = ['mariadbd', 'mariadb-install-db', 'my_print_defaults'] as const;
@@ -28,6 +28,7 @@ export function mariadbIn(host: Host, folder: string): Omit<Server, 'name' | 'po
     layer: 'store',
     cwd: folder,
     command: mariadbCommand(host, folder),
+    environment: MALLOC_TUNING,
     // Recovering a large database after a crash takes as long as it takes.
     startDeadline: Infinity,
     stopGrace: 120_000,

@@ -29,7 +29,7 @@ export class Busiest {
 
   count(report: RequestReport, now = Date.now()): void {
     const minute = this.minuteAt(now);
-    minute.requests++;
+    minute.requests += report.weight;
     add(minute.networks, networkOf(report.address, NETWORK_BITS), report);
     add(minute.agents, report.agent || '(none)', report);
   }
@@ -89,12 +89,12 @@ function numberOf(time: number): number {
   return Math.floor(time / 60_000);
 }
 
-function add(tallies: Map<string, Tally>, name: string, { urlClass, refusal }: RequestReport): void {
+function add(tallies: Map<string, Tally>, name: string, { urlClass, refusal, weight }: RequestReport): void {
   if (!tallies.has(name) && tallies.size >= MAX_NAMES_A_MINUTE) dropQuieterHalf(tallies);
   const tally = tallyOf(tallies, name);
-  tally.requests++;
+  tally.requests += weight;
   if (refusal) tally.refused++;
-  tally.byClass[urlClass] = (tally.byClass[urlClass] ?? 0) + 1;
+  tally.byClass[urlClass] = (tally.byClass[urlClass] ?? 0) + weight;
 }
 
 /** A scraper can make up a new agent for every request, and must not fill the memory. */

@@ -34,7 +34,7 @@ export interface Tallies {
 export class History {
   private readonly minutes = new Map<number, Map<string, Tally>>();
 
-  count({ urlClass, seconds, refusal }: RequestReport, now = Date.now()): void {
+  count({ urlClass, seconds, refusal, weight }: RequestReport, now = Date.now()): void {
     const number = Math.floor(now / 60_000);
     if (!this.minutes.has(number)) {
       this.minutes.set(number, new Map());
@@ -43,7 +43,7 @@ export class History {
     const tally = tallyIn(this.minutes.get(number)!, urlClass);
     if (refusal) tally.refused++;
     const place = LATENCIES.findIndex((bound) => seconds * 1000 <= bound);
-    tally.byLatency[place < 0 ? LATENCIES.length - 1 : place]!++;
+    tally.byLatency[place < 0 ? LATENCIES.length - 1 : place]! += weight;
   }
 
   /** The last of the periods ends with the minute under way. */

@@ -30,12 +30,12 @@ export class Metrics {
   private readonly events = this.gauge('events_pending', 'Events that listeners have yet to finish', ['event']);
   private readonly lag = this.gauge('event_lag_seconds', 'The age of the oldest unfinished event', ['event']);
 
-  count({ urlClass, status, seconds, refusal, cache, usage }: RequestReport): void {
+  count({ urlClass, status, seconds, refusal, cache, usage, weight }: RequestReport): void {
     const labels = { class: urlClass };
-    this.requests.inc({ class: urlClass, status });
-    this.seconds.observe(labels, seconds);
+    this.requests.inc({ class: urlClass, status }, weight);
+    for (let count = 0; count < weight; count++) this.seconds.observe(labels, seconds);
     if (refusal) this.refusals.inc({ class: urlClass, reason: refusal });
-    if (cache) this.pageCache.inc({ result: cache });
+    if (cache) this.pageCache.inc({ result: cache }, weight);
     if (!usage) return;
     this.queries.observe(labels, usage.sql);
     this.searches.observe(labels, usage.search);

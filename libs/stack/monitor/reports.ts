@@ -2,6 +2,8 @@
 export interface RequestReport {
   address: string;
   agent: string;
+  /** The number of requests that it stands for. */
+  weight: number;
   status: number;
   seconds: number;
   urlClass: string;
@@ -13,7 +15,7 @@ export interface RequestReport {
 }
 
 const MAX_AGENT_LENGTH = 200;
-const FIELD_COUNT = 9;
+const FIELD_COUNT = 10;
 const FROM_THE_CACHE = ['HIT', 'REVALIDATED', 'STALE'];
 
 export function parseReport(message: string): RequestReport | null {
@@ -21,7 +23,7 @@ export function parseReport(message: string): RequestReport | null {
     .slice(message.indexOf(': ') + 2)
     .split('\t')
     .map((field) => (field === '-' ? '' : field));
-  const [address = '', status, seconds, urlClass, cache = '', errorPage, refusal, usage, agent = ''] = fields;
+  const [address = '', status, seconds, urlClass, cache = '', errorPage, refusal, usage, agent = '', weight] = fields;
   if (fields.length !== FIELD_COUNT || !/^\d{3} [\d.]+$/.test(`${status} ${seconds}`)) return null;
 
   // A cached page comes with the headers of the request that rendered it.
@@ -31,6 +33,7 @@ export function parseReport(message: string): RequestReport | null {
     address,
     // nginx has escaped all but printable ASCII, so it is safe to show in a terminal.
     agent: agent.slice(0, MAX_AGENT_LENGTH),
+    weight: Math.min(Number(weight), 100),
     status: Number(status),
     seconds: Number(seconds),
     urlClass: urlClass || 'unreadable',

@@ -1,7 +1,10 @@
 import { type Site, projectPath } from '#platform/config';
 import type { WebProcess } from '#platform/traffic';
 import { ServiceUser } from '../supervision/service-user.js';
-import type { Server } from './server.js';
+import { MALLOC_TUNING, type Server } from './server.js';
+
+/** A page leaves about a megabyte of garbage. With the usual 16 MB, that of unfinished requests is copied again and again. */
+const NODE_OPTIONS = ['--max-semi-space-size=32'];
 
 export function webServers(site: Site, processes: WebProcess[]): Server[] {
   return processes.map(({ name, port, lowPriority }) => ({ ...nodeProcess(site, name, 'web', port), lowPriority }));
@@ -18,8 +21,8 @@ function nodeProcess(site: Site, name: string, app: string, port: number | null)
     layer: 'application',
     port,
     cwd: site.folder.root,
-    command: ServiceUser.self.command([process.execPath, main, ...(port ? [String(port)] : [])]),
-    environment: { ...process.env, TZ: 'UTC', NODE_ENV: 'production', ...site.toEnvironment() },
+    command: ServiceUser.self.command([process.execPath, ...NODE_OPTIONS, main, ...(port ? [String(port)] : [])]),
+    environment: { ...MALLOC_TUNING, ...process.env, TZ: 'UTC', NODE_ENV: 'production', ...site.toEnvironment() },
     stopGrace: 10_000,
   };
 }

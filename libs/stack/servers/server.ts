@@ -88,3 +88,11 @@ export function answers(port: number, request = '', host = '127.0.0.1'): Promise
     for (const failure of ['error', 'timeout', 'close']) socket.on(failure, () => finish(false));
   });
 }
+
+/**
+ * glibc's allocator asks for huge pages, and keeps what has been freed. Otherwise each request faults in fresh memory,
+ * which is slow in a virtual machine.
+ */
+export const MALLOC_TUNING = {
+  GLIBC_TUNABLES: 'glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=4194304:glibc.malloc.trim_threshold=33554432',
+};

@@ -22,7 +22,8 @@ import { Site } from '#platform/config';
 import { listFrom, sql, Sql } from '#platform/database';
 import { countsFor } from '../collections/collection.view.js';
 import { paths } from '../paths.js';
-import { API_ROOT, type Shape } from './endpoint.js';
+import { API_ROOT } from './endpoint.js';
+import type { Shape } from './named-shapes.js';
 import type { List } from './paging.js';
 import {
   chapterEntryShape,

@@ -18,8 +18,9 @@ import { WhenSuspended } from '../http/access.js';
 import { CurrentMember, Id } from '../http/parameters.js';
 import { paths } from '../paths.js';
 import { ApiViews } from './api-views.js';
-import { Endpoint, Input, type Shape } from './endpoint.js';
+import { Endpoint, Input } from './endpoint.js';
 import { asFormValues, bookmarkEdit, newBookmark } from './inputs.js';
+import type { Shape } from './named-shapes.js';
 import { cut, type List, type Paging } from './paging.js';
 import { bookmarkShape } from './shapes.js';
 

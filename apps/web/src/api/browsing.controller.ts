@@ -11,7 +11,8 @@ import type { Visit } from '../http/visit.js';
 import { paths } from '../paths.js';
 import { Subjects } from '../users/subjects.js';
 import { ApiViews } from './api-views.js';
-import { Endpoint, Input, type Shape } from './endpoint.js';
+import { Endpoint, Input } from './endpoint.js';
+import type { Shape } from './named-shapes.js';
 import { cut, type List, type Paging } from './paging.js';
 import { collectionDetailsShape, ownShape, tagDetailsShape, tagNameShape, userShape, workShape } from './shapes.js';
 

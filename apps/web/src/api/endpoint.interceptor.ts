@@ -12,12 +12,15 @@ import { Invalid, LoginRequired } from '#platform/rules';
 import { Content, json, NotModified, Reply } from '../http/replies.js';
 import { hasVersion, isWrite, type Visit, visitOf } from '../http/visit.js';
 import { withParameter } from '../paths.js';
-import { type EndpointSpec, inputs } from './endpoint.js';
+import type { EndpointSpec } from './endpoint.js';
 import { jsonBodyOf } from './json-body.js';
 import { type List, pagingParameters } from './paging.js';
 import { fieldProblem, lacksScope, Problem } from './problems.js';
 
 const MAX_PROBLEMS = 20;
+
+/** What an endpoint takes, once it has been checked. A list's also has `Paging`. */
+export const inputs = new WeakMap<Visit, object>();
 
 /** Does for every `@Endpoint` what its declaration says. */
 @Injectable()
@@ -31,8 +34,7 @@ export class EndpointInterceptor implements NestInterceptor {
   ) {}
 
   async intercept(context: ExecutionContext, next: CallHandler): Promise<Observable<unknown>> {
-    const spec = this.reflector.get<EndpointSpec | undefined>('endpoint', context.getHandler());
-    if (!spec) return next.handle();
+    const spec = this.reflector.get<EndpointSpec>('endpoint', context.getHandler());
     const request = context.switchToHttp().getRequest<FastifyRequest>();
     const visit = visitOf(request);
     if ((spec.scope ?? spec.needsToken) && !visit.member) throw new LoginRequired();

@@ -7,13 +7,15 @@ import {
   Patch,
   Post,
   SetMetadata,
+  UseInterceptors,
 } from '@nestjs/common';
-import { z } from 'zod';
+import type { z } from 'zod';
 import type { TokenScope } from '#archive/users';
 import type { FlagName } from '#platform/flags';
 import { Access } from '../http/access.js';
 import { Feature } from '../http/admission.js';
-import { type Visit, visitOf } from '../http/visit.js';
+import { visitOf } from '../http/visit.js';
+import { EndpointInterceptor, inputs } from './endpoint.interceptor.js';
 
 export const API_ROOT = '/api/v1';
 
@@ -59,22 +61,10 @@ export function Endpoint(
     Access('api'),
     Feature('api'),
     SetMetadata('endpoint', spec),
+    UseInterceptors(EndpointInterceptor),
   );
 }
-
-/** What an endpoint takes, once it has been checked. A list's also has `Paging`. */
-export const inputs = new WeakMap<Visit, object>();
 
 export const Input = createParamDecorator((_: unknown, context: ExecutionContext) =>
   inputs.get(visitOf(context.switchToHttp().getRequest())),
 );
-
-/** The shapes that have a name in the OpenAPI document. */
-export const SHAPES = z.registry<{ id: string }>();
-
-export function shape<Schema extends z.ZodType>(id: string, schema: Schema): Schema {
-  SHAPES.add(schema, { id });
-  return schema;
-}
-
-export type Shape<Schema extends z.ZodType> = z.input<Schema>;

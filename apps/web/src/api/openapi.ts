@@ -2,7 +2,8 @@ import { z } from 'zod';
 import { SCOPES } from '#archive/users';
 import { Site } from '#platform/config';
 import { parametersOf } from './endpoint.interceptor.js';
-import { API_ROOT, ENDPOINTS, type EndpointSpec, SHAPES } from './endpoint.js';
+import { API_ROOT, ENDPOINTS, type EndpointSpec } from './endpoint.js';
+import { SHAPES } from './named-shapes.js';
 import { listFields } from './paging.js';
 import { problemShape } from './problems.js';
 

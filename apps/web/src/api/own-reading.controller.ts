@@ -6,7 +6,8 @@ import { type UpdatePlace, Updates } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
 import { CurrentMember } from '../http/parameters.js';
 import { ApiViews } from './api-views.js';
-import { Endpoint, Input, type Shape } from './endpoint.js';
+import { Endpoint, Input } from './endpoint.js';
+import type { Shape } from './named-shapes.js';
 import { cut, type List, type Paging } from './paging.js';
 import { readingShape, updateShape } from './shapes.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Shape } from './endpoint.js';
+import type { Shape } from './named-shapes.js';
 
 const USUAL_LIMIT = 20;
 const MAX_LIMIT = 100;

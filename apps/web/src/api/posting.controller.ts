@@ -17,8 +17,9 @@ import { newChapterValues, savedChapterValues } from '../posting/chapter.form.js
 import { EditableWorks } from '../posting/editable-works.js';
 import { savedWorkValues } from '../posting/work.form.js';
 import { ApiViews, type ApiWork, workColumnsFor } from './api-views.js';
-import { Endpoint, Input, type Shape } from './endpoint.js';
+import { Endpoint, Input } from './endpoint.js';
 import { asFormValues, chapterEdit, newChapter, newWork, workEdit } from './inputs.js';
+import type { Shape } from './named-shapes.js';
 import { chapterShape, workShape } from './shapes.js';
 
 type WorkValues = WorkInput & NonNullable<WorkEdit['links']>;

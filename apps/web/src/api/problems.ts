@@ -10,7 +10,7 @@ import { Denied, EditConflict, Invalid, LoginRequired, NotFound, TooManyAttempts
 import { MembersOnlyForNow } from '../http/admission.js';
 import { Content, Reply } from '../http/replies.js';
 import type { Visit } from '../http/visit.js';
-import { shape } from './endpoint.js';
+import { shape } from './named-shapes.js';
 
 /** Each is the end of a problem's `type`, and a heading on the API's page. */
 export const PROBLEMS = {

@@ -9,7 +9,8 @@ import { Content, page, Page, redirect, Reply } from '../http/replies.js';
 import type { Visit } from '../http/visit.js';
 import { paths } from '../paths.js';
 import { unlessKnown } from './endpoint.interceptor.js';
-import { API_ROOT, ENDPOINTS, type EndpointSpec, SHAPES } from './endpoint.js';
+import { API_ROOT, ENDPOINTS, type EndpointSpec } from './endpoint.js';
+import { SHAPES } from './named-shapes.js';
 import { bodyOf, groupOf, type JsonSchema, namedSchemas, openApiDocument, parameterListOf, pathOf } from './openapi.js';
 import { PROBLEMS } from './problems.js';
 

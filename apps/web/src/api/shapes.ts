@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { TAG_TYPES } from '#archive/tags';
 import { READING_STATUSES } from '#archive/works';
-import { shape } from './endpoint.js';
+import { shape } from './named-shapes.js';
 
 /** What the API's replies hold. A field can be added, but none may be renamed or removed. */
 

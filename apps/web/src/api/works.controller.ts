@@ -7,7 +7,8 @@ import { sql } from '#platform/database';
 import { NotFound } from '#platform/rules';
 import { CurrentViewer, Id } from '../http/parameters.js';
 import { ApiViews, type ApiWork, workColumnsFor } from './api-views.js';
-import { Endpoint, Input, type Shape } from './endpoint.js';
+import { Endpoint, Input } from './endpoint.js';
+import type { Shape } from './named-shapes.js';
 import { cut, cutFrom, type List, type Paging, type PlaceInList } from './paging.js';
 import { chapterEntryShape, chapterShape, commentShape, seriesShape, workShape } from './shapes.js';
 

@@ -1,6 +1,6 @@
 import { FIXED_TAGS, type TagRef, type WorkTagType, WORK_TAG_TYPES, displayName } from '#archive/tags';
 import type { FilterCount } from '#archive/works';
-import { t } from '#platform/i18n';
+import { figure, t } from '#platform/i18n';
 import { type Criteria, type TagsById, idsParameter } from '../search/criteria.form.js';
 
 type FacetType = WorkTagType | 'unsorted';
@@ -54,7 +54,7 @@ export function facetsView(
         return {
           id: tag.id,
           name: displayName(tag),
-          count: works === undefined ? null : t('({works, number})', { works }),
+          count: works === undefined ? null : `(${figure(works)})`,
           ...ticks,
         };
       });

@@ -12,7 +12,7 @@ import {
 import type { Site } from '#platform/config';
 import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
 import type { MaintenanceMode } from '#platform/maintenance';
-import { SafeHtml, safe } from '#platform/templates';
+import { safe } from '#platform/templates';
 import type { Flash, Page } from '../http/replies.js';
 import { paths, withParameter, withoutParameters } from '../paths.js';
 import { templates } from './templates.js';
@@ -58,12 +58,11 @@ export function renderInFrame(
   const { siteSkin } = preferencesOf(viewer);
   const standing = canPublish(viewer);
   const frame = {
-    ...faceView(face, viewer),
     standing: !standing.allowed && standing.reason,
     title: view.title,
     mainClass: view.mainClass,
     dashboard: view.dashboard,
-    content: withRemoteMediaHeld(templates.render(template, view, shared)),
+    content: templates.render(template, view, shared),
     flash,
     banner: BANNERS[maintenance](),
     direction: isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr',
@@ -76,8 +75,9 @@ export function renderInFrame(
     // A skin that has made the site unusable can still be taken off.
     siteSkinPath: siteSkin && !view.mainClass.startsWith('skins-') && paths.siteSkinSheet(siteSkin),
     loginPath: url && !ACCOUNT_PAGE.test(url) ? paths.logIn(url) : '/users/login',
+    ...faceView(face, viewer),
   };
-  return templates.render('frame/frame', frame, shared).toHTML();
+  return withRemoteMediaHeld(templates.render('frame/frame', frame, shared).toHTML());
 }
 
 function faceView({ styleSheet, logo, banner, settings }: Face, viewer: Viewer): object {
@@ -114,11 +114,8 @@ function blocklistNotes(member: Member | null, url: string | null): object {
 }
 
 /** A browser would otherwise fetch these as it scans the page, before early.js could honour a reader's wish for none. */
-function withRemoteMediaHeld(content: SafeHtml): SafeHtml {
-  const held = content
-    .toHTML()
-    .replace(/<img(?= (?:[^>]* )?src="https?:)|(<video\b[^>]*) poster=/g, (_tag, video?: string) =>
-      video ? `${video} data-poster=` : '<img loading="lazy"',
-    );
-  return new SafeHtml(held);
+function withRemoteMediaHeld(html: string): string {
+  return html.replace(/<img(?= (?:[^>]* )?src="https?:)|(<video\b[^>]*) poster=/g, (_tag, video?: string) =>
+    video ? `${video} data-poster=` : '<img loading="lazy"',
+  );
 }

@@ -34,7 +34,7 @@ export class HomeController {
     const { viewer, member } = visit;
     const works = await this.listings.latest(viewer, WORKS_ON_HOME_PAGE);
     const fandoms = this.flags.isOn('facets', visit)
-      ? await this.listings.activeFandoms(viewer, FANDOMS_ON_HOME_PAGE)
+      ? await this.listings.activeFandoms(viewer, works, FANDOMS_ON_HOME_PAGE)
       : [];
     const totals = await this.totals.for(viewer);
     const { headline, welcome } = this.face.now.settings;

@@ -1,6 +1,4 @@
 import { createHmac } from 'node:crypto';
-import { promisify } from 'node:util';
-import { gzip } from 'node:zlib';
 import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SiteFace } from '#archive/settings';
@@ -8,10 +6,6 @@ import { Site, buildId } from '#platform/config';
 import { ADULT_COOKIE, type Cookie, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from './cookies.js';
 import { Content, NotModified, Page, type Reply } from './replies.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
-
-const compress = promisify(gzip);
-/** Most pages are asked for only once while they are fresh, so a higher level would not pay. */
-const GZIP_LEVEL = 1;
 
 /** Every guest gets the same page, so nginx can keep it. nginx/page-cache.conf.hbs is the other half of this. */
 @Injectable()
@@ -37,7 +31,7 @@ export class GuestPages {
   }
 
   /** Lets nginx keep a reply that every guest would get, and returns the body to send. */
-  async offerToCache(response: FastifyReply, reply: Reply, html: string): Promise<string | Buffer> {
+  offerToCache(response: FastifyReply, reply: Reply, html: string): string {
     const visit = visitOf(response.request);
     if (!isSameForAll(visit) || !reply.canBeKept) return html;
     response.header('X-Accel-Expires', this.freshSeconds);
@@ -45,14 +39,9 @@ export class GuestPages {
 
     const etag = reply.headers.ETag ?? this.etagOf(html);
     response.header('ETag', etag);
-    if (visit.knownVersions.includes(etag)) {
-      response.status(304);
-      return '';
-    }
-    // nginx always asks for gzip, and unpacks it for a client that cannot.
-    if (response.request.headers['accept-encoding'] !== 'gzip') return html;
-    response.header('Content-Encoding', 'gzip');
-    return compress(html, { level: GZIP_LEVEL });
+    if (!visit.knownVersions.includes(etag)) return html;
+    response.status(304);
+    return '';
   }
 
   /** Takes a guest past the cache until every page from before their write has run out. */

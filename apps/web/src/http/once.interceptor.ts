@@ -1,7 +1,12 @@
 import { createHmac } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { type CallHandler, type ExecutionContext, Injectable, type NestInterceptor, SetMetadata } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
+import {
+  type CallHandler,
+  type ExecutionContext,
+  Injectable,
+  type NestInterceptor,
+  UseInterceptors,
+} from '@nestjs/common';
 import { type Observable, lastValueFrom, of } from 'rxjs';
 import { asAdmin, asMember } from '#archive/users';
 import { Site } from '#platform/config';
@@ -15,12 +20,11 @@ const SECONDS_WITH_KEY = 600;
 const SECONDS_WITHOUT_KEY = 3;
 
 /** A double click on this route's form acts once, and both clicks get the same redirect. */
-export const Once = (): MethodDecorator => SetMetadata('once', true);
+export const Once = (): MethodDecorator => UseInterceptors(OnceInterceptor);
 
 @Injectable()
 export class OnceInterceptor implements NestInterceptor {
   constructor(
-    private readonly reflector: Reflector,
     private readonly site: Site,
     private readonly submissions: Submissions,
   ) {}
@@ -29,8 +33,7 @@ export class OnceInterceptor implements NestInterceptor {
     const visit = visitOf(context.switchToHttp().getRequest());
     const hasKey = visit.fields.has('submission_key');
     // A script may well send the same edit twice on purpose, with another between.
-    if (!this.reflector.get<boolean>('once', context.getHandler()) || (!hasKey && visit.method !== 'POST'))
-      return next.handle();
+    if (!hasKey && visit.method !== 'POST') return next.handle();
 
     const fingerprint = this.fingerprintOf(visit);
     const earlier = await this.submissions.claim(fingerprint);

@@ -9,6 +9,7 @@ import { Database } from '#platform/database';
 import { maintenanceMode } from '#platform/maintenance';
 import { renderInFrame } from '../frame/frame.js';
 import { termsPromptFor } from '../site/terms-prompt.js';
+import { compressed } from './compression.js';
 import { type Cookie, FLASH_COOKIE } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
@@ -42,11 +43,11 @@ export class Responder implements NestInterceptor {
       return of(result.body);
     }
     if (result instanceof Reply) {
-      const body = await this.guestPages.offerToCache(response, result, this.prepare(response, result));
+      const body = this.guestPages.offerToCache(response, result, this.prepare(response, result));
       // The browser would put these in the place of the policy that came with its copy, and so shut out the work's skin.
       if (response.statusCode === 304)
         response.removeHeader('Content-Security-Policy').raw.removeHeader('Content-Security-Policy');
-      return of(body);
+      return of(await compressed(response, body));
     }
 
     this.setCommonHeaders(response);

@@ -1,6 +1,6 @@
 import { type TagRef, type TagType, WARNINGS_WITHHELD, displayName } from '#archive/tags';
 import { type Viewer, asMember } from '#archive/users';
-import { type Byline, type ListedWork, type WorkFacts, bylineOf, historyKeeper, isComplete } from '#archive/works';
+import { type BlurbFacts, type Byline, bylineOf, historyKeeper, isComplete, type ListedWork } from '#archive/works';
 import { t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
 import { withoutImages } from '#text';
@@ -57,7 +57,7 @@ export interface BlurbView {
   summary: SafeHtml | null;
 }
 
-export function blurbView(work: WorkFacts, concealed: TagType[]): BlurbView {
+export function blurbView(work: BlurbFacts, concealed: TagType[]): BlurbView {
   const byline = bylineOf(work);
   return {
     classes: classesOf('work', work, byline),
@@ -111,7 +111,7 @@ export function ownView(viewer: Viewer, work: ListedWork): object | null {
   };
 }
 
-function symbolsOf(work: WorkFacts): BlurbSymbol[] {
+function symbolsOf(work: BlurbFacts): BlurbSymbol[] {
   const ofType = (type: string): TagRef[] => work.tags.filter((tag) => tag.type === type);
   const stylesOf = (tags: TagRef[]): (string | undefined)[] => tags.map((tag) => SYMBOL_CLASSES[tag.name]);
   const label = (tags: TagRef[]): string => tags.map(displayName).join(', ');

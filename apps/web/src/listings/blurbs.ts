@@ -57,7 +57,7 @@ export class Blurbs {
   private async render(viewer: Viewer, missing: ListedWork[]): Promise<Map<number, string>> {
     if (missing.length === 0) return new Map();
     const listed = new Map(missing.map((work) => [work.id, work]));
-    const facts = await this.works.factsFor(viewer, [...listed.keys()]);
+    const facts = await this.works.forBlurbs(viewer, [...listed.keys()]);
     // The key comes from the same read as the content, which may be newer than the list.
     const fragments = facts.map((work) => {
       const concealed = concealedTypesFor(viewer, listed.get(work.id)!);

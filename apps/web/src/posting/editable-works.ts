@@ -26,7 +26,8 @@ export class EditableWorks {
     const work = await this.works.open<WorkLinks & Memberships>(
       member,
       workId,
-      sql`${linkColumnsFor(member, workId)}, ${answeredColumnsFor(member)}, ${chosenCollectionsWhere(sql`ci.workId = w.id`)} AS chosenCollections`,
+      sql`${answeredColumnsFor(member)}, ${chosenCollectionsWhere(sql`ci.workId = w.id`)} AS chosenCollections`,
+      linkColumnsFor(member, workId),
     );
     enforce(canEditWork(work));
     return { work, index: await this.chapters.indexOf(work) };

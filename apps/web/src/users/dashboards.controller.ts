@@ -36,7 +36,7 @@ export class DashboardsController {
     const { user, author, name, home, counts } = subject;
     const recent = await this.listings.recentBy(viewer, author, RECENT_WORKS);
     const fandoms = this.flags.isOn('facets', visit)
-      ? await this.listings.filtersOf(viewer, author, FANDOMS_SHOWN, ['fandom'])
+      ? await this.listings.filtersOf(viewer, subject, FANDOMS_SHOWN, ['fandom'])
       : [];
     return page('users/dashboard', {
       title: name,

@@ -19,7 +19,7 @@ export interface Subject {
   author: Author;
   name: string;
   home: string;
-  counts: Record<'works' | 'drafts' | 'series' | 'gifts' | 'invitations' | 'bookmarks' | 'unread', number> &
+  counts: Record<'works' | 'drafts' | 'edition' | 'series' | 'gifts' | 'invitations' | 'bookmarks' | 'unread', number> &
     Record<'collections' | 'invitedItems' | 'assignments', number> &
     Record<'subscriptionId' | 'isBlocked' | 'isMuted', number>;
   isOwn: boolean;

@@ -49,7 +49,7 @@ export class UserWorksController {
     }
 
     const isCounted = this.flags.isOn('facets', visit) && counts.works <= MAX_WORKS_COUNTED_WITHOUT_SEARCH;
-    const facets = isCounted ? await this.listings.filtersOf(viewer, author, FACET_SIZE) : null;
+    const facets = isCounted ? await this.listings.filtersOf(viewer, subject, FACET_SIZE) : null;
     return this.filtered.unfiltered(
       visit,
       shelf,

@@ -3,8 +3,8 @@ import { type Venue, awaitingReviewCountFor, canComment, venueColumns } from '#a
 import { canGiveKudos, hasGivenKudos, newestKudosOf } from '#archive/kudos';
 import { subscriptionTo } from '#archive/subscriptions';
 import { type PseudChoice, type Viewer, asMember, preferencesOf, pseudChoicesOf } from '#archive/users';
-import { type ChapterEntry, isOutOfSight } from '#archive/works';
-import { Sql, listFrom, sql } from '#platform/database';
+import { type ChapterEntry, isBlockedByACreator, isOutOfSight, seesAsCreator } from '#archive/works';
+import { listFrom, seldom, type SeldomColumns, Sql, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { deny } from '#platform/rules';
 import { ownBookmarkView } from '../bookmarks/bookmark.form.js';
@@ -16,10 +16,10 @@ import { paths, withParameter, withoutParameters } from '../paths.js';
 import type { LinkedWork } from './work-links.js';
 import type { Reader } from './work.view.js';
 
-/** What readers have left on a work, and what this one has. It is read in the work's own statement. */
+/** What readers have left on a work, and what this one has. It is read with the work. */
 export interface Feedback extends Venue {
   kudosNames: string | null;
-  awaitingReview: number;
+  awaitingReview?: number;
   gaveKudos?: number;
   subscriptionId?: number | null;
   bookmark?: string | null;
@@ -33,9 +33,28 @@ export function feedbackColumnsFor(viewer: Viewer, id: number): Sql {
   const member = asMember(viewer);
   const own = member
     ? sql`, ${hasGivenKudos(member)} AS gaveKudos, ${subscriptionTo(member, { type: 'Work', id })} AS subscriptionId,
-      ${ownBookmarkOf(member, { type: 'Work', id })} AS bookmark, ${pseudChoicesOf(member)} AS pseuds`
+      ${pseudChoicesOf(member)} AS pseuds`
     : sql``;
-  return sql`${venueColumns(viewer)}, ${newestKudosOf(id)} AS kudosNames, ${awaitingReviewCountFor(viewer)} AS awaitingReview ${own}`;
+  return sql`${venueColumns(viewer, sql`NULL`)}, ${newestKudosOf(id)} AS kudosNames ${own}`;
+}
+
+export function seldomFeedbackFor(viewer: Viewer, id: number): SeldomColumns {
+  const member = asMember(viewer);
+  return {
+    ...(viewer && {
+      awaitingReview: { isThere: seesAsCreator(viewer), value: awaitingReviewCountFor(viewer) },
+    }),
+    ...(member && {
+      viewerIsBlocked: seldom(
+        sql`avoidances WHERE otherUserId = ${member.id} AND kind = 'block'`,
+        isBlockedByACreator(member),
+      ),
+      bookmark: seldom(
+        sql`bookmarks WHERE workId = w.id AND userId = ${member.id}`,
+        ownBookmarkOf(member, { type: 'Work', id }),
+      ),
+    }),
+  };
 }
 
 /** Null if the viewer may read the text and nothing beside it. `threads` is there when they were asked for. */
@@ -77,7 +96,10 @@ export function feedbackView(
     },
     comments: threads && threadsView(viewer, threads, url, { namesChapters: !chapter }),
     allCommentsPath: isOneOfMany && paths.comments(work),
-    review: work.awaitingReview > 0 && { count: Number(work.awaitingReview), path: paths.comments(work, 'unreviewed') },
+    review: Number(work.awaitingReview) > 0 && {
+      count: Number(work.awaitingReview),
+      path: paths.comments(work, 'unreviewed'),
+    },
     ...(member &&
       !isOutOfSight(work) && {
         subscription: subscriptionButton(member, { type: 'Work', id: work.id }, work.subscriptionId),

@@ -4,12 +4,12 @@ import { type Gift, GIFTS, recipientName } from '#archive/gifts';
 import { SKIN_CSS } from '#archive/skins';
 import type { Viewer } from '#archive/users';
 import { aCreatorPrefers, ANONYMOUS, COLLECTIONS, creatorName, type OpenWork, type SeriesPart } from '#archive/works';
-import { listFrom, type Sql, sql } from '#platform/database';
+import { listFrom, seldom, type SeldomColumns, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { paths } from '../paths.js';
 import { collectionLinks } from './work-parts.view.js';
 
-/** What ties a work to other things. It is read in the work's own statement, and so is part of its page's ETag. */
+/** What ties a work to other things. It is read with the work, and so is part of its page's ETag. */
 export interface WorkLinks extends RelatedColumns {
   gifts: string | null;
   collections: string | null;
@@ -21,9 +21,18 @@ export interface WorkLinks extends RelatedColumns {
 
 export type LinkedWork = OpenWork & WorkLinks;
 
-export function linkColumnsFor(viewer: Viewer, workId: number): Sql {
-  return sql`${relatedColumnsFor(viewer, workId)}, ${GIFTS} AS gifts, ${COLLECTIONS} AS collections, ${FILLED_PROMPTS} AS prompts, ${SKIN_CSS} AS skin,
-    ${aCreatorPrefers('noIndex')} AS noIndex, ${aCreatorPrefers('hideShare')} AS hideShare`;
+const HAS_WISHES = aCreatorPrefers('noIndex', 'hideShare');
+
+export function linkColumnsFor(viewer: Viewer, workId: number): SeldomColumns {
+  return {
+    ...relatedColumnsFor(viewer, workId),
+    gifts: seldom(sql`gifts WHERE workId = w.id`, GIFTS),
+    collections: seldom(sql`collection_items WHERE workId = w.id`, COLLECTIONS),
+    prompts: seldom(sql`claims WHERE workId = w.id`, FILLED_PROMPTS),
+    skin: { isThere: sql`w.skinId IS NOT NULL`, value: SKIN_CSS },
+    noIndex: { isThere: HAS_WISHES, value: aCreatorPrefers('noIndex') },
+    hideShare: { isThere: HAS_WISHES, value: aCreatorPrefers('hideShare') },
+  };
 }
 
 export function seriesPartView({ id, title, part, previousId, nextId }: SeriesPart): object {

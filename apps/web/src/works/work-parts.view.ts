@@ -2,7 +2,7 @@ import { displayName, groupedTags, type TagName, type TagType } from '#archive/t
 import { preferencesOf, type Viewer } from '#archive/users';
 import { ANONYMOUS, type Byline, type CollectionRef, creatorName, type ListedWork } from '#archive/works';
 import { listFrom } from '#platform/database';
-import { languageName, t } from '#platform/i18n';
+import { figure, languageName, t } from '#platform/i18n';
 import { paths } from '../paths.js';
 import { readingTime } from './reading.view.js';
 
@@ -93,10 +93,10 @@ export function statsView(viewer: Viewer, work: Omit<ListedWork, 'viewerIsCreato
   return {
     languageCode: work.language,
     languageName: languageName(work.language),
-    words: t('{count, number}', { count: work.wordCount }),
+    words: figure(work.wordCount),
     chapters: `${work.postedChapters}/${work.expectedChapters ?? '?'}`,
     time: readingTime(work.wordCount, work.language),
-    figures: figures.map(({ count, ...figure }) => ({ ...figure, count: t('{count, number}', { count }) })),
+    figures: figures.map((shown) => ({ ...shown, count: figure(shown.count) })),
   };
 }
 

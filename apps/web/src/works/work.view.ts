@@ -54,7 +54,6 @@ export function workPage(
   const hasEnd = shown.at(-1)?.number === index.length;
 
   return page('works/work', {
-    ...linksView(work, { hasStart, hasEnd }),
     title: browserTitle(viewer, work, isOneShot ? undefined : current),
     noIndex: Boolean(work.noIndex),
     // The skin has been through the CSS cleaner, which leaves nothing in it that could end the element.
@@ -97,6 +96,7 @@ export function workPage(
     navigation: isOneShot ? null : navigationOf(work, index, current),
     hitBeacon: givesHit(work) ? paths.hitBeacon(work) : null,
     tools: canEditWork(work).allowed ? toolsOf(viewer, work, index) : null,
+    ...linksView(work, { hasStart, hasEnd }),
   });
 }
 

@@ -33,7 +33,7 @@ import {
 } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withParameter, withQuery } from '../paths.js';
-import { type Feedback, type WorkToRead, feedbackColumnsFor } from './feedback.view.js';
+import { type Feedback, feedbackColumnsFor, seldomFeedbackFor, type WorkToRead } from './feedback.view.js';
 import { type LinkedWork, type WorkLinks, linkColumnsFor } from './work-links.js';
 import { type Reader, adultGatePage, chapterIndexPage, workPage } from './work.view.js';
 
@@ -61,6 +61,10 @@ export class WorksController {
     const prefersWhole = mayBeWhole && preferencesOf(visit.viewer).entireWorks && !visit.query.has('view_full_work');
 
     const show = async (): Promise<Reply> => {
+      if (work.expectedChapters === 1 && !work.viewerSeesAsCreator) {
+        const { index, withText } = await this.chapters.indexWithText(work);
+        return workPage(work, index, withText, 'whole', await this.receive(visit, work));
+      }
       const index = await this.chapters.indexOf(work);
       if (!isAskedWhole && !(prefersWhole && fitsOnOnePage(index)))
         return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
@@ -80,16 +84,10 @@ export class WorksController {
   ): Promise<Reply> {
     const work = await this.open(visit, workId);
     return this.unlessUnchanged(visit, work, async () => {
-      const index = await this.chapters.indexOf(work);
+      const { index, withText } = await this.chapters.indexWithText(work, chapterId);
       const chapter = await this.chapters.find(visit.viewer, work, index, chapterId);
       return this.behindAdultGate(visit, work, async () =>
-        workPage(
-          work,
-          index,
-          await this.chapters.withText([chapter]),
-          'chapter',
-          await this.receive(visit, work, chapter),
-        ),
+        workPage(work, index, withText, 'chapter', await this.receive(visit, work, chapter)),
       );
     });
   }
@@ -123,11 +121,10 @@ export class WorksController {
   }
 
   private open({ viewer }: Visit, workId: number): Promise<WorkToRead> {
-    return this.works.open<WorkLinks & Feedback>(
-      viewer,
-      workId,
-      sql`${linkColumnsFor(viewer, workId)}, ${feedbackColumnsFor(viewer, workId)}`,
-    );
+    return this.works.open<WorkLinks & Feedback>(viewer, workId, feedbackColumnsFor(viewer, workId), {
+      ...linkColumnsFor(viewer, workId),
+      ...seldomFeedbackFor(viewer, workId),
+    });
   }
 
   /** Comments can change while the work's statement gives the same answer. */

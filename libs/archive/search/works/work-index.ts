@@ -1,3 +1,4 @@
+import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
 import { displayName, type Filters, TagGraph, type TagRef, WORK_TAG_TYPES } from '#archive/tags';
 import { bylineOf, bylineText, isComplete, type SearchableWork, WorkReading } from '#archive/works';
@@ -14,7 +15,7 @@ const FACET = { type: 'keyword', index: false, eager_global_ordinals: true } as 
 
 export const WORK_PROPERTIES = {
   id: FIELD.number,
-  concealments: { type: 'integer', index: false, doc_values: false },
+  concealments: { type: 'integer', index: false },
   title: FIELD.words,
   creators: FIELD.words,
   summary: FIELD.words,
@@ -46,6 +47,11 @@ export const WORK_PROPERTIES = {
   creatorOrder: FIELD.sortKey,
 } as const;
 
+/** A listing then finds its page among the first matches, and only counts the rest. */
+const IN_LISTING_ORDER: estypes.IndicesIndexSettings = {
+  sort: { field: ['revisedAt', 'id'], order: ['desc', 'desc'] },
+};
+
 /** Works that any member may find. Chapter text is not searched. */
 @Injectable()
 export class WorkIndex extends SearchIndex {
@@ -54,7 +60,12 @@ export class WorkIndex extends SearchIndex {
     server: SearchServer,
     private readonly works: WorkReading,
   ) {
-    super(server, 'works', { _source: { includes: ['id', 'concealments'] }, properties: WORK_PROPERTIES });
+    super(
+      server,
+      'works',
+      { _source: { includes: ['id', 'concealments'] }, properties: WORK_PROPERTIES },
+      IN_LISTING_ORDER,
+    );
   }
 
   idsAfter(id: number): Promise<number[]> {

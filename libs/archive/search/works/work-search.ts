@@ -29,6 +29,7 @@ export class WorkSearch {
       query: { bool: { must: wanted, must_not: [...leftOut, ...unwanted] } },
       sort,
       size,
+      docvalue_fields: ['id', 'concealments'],
     };
     const {
       items: hits,
