@@ -6,13 +6,15 @@ import { parse, stringify } from 'yaml';
 import { projectPath } from '#platform/config';
 import { installMissing } from '#stack';
 import { surveyArchive } from './speed/archive.js';
+import { browser } from './speed/browser.js';
 import { costs, mix } from './speed/costs.js';
 import { furnish } from './speed/furnish.js';
 import { Gauge } from './speed/gauge.js';
+import { rows } from './speed/rows.js';
 import { crowd, overload, posting, soak } from './speed/strain.js';
 import { commandLine, withSeededSite } from './support.js';
 
-const PARTS = { costs, mix, crowd, posting, overload, soak };
+const PARTS = { costs, mix, rows, browser, crowd, posting, overload, soak };
 const SETTINGS = { database: { memory: '2g' }, cache: { memory: '512m' } };
 
 const { positionals } = commandLine();

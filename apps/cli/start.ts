@@ -14,6 +14,8 @@ import { describeDemoLogins, fillDemo } from './demo/demo.js';
 import { withApplication } from './with-archive.js';
 
 const SEARCH_WARM_UP = 25_000;
+/** A new demo gives the worker a thousand events at once, and is no good without search. */
+const DEMO_WARM_UP = 120_000;
 
 export function addStart(program: Command): void {
   siteCommand(program, 'start', 'run the whole site in the foreground, until Ctrl-C')
@@ -47,7 +49,7 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean; clu
       dkimOf(site);
       if (options.demo) await fillDemo(site, interrupt.signal);
     },
-    warmUp: waitForSearch,
+    warmUp: (site) => waitForSearch(site, options.demo ? DEMO_WARM_UP : SEARCH_WARM_UP),
   });
   try {
     const site = await Promise.race([starting, interrupted]);
@@ -74,10 +76,10 @@ async function start(options: SiteOptions & { port?: number; demo?: boolean; clu
 }
 
 /** A small index is filled before the first visitor comes. A large one, or a search server that is down, delays nobody for long. */
-function waitForSearch(site: Site): Promise<void> {
+function waitForSearch(site: Site, patience: number): Promise<void> {
   return withApplication(site, [SearchModule], async (app) => {
     const indexer = app.get(Indexer);
-    const deadline = setTimeout(SEARCH_WARM_UP, 'too late' as const);
+    const deadline = setTimeout(patience, 'too late' as const);
     for (;;) {
       const filled = await Promise.race([deadline, indexer.isFilled().catch(() => false)]);
       if (filled === true) return;

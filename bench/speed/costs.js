@@ -12,10 +12,14 @@ export async function costs(gauge, archive) {
   const asMembers = (request) => async () =>
     allRight(await load(() => ({ cookie: mix.dice.pick(members).cookie, ...request() }), { seconds }));
 
-  await gauge.measure(
+  const before = await cacheCounts(gauge, 'page');
+  const { answers } = await gauge.measure(
     'Guest, from the page cache',
     () => wrk(SITE + chapter.path, 0.9 * gzipSync(gauge.page).length, { seconds }),
     '2 L',
+  );
+  console.log(
+    `  The metrics’ sample makes ${(await cacheCounts(gauge, 'page')).hit - before.hit} hits of these ${answers}`,
   );
   await guestsPastTheCache(gauge, chapter);
   await gauge.measure(
@@ -67,9 +71,9 @@ async function guestsPastTheCache(gauge, chapter) {
 
 export async function mix(gauge, archive) {
   const requests = new Mix(archive);
-  const before = await fragmentCounts(gauge);
+  const before = await cacheCounts(gauge, 'fragment');
   const result = await gauge.measure('The mix', () => load(requests.next, { seconds: 4 * gauge.seconds }), '5 Z');
-  const after = await fragmentCounts(gauge);
+  const after = await cacheCounts(gauge, 'fragment');
   const percent = (part, whole) => `${Math.round((100 * part) / whole)}%`;
   const { BYPASS: _, ...ofGuests } = result.cache;
   const guests = Object.values(ofGuests).reduce((sum, count) => sum + count);
@@ -91,13 +95,12 @@ export async function mix(gauge, archive) {
     );
 }
 
-async function fragmentCounts({ folder }) {
+async function cacheCounts({ folder }, kind) {
   const { host, port } = runningSite(folder).metricsAddress;
   const metrics = await (await fetch(`http://${host}:${port}/metrics`)).text();
   return Object.fromEntries(
-    [...metrics.matchAll(/fragment_cache_total\{result="(\w+)"\} (\d+)/g)].map(([, result, count]) => [
-      result,
-      Number(count),
-    ]),
+    [...metrics.matchAll(new RegExp(`${kind}_cache_total\\{result="(\\w+)"\\} (\\d+)`, 'g'))].map(
+      ([, result, count]) => [result, Number(count)],
+    ),
   );
 }

@@ -39,11 +39,21 @@ export async function overload(gauge, archive) {
   const { next } = new Mix(archive);
   const calm = await load(next, { seconds: 2 * gauge.seconds });
   const [capacity, seconds] = [calm.answers / calm.seconds, 6 * gauge.seconds];
-  const { inTime, unsent, faults, times } = await loadAtRate(next, { seconds, rate: 2 * capacity, connections: 6000 });
+  const {
+    inTime,
+    unsent,
+    faults,
+    times,
+    seconds: untilDrained,
+  } = await loadAtRate(next, { seconds, rate: 2 * capacity, connections: 6000 });
   console.log(
     `At twice a capacity of ${Math.round(capacity)} a second: right answers are ${Math.round((100 * inTime) / seconds / capacity)}% of it, with a median of ${Math.round(percentile(times, 50))} ms`,
   );
   console.log(`  Not sent, for want of a connection: ${unsent}; refused: ${JSON.stringify([...faults])}`);
+  const after = await load(next, { seconds: 2 });
+  console.log(
+    `  The last was answered ${(untilDrained - seconds).toFixed(1)} s after the load ended. Then ${Math.round(after.answers / after.seconds)} a second, wrong: ${JSON.stringify([...after.faults])}`,
+  );
 }
 
 export async function soak(gauge, archive) {

@@ -142,7 +142,7 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     folder = new DataFolder(data.path);
     port = await freePort();
     second = await startSite(data.path, { port, args: ['--demo'] });
-  });
+  }, 240_000);
 
   afterAll(async () => {
     await second?.stop();

@@ -54,10 +54,10 @@ it('reads each line of a count log once, wherever its chunks end, and passes ove
 
 it('finds the busiest among a flood of made-up agents, and forgets after a quarter of an hour', () => {
   const busiest = new Busiest();
-  const request = (address, agent) => ({ address, agent, urlClass: 'reading', refusal: null });
+  const request = (address, agent, weight = 1) => ({ address, agent, weight, urlClass: 'reading', refusal: null });
   for (let count = 0; count < 10_000; count++) {
     busiest.count(request(`2001:db8:1:${count % 9999}::1`, `Made up ${count}`), 0);
-    if (count % 10 === 0) busiest.count(request('203.0.113.7', 'Steady'), 0);
+    if (count % 200 === 0) busiest.count(request('203.0.113.7', 'Steady', 20), 0);
   }
   const { networks, agents } = busiest.top(5, 100_000, 60_000);
   expect([networks[0], agents[0]]).toMatchObject([

@@ -62,8 +62,8 @@ it('makes any title into a slug that is its own slug', () => {
 it('sums requests by period and class, and forgets them after a day', () => {
   const [history, minute] = [new History(), 60_000];
   for (let count = 0; count < 100; count++)
-    history.count({ urlClass: 'reading', seconds: count < 94 ? 0.004 : 0.3, refusal: null }, 10 * minute);
-  history.count({ urlClass: 'search', seconds: 999, refusal: 'queue-full' }, 11 * minute);
+    history.count({ urlClass: 'reading', seconds: count < 94 ? 0.004 : 0.3, refusal: null, weight: 1 }, 10 * minute);
+  history.count({ urlClass: 'search', seconds: 999, refusal: 'queue-full', weight: 1 }, 11 * minute);
   const { periods, classes } = historyFrom([history.tallies(3, 1, 'search', 11 * minute)]);
   expect(periods.map(({ requests, refused }) => [requests, refused])).toEqual([
     [0, 0],
@@ -71,6 +71,6 @@ it('sums requests by period and class, and forgets them after a day', () => {
     [1, 1],
   ]);
   expect(classes[0]).toEqual({ name: 'reading', requests: 100, refused: 0, median: 5, p95: 500 });
-  history.count({ urlClass: 'reading', seconds: 0, refusal: null }, 1450 * minute);
+  history.count({ urlClass: 'reading', seconds: 0, refusal: null, weight: 1 }, 1450 * minute);
   expect(historyFrom([history.tallies(1, 2000, null, 1450 * minute)]).periods[0].requests).toBe(2);
 });
