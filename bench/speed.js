@@ -14,7 +14,8 @@ import { rows } from './speed/rows.js';
 import { crowd, overload, posting, soak } from './speed/strain.js';
 import { commandLine, withSeededSite } from './support.js';
 
-const PARTS = { costs, mix, rows, browser, crowd, posting, overload, soak };
+// The soak comes first, since Node and Java go on getting faster for some minutes.
+const PARTS = { soak, costs, mix, overload, crowd, posting, rows, browser };
 const SETTINGS = { database: { memory: '2g' }, cache: { memory: '512m' } };
 
 const { positionals } = commandLine();

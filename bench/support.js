@@ -47,7 +47,7 @@ export async function withSite(data, label, measure) {
 
 export function commandLine() {
   const text = (usual) => ({ type: 'string', ...(usual && { default: usual }) });
-  const options = { works: text('100000'), data: text(), seconds: text('10'), 'warm-up': text('90') };
+  const options = { works: text('100000'), data: text(), seconds: text('10'), 'warm-up': text('30') };
   return parseArgs({ options, allowPositionals: true });
 }
 

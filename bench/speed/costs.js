@@ -7,6 +7,7 @@ import { allRight, load, wrk } from './load.js';
 import { Mix } from './mix.js';
 
 export async function costs(gauge, archive) {
+  await gauge.takeUnits();
   const { chapter, members, tags } = archive;
   const [{ seconds }, mix] = [gauge, new Mix(archive)];
   const asMembers = (request) => async () =>
@@ -70,6 +71,7 @@ async function guestsPastTheCache(gauge, chapter) {
 }
 
 export async function mix(gauge, archive) {
+  await gauge.takeUnits();
   const requests = new Mix(archive);
   const before = await cacheCounts(gauge, 'fragment');
   const result = await gauge.measure('The mix', () => load(requests.next, { seconds: 4 * gauge.seconds }), '5 Z');

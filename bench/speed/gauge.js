@@ -23,7 +23,6 @@ export class Gauge {
     await load(new Mix(archive).next, { seconds: Number(commandLine().values['warm-up']) });
     await gauge.untilIdle();
     gauge.page = await (await fetch(SITE + archive.chapter.path, { headers: GUEST })).text();
-    await gauge.takeUnits();
     return gauge;
   }
 

@@ -40,12 +40,11 @@ it('lets a member follow a creator on another Keepsake site, whose hub brings ea
     ['The Late Ferry'],
     other.url + path,
   ]);
-  await expect
-    .poll(async () => (await reader.visit(`${reader.account.path}/feeds`)).text)
-    .toContain('sends new entries at once');
-
-  // Once it rests in a slow ring, only the hub can bring anything.
-  await expect.poll(async () => (await site.query('SELECT ring FROM outside_feeds'))[0].ring).toBe(2);
+  // It is checked once more when the hub has verified us. After that, only the hub can bring anything.
+  await expect.poll(async () => (await site.query('SELECT ring FROM outside_feeds'))[0].ring).toBeGreaterThan(0);
+  await expect.poll(() => site.query('SELECT 1 FROM outside_leases WHERE expiresAt > NOW()')).toHaveLength(1);
+  await site.settle();
   await addChapter(author, { path }, 'The Crossing');
   await expect.poll(() => entriesFor(reader)).toEqual(['The Late Ferry, chapter 2: The Crossing', 'The Late Ferry']);
+  expect((await reader.visit(`${reader.account.path}/feeds`)).text).toContain('sends new entries at once');
 });

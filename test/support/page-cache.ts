@@ -5,9 +5,9 @@ import { join } from 'node:path';
 const EXPIRY_OFFSET = 8;
 
 /** Makes every kept page as old as if its time had passed. The pages stay, as they would. */
-export function expireGuestPages(folder) {
+export function expireGuestPages(folder, atSeconds = 1) {
   const longAgo = Buffer.alloc(8);
-  longAgo.writeBigInt64LE(1n);
+  longAgo.writeBigInt64LE(BigInt(atSeconds));
   for (const path of cacheFiles(folder)) {
     const file = openSync(path, 'r+');
     writeSync(file, longAgo, 0, longAgo.length, EXPIRY_OFFSET);

@@ -4,7 +4,7 @@ import { describe, expect, it } from 'vitest';
 import { ChapterPosting } from '#archive/posting';
 import { WorkDeletion } from '#archive/works';
 import { PAST_THE_CACHE, given, searchPath, site, unique } from '../support/index.js';
-import { keptPages } from '../support/page-cache.js';
+import { expireGuestPages, keptPages } from '../support/page-cache.js';
 
 const get = (path, options?) => site.guest().send('GET', path, options);
 const copiesOf = (path) => keptPages(site.folder).filter(({ key }) => key.endsWith(` ${path}`));
@@ -178,4 +178,25 @@ describe('a concealed work', () => {
     await site.settle();
     expect(existsSync(`${markers}/${work.id}`)).toBe(true);
   });
+});
+
+it('lets one guest revalidate a page that is about to run out, and gives it to the others meanwhile', async () => {
+  const { path } = await given.work();
+  const statusOf = async () => (await site.guest().send('GET', `${path}/navigate`)).headers['x-cache-status'];
+  await statusOf();
+  const statuses = [];
+  const asking = await site.db.transaction(async (tx) => {
+    // The lock holds up the one that is let through.
+    await tx.query('LOCK TABLES work_counters WRITE');
+    expireGuestPages(site.folder, Math.floor(Date.now() / 1000) - 1);
+    const all = Array.from({ length: 5 }, async () => statuses.push(await statusOf()));
+    try {
+      await expect.poll(() => statuses).toEqual(Array(4).fill('UPDATING'));
+    } finally {
+      await tx.query('UNLOCK TABLES');
+    }
+    return { all };
+  });
+  await Promise.all(asking.all);
+  expect(statuses[4]).toBe('REVALIDATED');
 });

@@ -14,6 +14,8 @@ import {
   PAGE_SIZE,
   WorkListings,
 } from '#archive/works';
+import { FragmentCache } from '#platform/cache';
+import { Site } from '#platform/config';
 import { Database, ifGiven, type Paged, pageOfRows, Sql, sql, TOTAL } from '#platform/database';
 import { type Collection, familyOf } from './collection.js';
 
@@ -41,8 +43,10 @@ function latestIn({ id }: Collection, rule: Sql, limit = MAX_SURVEYED): Sql {
 @Injectable()
 export class CollectedWorks {
   constructor(
+    private readonly cache: FragmentCache,
     private readonly db: Database,
     private readonly listings: WorkListings,
+    private readonly site: Site,
   ) {}
 
   /** Search is quicker for a large one, but knows nothing of unrevealed works. */
@@ -64,7 +68,12 @@ export class CollectedWorks {
   }
 
   filtersOf(viewer: Viewer, collection: Collection, types: readonly TagType[], limit: number): Promise<FilterCount[]> {
-    return this.listings.filtersAmong(latestIn(collection, listedFor(viewer)), types, limit);
+    const count = (): Promise<FilterCount[]> =>
+      this.listings.filtersAmong(latestIn(collection, listedFor(viewer)), types, limit);
+    const { facetsCachedFrom, facetsFreshFor } = this.site.settings.search;
+    if (collection.works < facetsCachedFrom) return count();
+    const key = `filters in ${JSON.stringify([collection.id, viewer === null, types, limit])}`;
+    return this.cache.remember(key, Math.ceil(facetsFreshFor / 1000), count);
   }
 
   /** Its members, and the creators of those of its works that name them. */

@@ -113,7 +113,7 @@ export class FeedEntries {
       SELECT c.*, ct.summary FROM (
         SELECT id, workId, title, wordCount, publishedAt, ROW_NUMBER() OVER (PARTITION BY workId ORDER BY position) AS number,
           ROW_NUMBER() OVER (PARTITION BY workId ORDER BY publishedAt DESC, position DESC) AS age,
-          publishedAt > MIN(publishedAt) OVER (PARTITION BY workId) AS isLater
+          RANK() OVER (PARTITION BY workId ORDER BY publishedAt) > 1 AS isLater
         FROM chapters WHERE workId IN (${works.map(({ id }) => id)}) AND NOT draft) c
       STRAIGHT_JOIN chapter_texts ct ON ct.chapterId = c.id WHERE c.age <= ${ofEach} ORDER BY c.age`.rows(this.db.read);
   }

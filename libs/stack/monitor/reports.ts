@@ -16,7 +16,7 @@ export interface RequestReport {
 
 const MAX_AGENT_LENGTH = 200;
 const FIELD_COUNT = 10;
-const FROM_THE_CACHE = ['HIT', 'REVALIDATED', 'STALE'];
+const FROM_THE_CACHE = ['HIT', 'REVALIDATED', 'STALE', 'UPDATING'];
 
 export function parseReport(message: string): RequestReport | null {
   const fields = message

@@ -11,6 +11,8 @@ import { type Visit, isWrite, visitOf } from './visit.js';
 @Injectable()
 export class GuestPages {
   private readonly freshSeconds: number;
+  /** The last part of that time. One request then revalidates the page while the others still get it, so a crowd never comes through at once. */
+  private readonly graceSeconds: number;
   private readonly edition: string;
 
   constructor(
@@ -18,6 +20,7 @@ export class GuestPages {
     private readonly site: Site,
   ) {
     this.freshSeconds = Math.ceil(site.settings.pageCache.freshFor / 1000);
+    this.graceSeconds = Math.floor(this.freshSeconds / 3);
     this.edition = JSON.stringify([buildId, site.settings.site]);
   }
 
@@ -34,7 +37,12 @@ export class GuestPages {
   offerToCache(response: FastifyReply, reply: Reply, html: string): string {
     const visit = visitOf(response.request);
     if (!isSameForAll(visit) || !reply.canBeKept) return html;
-    response.header('X-Accel-Expires', this.freshSeconds);
+    // nginx reads these in this order, and gives the visitor the last as Cache-Control.
+    response.headers({
+      'Cache-Control': `stale-while-revalidate=${this.graceSeconds}`,
+      'X-Accel-Expires': this.freshSeconds - this.graceSeconds,
+      'X-Keepsake-Cache-Control': response.getHeader('Cache-Control'),
+    });
     if (!(reply instanceof Page || reply instanceof Content)) return html;
 
     const etag = reply.headers.ETag ?? this.etagOf(html);
