@@ -25,7 +25,8 @@ export async function furnish(db, { works, chapter }) {
     await run(`INSERT INTO series_works (seriesId, workId, position) SELECT seriesId, workId, workId FROM ${parts}`);
     await run(`INSERT IGNORE INTO collection_items (collectionId, workId, creatorStatus, collectionStatus, announced)
       SELECT (SELECT id FROM collections WHERE name = 'Rainy_Day_Reading'), workId, 'approved', 'approved', TRUE FROM ${seeded} AND workId % 10 = 3`);
-    await run("UPDATE collections SET isStale = TRUE WHERE name = 'Rainy_Day_Reading'");
+    await run(`UPDATE collections co SET works = (SELECT COUNT(*) FROM collection_items WHERE collectionId = co.id), publicWorks = works
+      WHERE name = 'Rainy_Day_Reading'`);
     await run(
       `UPDATE work_counters SET kudos = 50 + hits DIV 15, guestKudos = hits DIV 45, comments = hits DIV 100, bookmarks = hits DIV 150 WHERE workId IN (SELECT workId FROM ${seeded})`,
     );
