@@ -4,7 +4,11 @@ import { ServiceUser } from '../supervision/service-user.js';
 import { MALLOC_TUNING, type Server } from './server.js';
 
 /** A page leaves about a megabyte of garbage. With the usual 16 MB, that of unfinished requests is copied again and again. */
-const NODE_OPTIONS = ['--max-semi-space-size=32'];
+const NODE_OPTIONS = [
+  '--max-semi-space-size=32',
+  // On a machine with memory to spare, V8 lets the heap grow fourfold between collections.
+  '--heap-growing-percent=40',
+];
 
 export function webServers(site: Site, processes: WebProcess[]): Server[] {
   return processes.map(({ name, port, lowPriority }) => ({ ...nodeProcess(site, name, 'web', port), lowPriority }));
