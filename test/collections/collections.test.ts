@@ -25,6 +25,22 @@ async function setRole(collection, { account }, role, by = collection.owner) {
 }
 
 describe('a collection', () => {
+  it('that is large has its fandoms counted once for members and once for guests, and a small one every time', async () => {
+    const [collection, open, locked] = [await givenCollection(), unique('Open'), unique('Locked')];
+    await workIn(collection, { fandoms: open });
+    await workIn(collection, { fandoms: locked, restricted: true });
+    await site.settle();
+    const path = `${collection.path}/fandoms`;
+    const small = (await collection.owner.visit(path)).cost;
+    expect(small.memcached).toBe(0);
+
+    await site.query('UPDATE collections SET works = 500 WHERE id = ?', collection.id);
+    await expect.poll(async () => (await collection.owner.visit(path)).cost.sql).toBe(small.sql - 1);
+    expect(collection.owner.page.text).toContain(locked);
+    const { text } = await site.guest().visit(path);
+    expect([text.includes(open), text.includes(locked)]).toEqual([true, false]);
+  });
+
   it('is made with its profile and icon, edited by its owner alone, and deleted without its works', async () => {
     const [owner, stranger, name] = [await given.reader(), await given.reader(), unique('Winter_')];
     const icon = await sharp({ create: { width: 40, height: 40, channels: 3, background: 'teal' } })

@@ -3,28 +3,32 @@ import { given, searchPath, site, unique } from '../support/index.js';
 
 describe('query budgets, login included', () => {
   const fandoms = unique('Busy');
-  let creator, long, alone, member;
+  let creator, long, oneShot, member, author;
 
   beforeAll(async () => {
     creator = await given.user();
     for (let count = 0; count < 21; count++)
       await given.work({ creator, fandoms, characters: `${unique()}, ${unique()}` });
     long = await given.work({ creator, chapters: 30, links: { seriesTitle: unique() } });
-    alone = await given.work({ creator, chapters: 30 });
+    oneShot = await given.work({ creator, links: { seriesTitle: unique() } });
+    author = await site.logInAs(creator);
     member = await site.logInAs(await given.user());
     await site.settle();
   });
 
   it.each([
     ['a chapter', () => long.chapters[17].path],
-    ['an entire work', () => `${alone.path}?view_full_work=true`],
+    ['an entire work', () => `${long.path}?view_full_work=true`],
+    ['a one-shot', () => oneShot.path],
     ['a chapter index', () => `${long.path}/navigate`],
   ])('%s takes at most 4 queries and no search, warm or cold', async (_page, path) => {
     await site.emptyMemcached();
-    const { cost } = await member.visit(path());
-    expect(cost.sql).toBeGreaterThan(1);
-    expect(cost.sql).toBeLessThanOrEqual(4);
-    expect(cost.search).toBe(0);
+    for (const reader of [member, author]) {
+      const { cost } = await reader.visit(path());
+      expect(cost.sql).toBeGreaterThan(1);
+      expect(cost.sql).toBeLessThanOrEqual(4);
+      expect(cost.search).toBe(0);
+    }
   });
 
   it.each([

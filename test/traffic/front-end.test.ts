@@ -15,7 +15,7 @@ beforeAll(async () => {
     classes: {
       burst: { match: 'GET /burst', queue: 'burst' },
       short: { match: 'GET /short', queue: 'short' },
-      hasty: { match: 'GET /hasty', queue: 'hasty' },
+      hasty: { match: ['GET /hasty', 'GET /works/88'], queue: 'hasty' },
       outlier: { match: ['GET /works/77/**', 'GET /tags/Café "x"; $y {z}/works'], blocked: true },
       'bookmark-search': { membersOnly: true },
       writes: { queue: 'writes' },
@@ -133,10 +133,13 @@ describe('a queue', () => {
     expect((await Promise.all(admitted)).map(({ status }) => status)).toEqual([200, 200, 200, 200]);
   });
 
-  it('refuses a request that has waited for its timeout', async () => {
+  it.each([
+    ['a request', '/hasty', {}],
+    ['a member’s work with no copy for guests', '/works/88', { headers: { cookie: 'keepsake_session=x' } }],
+  ])('refuses %s that has waited for its timeout, and says why', async (_what, path, options) => {
     const first = send('GET', '/hasty?first', HOLD);
     await expect.poll(() => front.held.length).toBe(1);
-    const { status, headers } = await send('GET', '/hasty');
+    const { status, headers } = await send('GET', path, options);
     front.release();
     expect([status, headers['retry-after'], headers['x-keepsake-refusal'], (await first).status]).toEqual([
       503,

@@ -1,3 +1,4 @@
+import { Client } from 'undici';
 import { expect, it } from 'vitest';
 import { setMaintenanceMode } from '#platform/maintenance';
 import { given, searchPath, site, unique } from '../support/index.js';
@@ -37,6 +38,21 @@ it('counts requests, refusals, queries and cache look-ups by class, and names no
   });
   expect(await scrape()).not.toMatch(new RegExp(`${secret}|${guest.address}|/works`));
   expect([(await guest.visit('/metrics')).status, guest.page.headers['x-keepsake-usage']]).toEqual([404, undefined]);
+});
+
+it('counts a flood of cached pages from a sample of them', async () => {
+  const [work, flood] = [await given.work(), 6000];
+  await site.settle();
+  await site.guest().visit(work.path);
+  const hits = async () => (await figures())['page_cache_total{result="hit"}'] ?? 0;
+  const [before, connection] = [await hits(), new Client(site.url, { pipelining: 50 })];
+  const read = async () => (await connection.request({ method: 'HEAD', path: work.path })).headers['x-cache-status'];
+  expect(new Set(await Promise.all(Array.from({ length: flood }, read)))).toEqual(new Set(['HIT']));
+  await connection.close();
+
+  // The sample is drawn by chance. These bounds are over five standard deviations away.
+  await expect.poll(async () => (await hits()) - before).toBeGreaterThan(flood * 0.7);
+  expect((await hits()) - before).toBeLessThan(flood * 1.3);
 });
 
 it('shows how deep a queue is, and how late events are', async () => {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Viewer } from '#archive/users';
-import { Database, sql } from '#platform/database';
+import { Database, type Sql, sql } from '#platform/database';
 import { NotFound } from '#platform/rules';
 import type { Chapter, ChapterText } from './chapter.entity.js';
 import { chapterShownTo, enforceAccess } from './visibility.js';
@@ -29,8 +29,9 @@ const TEXT_COLUMNS = sql`ct.content, ct.summary, ct.notes, ct.endNotes,
 
 type TextRow = Pick<ChapterText, 'content' | 'summary' | 'notes' | 'endNotes'> & { creators: string | null };
 
-export function fitsOnOnePage(index: ChapterEntry[]): boolean {
-  return index.reduce((sum, chapter) => sum + chapter.textLength, 0) <= MAX_CHARACTERS_ON_A_PAGE;
+function fitsOnOnePage(work: OpenWork): Sql {
+  if (work.postedChapters === 1 && !work.viewerSeesAsCreator) return sql`TRUE`;
+  return sql`(SELECT SUM(textLength) FROM chapters c WHERE c.workId = ${work.id} AND ${chapterShownTo(work)}) <= ${MAX_CHARACTERS_ON_A_PAGE}`;
 }
 
 @Injectable()
@@ -49,12 +50,12 @@ export class ChapterReading {
     return numbered(rows);
   }
 
-  /** As `indexOf`, and in the same statement the text of one chapter, or with no id of them all. */
+  /** As `indexOf`, and in the same statement the text of one chapter, or with no id of them all if they fit on one page. */
   async indexWithText(
     work: OpenWork,
     chapterId?: number,
   ): Promise<{ index: ChapterEntry[]; withText: ReadableChapter[] }> {
-    const isWanted = chapterId ? sql`c.id = ${chapterId}` : sql`TRUE`;
+    const isWanted = chapterId ? sql`c.id = ${chapterId}` : fitsOnOnePage(work);
     const rows = await sql`
       SELECT ${ENTRY_COLUMNS}, ${TEXT_COLUMNS} FROM chapters c LEFT JOIN chapter_texts ct ON ct.chapterId = c.id AND ${isWanted}
       WHERE c.workId = ${work.id} AND ${chapterShownTo(work)} ORDER BY c.position`.rows<

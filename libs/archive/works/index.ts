@@ -10,7 +10,7 @@ export {
   creditText,
 } from './byline.js';
 export { Chapter, ChapterText } from './chapter.entity.js';
-export { type ChapterEntry, type ReadableChapter, ChapterReading, fitsOnOnePage } from './chapter-reading.js';
+export { type ChapterEntry, type ReadableChapter, ChapterReading } from './chapter-reading.js';
 export {
   COLLECTIONS,
   type CollectionRef,

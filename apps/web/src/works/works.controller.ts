@@ -9,7 +9,6 @@ import {
   type OpenWork,
   WorkReading,
   aCreatorPrefers,
-  fitsOnOnePage,
   needsAdultConsent,
 } from '#archive/works';
 import { Site } from '#platform/config';
@@ -61,16 +60,14 @@ export class WorksController {
     const prefersWhole = mayBeWhole && preferencesOf(visit.viewer).entireWorks && !visit.query.has('view_full_work');
 
     const show = async (): Promise<Reply> => {
-      if (work.expectedChapters === 1 && !work.viewerSeesAsCreator) {
-        const { index, withText } = await this.chapters.indexWithText(work);
-        return workPage(work, index, withText, 'whole', await this.receive(visit, work));
-      }
-      const index = await this.chapters.indexOf(work);
-      if (!isAskedWhole && !(prefersWhole && fitsOnOnePage(index)))
-        return redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
-      if (!fitsOnOnePage(index))
-        return redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'));
-      return workPage(work, index, await this.chapters.withText(index), 'whole', await this.receive(visit, work));
+      const { index, withText } =
+        isAskedWhole || prefersWhole
+          ? await this.chapters.indexWithText(work)
+          : { index: await this.chapters.indexOf(work), withText: [] };
+      if (withText.length > 0) return workPage(work, index, withText, 'whole', await this.receive(visit, work));
+      return isAskedWhole
+        ? redirect(paths.chapterIndex(work), t('This work is too long to show on one page.'))
+        : redirect(withQuery(paths.chapter(work, index[0]!), visit.query));
     };
     return this.unlessUnchanged(visit, work, () => this.behindAdultGate(visit, work, show));
   }
