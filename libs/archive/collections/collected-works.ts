@@ -12,6 +12,7 @@ import {
   type ListedWork,
   type Listing,
   PAGE_SIZE,
+  wantedBy,
   WorkListings,
 } from '#archive/works';
 import { FragmentCache } from '#platform/cache';
@@ -28,14 +29,18 @@ export interface CollectionPerson extends Pick<Creator, 'pseud' | 'username'> {
   works: number;
 }
 
-/** With the works table as `w`. */
-export function heldBy({ id }: Collection): Sql {
-  return sql`w.id IN (SELECT ci.workId FROM collection_items ci WHERE ci.collectionId IN ${familyOf(id)} AND ${IS_COLLECTED})`;
+/** With the items table as `ci`. The items of one collection can be read in order, where a family's must all be sorted. */
+export function isCollectedBy({ id, subcollections }: Collection): Sql {
+  return sql`ci.collectionId ${subcollections > 0 ? sql`IN ${familyOf(id)}` : sql`= ${id}`} AND ${IS_COLLECTED}`;
 }
 
-function latestIn({ id }: Collection, rule: Sql, limit = MAX_SURVEYED): Sql {
+function heldBy(collection: Collection): Sql {
+  return sql`w.id IN (SELECT ci.workId FROM collection_items ci WHERE ${isCollectedBy(collection)})`;
+}
+
+function latestIn(collection: Collection, rule: Sql, limit = MAX_SURVEYED): Sql {
   return sql`SELECT DISTINCT w.id FROM (
-      SELECT ci.workId FROM collection_items ci WHERE ci.collectionId IN ${familyOf(id)} AND ${IS_COLLECTED} AND ci.workId IS NOT NULL
+      SELECT ci.workId FROM collection_items ci WHERE ${isCollectedBy(collection)} AND ci.workId IS NOT NULL
       ORDER BY ci.id DESC LIMIT ${limit}) latest STRAIGHT_JOIN works w ON w.id = latest.workId WHERE ${rule}`;
 }
 
@@ -56,6 +61,18 @@ export class CollectedWorks {
 
   async in(viewer: Viewer, collection: Collection, page: number): Promise<Listing> {
     return this.pageOf(viewer, sql`${heldBy(collection)} AND ${listedOrMysteryFor(viewer)}`, page);
+  }
+
+  /** For paging by id, the highest first. */
+  before(
+    viewer: Viewer,
+    collection: Collection,
+    { after = Number.MAX_SAFE_INTEGER, limit }: { after?: number; limit: number },
+  ): Promise<Pick<ListedWork, 'id' | 'concealments'>[]> {
+    return sql`
+      SELECT w.id, w.concealments FROM collection_items ci FORCE INDEX (collectionId) STRAIGHT_JOIN works w ON w.id = ci.workId
+      WHERE ${isCollectedBy(collection)} AND ci.workId < ${after} AND ${listedFor(viewer)} AND ${wantedBy(viewer)}
+      GROUP BY ci.workId ORDER BY ci.workId DESC LIMIT ${limit}`.rows(this.db.read);
   }
 
   /** A few for its home page. */

@@ -1,4 +1,4 @@
-export { CollectedWorks, heldBy } from './collected-works.js';
+export { CollectedWorks, isCollectedBy } from './collected-works.js';
 export { Collecting, collectionList } from './collecting.js';
 export * from './collection.js';
 export * from './collection.policy.js';

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { CollectionReading, familyOf } from '#archive/collections';
+import { CollectionReading, isCollectedBy } from '#archive/collections';
 import { type NewsFilter, NewsReading } from '#archive/news';
 import { NO_CRITERIA, type WorkCriteria, WorkFilters, WorkSearch } from '#archive/search';
 import { SeriesReading } from '#archive/series';
@@ -9,7 +9,6 @@ import {
   bylineOf,
   bylineText,
   creatorName,
-  IS_COLLECTED,
   listedFor,
   listedUnderCreatorFor,
   Unrevealed,
@@ -145,7 +144,7 @@ export class Topics {
     const collection = await this.collections.open(null, name);
     const added = sql`
       SELECT w.id, w.concealments FROM collection_items ci STRAIGHT_JOIN works w ON w.id = ci.workId
-      WHERE ci.collectionId IN ${familyOf(collection.id)} AND ${IS_COLLECTED} AND ${listedFor(null)} ORDER BY ci.id DESC LIMIT ${FEED_SIZE}`;
+      WHERE ${isCollectedBy(collection)} AND ${listedFor(null)} ORDER BY ci.id DESC LIMIT ${FEED_SIZE}`;
     return {
       ...beside(`/collections/${collection.name}`),
       idPath: `/#collection-${collection.id}`,

@@ -10,8 +10,11 @@ import type { WorkFacts } from './work-reading.js';
 
 export const PAGE_SIZE = 20;
 const RECENT_WORKS_SURVEYED = 300;
-/** For what their keys do not cover, such as wrangling. */
-const FILTERS_KEPT_SECONDS = 55;
+/** For what their keys do not cover, such as wrangling. With a guest's page kept for 10 s more, that is a minute. */
+const FILTERS_KEPT_SECONDS = 50;
+
+/** A work's part in the edition of a list. */
+const EDITION = sql`CRC32(CONCAT(w.id, ' ', w.version))`;
 
 export interface Listing {
   works: ListedWork[];
@@ -64,7 +67,7 @@ export class WorkListings {
   ): Promise<Record<'works' | 'drafts' | 'edition' | More, number>> {
     const counts = await sql`
       SELECT ${more ? sql`${more},` : sql``} COUNT(IF(${listedUnderCreatorFor(viewer)}, 1, NULL)) AS works,
-        SUM(IF(${listedUnderCreatorFor(viewer)}, CRC32(CONCAT(w.id, ' ', w.version)), 0)) AS edition,
+        SUM(IF(${listedUnderCreatorFor(viewer)}, ${EDITION}, 0)) AS edition,
              COUNT(IF(${canSeeDraftsOf(viewer, author.userId)} AND ${listedAsDraftFor(viewer)}, 1, NULL)) AS drafts
       FROM works w WHERE ${writtenBy(author)}`.row<object>(this.db.read);
     return Object.fromEntries(Object.entries(counts!).map(([name, count]) => [name, Number(count)])) as Record<
@@ -114,9 +117,22 @@ export class WorkListings {
     limit: number,
     types: readonly TagType[] = WORK_TAG_TYPES,
   ): Promise<FilterCount[]> {
-    const works = sql`SELECT w.id FROM works w WHERE ${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`;
+    const theirs = sql`works w WHERE ${writtenBy(author)} AND ${listedUnderCreatorFor(viewer)}`;
     const key = `filters by ${JSON.stringify([author, viewer === null, edition, types, limit])}`;
-    return this.cache.remember(key, FILTERS_KEPT_SECONDS, () => this.filtersAmong(works, types, limit));
+    // A work that was posted since must not be kept under an edition that comes back if the work turns anonymous.
+    const isCurrent = sql`(SELECT SUM(${EDITION}) FROM ${theirs}) = ${edition}`;
+    return this.cache.remember(
+      key,
+      FILTERS_KEPT_SECONDS,
+      () =>
+        this.filtersAmong<{ isCurrent: number }>(
+          sql`SELECT w.id FROM ${theirs}`,
+          types,
+          limit,
+          sql`, ${isCurrent} AS isCurrent`,
+        ),
+      (filters) => filters.every((filter) => filter.isCurrent),
+    );
   }
 
   /** Counted over the latest works only, so that the cost does not grow with the archive. They are kept while `newest` stay as they are. */
@@ -161,9 +177,14 @@ export class WorkListings {
   }
 
   /** `workIds` is a statement that holds one of the rules in visibility.ts. */
-  filtersAmong(workIds: Sql, types: readonly TagType[], limit: number): Promise<FilterCount[]> {
+  filtersAmong<More = object>(
+    workIds: Sql,
+    types: readonly TagType[],
+    limit: number,
+    more = sql``,
+  ): Promise<(FilterCount & More)[]> {
     return sql`
-      SELECT id, type, name, works FROM (
+      SELECT id, type, name, works ${more} FROM (
         SELECT c.id, c.type, c.name, COUNT(DISTINCT chosen.id) AS works,
           ROW_NUMBER() OVER (PARTITION BY c.type ORDER BY COUNT(DISTINCT chosen.id) DESC, c.name) AS place
         FROM (${workIds}) chosen STRAIGHT_JOIN taggings tg ON tg.workId = chosen.id STRAIGHT_JOIN tags t ON t.id = tg.tagId

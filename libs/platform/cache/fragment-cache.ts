@@ -53,11 +53,16 @@ export class FragmentCache implements OnApplicationShutdown {
   }
 
   /** For plain data. */
-  async remember<Value>(key: string, seconds: number, make: () => Promise<Value>): Promise<Value> {
+  async remember<Value>(
+    key: string,
+    seconds: number,
+    make: () => Promise<Value>,
+    mayBeKept: (value: Value) => boolean = () => true,
+  ): Promise<Value> {
     const [kept] = await this.getMany([key]);
     if (kept !== undefined) return JSON.parse(kept) as Value;
     const value = await make();
-    this.putMany([{ key, html: JSON.stringify(value) }], seconds);
+    if (mayBeKept(value)) this.putMany([{ key, html: JSON.stringify(value) }], seconds);
     return value;
   }
 

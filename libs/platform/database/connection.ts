@@ -48,7 +48,7 @@ export function readDirectly(source: DataSource, statement: string, values: unkn
         else connection.release();
         if (error) return reject(error);
         for (const { name, columnType, columnLength } of fields ?? [])
-          if (columnType === TINY && columnLength === 1) for (const row of rows) row[name] = row[name] === 1;
+          if (columnType === TINY && columnLength === 1) for (const row of rows) row[name] = Boolean(row[name]);
         resolve(rows);
       });
     });

@@ -1,11 +1,11 @@
 import { Controller, Param } from '@nestjs/common';
-import { CollectionReading, heldBy } from '#archive/collections';
+import { CollectedWorks, CollectionReading } from '#archive/collections';
 import { TagLookup, type TagRef, TagRelations } from '#archive/tags';
 import { MAX_PSEUDS, type Member, Profiles, type Viewer } from '#archive/users';
-import { accessFor, listedFor, listedUnderCreatorFor, WorkListings, writtenBy } from '#archive/works';
+import { accessFor, listedUnderCreatorFor, WorkListings, writtenBy } from '#archive/works';
 import { Site } from '#platform/config';
 import { sql, Sql } from '#platform/database';
-import { isoDate } from '../frame/dates.js';
+import { isoDate } from '#platform/i18n';
 import { CurrentMember, CurrentViewer, CurrentVisit, TagNamed } from '../http/parameters.js';
 import type { Visit } from '../http/visit.js';
 import { paths } from '../paths.js';
@@ -19,6 +19,7 @@ import { collectionDetailsShape, ownShape, tagDetailsShape, tagNameShape, userSh
 @Controller()
 export class ApiBrowsingController {
   constructor(
+    private readonly collected: CollectedWorks,
     private readonly collections: CollectionReading,
     private readonly listings: WorkListings,
     private readonly profiles: Profiles,
@@ -103,10 +104,11 @@ export class ApiBrowsingController {
     @Param('name') name: string,
     @Input() paging: Paging<number>,
   ): Promise<List<typeof workShape>> {
-    return this.worksWhere(
+    const collection = await this.collections.open(viewer, name);
+    const rows = await this.collected.before(viewer, collection, { ...paging, limit: paging.limit + 1 });
+    return this.views.workList(
       viewer,
-      sql`${heldBy(await this.collections.open(viewer, name))} AND ${listedFor(viewer)}`,
-      paging,
+      cut(rows, paging, ({ id }) => id),
     );
   }
 
