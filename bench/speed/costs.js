@@ -89,6 +89,9 @@ export async function mix(gauge, archive) {
       .join(', ')}`,
   );
   console.log(
+    `  Listings without facets: ${result.listings.withoutFacets} of the ${result.listings.read} that were read`,
+  );
+  console.log(
     `  Fragments found: ${percent(after.hit - before.hit, after.hit + after.miss - before.hit - before.miss)}`,
   );
   for (const kind of ['chapter', 'listing', 'search', 'other', 'write'])

@@ -77,29 +77,40 @@ class Tally {
   faults = new Map();
   /** The number of answers with each X-Cache-Status. */
   cache = {};
+  /** Of the filtered listings that were read, whose facets are left out when they are slow. */
+  listings = { read: 0, withoutFacets: 0 };
   #start = performance.now();
   #sent = 0;
 
   async send(client, request) {
     const [start, isRead] = [performance.now(), request.text && this.#sent++ % READ_ONE_IN === 0];
     const { status, headers, chunks } = await exchange(client, request).catch((error) => ({ status: error.code }));
-    const fault =
-      status !== (request.status ?? 200)
-        ? status
-        : isRead && !textOf(headers, chunks).includes(request.text) && 'other content';
+    const text = isRead && status === 200 ? textOf(headers, chunks) : null;
+    const fault = status === (request.status ?? 200) ? shortcomingOf(request, headers, text) : status;
     if (fault) {
       const key = `${request.kind}: ${fault} ${headers?.['x-keepsake-refusal'] ?? ''}`.trim();
       this.faults.set(key, (this.faults.get(key) ?? 0) + 1);
       return;
     }
+    if (text?.includes('id="work-filters"')) this.listings.read++;
+    if (text?.includes('id="no-counts"')) this.listings.withoutFacets++;
     this.times.push(performance.now() - start);
     this.cache[headers['x-cache-status']] = (this.cache[headers['x-cache-status']] ?? 0) + 1;
   }
 
   finish() {
-    const { times, faults, cache } = this;
-    return { answers: times.length, seconds: (performance.now() - this.#start) / 1000, times, faults, cache };
+    const { times, faults, cache, listings } = this;
+    return { answers: times.length, seconds: (performance.now() - this.#start) / 1000, times, faults, cache, listings };
   }
+}
+
+/** What can be wrong with an answer that has the right status. */
+function shortcomingOf({ cookie, body, text: wanted }, headers, text) {
+  const cacheStatus = headers['x-cache-status'];
+  if (body) return /keepsake_flash=[^;]*error/.test(String(headers['set-cookie'])) && 'refused';
+  if (cacheStatus === 'STALE') return 'an old copy';
+  if (cookie?.includes('keepsake_session') && cacheStatus !== 'BYPASS') return 'the guests’ copy';
+  return text !== null && !text.includes(wanted) && 'other content';
 }
 
 /** Through undici's lowest level, which costs a third of what `request` does. */

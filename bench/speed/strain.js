@@ -44,16 +44,31 @@ export async function overload(gauge, archive) {
     unsent,
     faults,
     times,
+    listings,
     seconds: untilDrained,
   } = await loadAtRate(next, { seconds, rate: 2 * capacity, connections: 6000 });
   console.log(
     `At twice a capacity of ${Math.round(capacity)} a second: right answers are ${Math.round((100 * inTime) / seconds / capacity)}% of it, with a median of ${Math.round(percentile(times, 50))} ms`,
   );
   console.log(`  Not sent, for want of a connection: ${unsent}; refused: ${JSON.stringify([...faults])}`);
-  const after = await load(next, { seconds: 2 });
+  console.log(`  Listings without facets: ${listings.withoutFacets} of the ${listings.read} that were read`);
+  const drained = untilDrained - seconds;
+  const recovered = drained + (await secondsUntilNormal(next, calm));
   console.log(
-    `  The last was answered ${(untilDrained - seconds).toFixed(1)} s after the load ended. Then ${Math.round(after.answers / after.seconds)} a second, wrong: ${JSON.stringify([...after.faults])}`,
+    `  The last was answered ${drained.toFixed(1)} s after the load ended, and the first normal second began at ${recovered.toFixed(1)} s`,
   );
+}
+
+/** In a normal second no page is refused, and the median is at most twice the calm one. */
+async function secondsUntilNormal(next, calm) {
+  let waited = 0;
+  while (waited < 60) {
+    const { faults, times, seconds } = await load(next, { seconds: 1 });
+    const isServed = [...faults.keys()].every((fault) => fault === 'write: refused');
+    if (isServed && percentile(times, 50) <= 2 * percentile(calm.times, 50)) return waited;
+    waited += seconds;
+  }
+  return Infinity;
 }
 
 export async function soak(gauge, archive) {
