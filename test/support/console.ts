@@ -34,14 +34,17 @@ export async function discipline(admin, user, measure, fields = {}) {
 export const codeFor = (key, steps = 0) =>
   new TOTP({ secret: Secret.fromBase32(key.replaceAll(' ', '')) }).generate({ timestamp: Date.now() + steps * 30_000 });
 
-export async function turnOnTwoSteps(admin) {
-  await admin.visit('/admin/totp');
-  const key = (await admin.submit('Set it up', { 'admin[password]': admin.account.password })).textOf('#totp-key');
+/** For an admin or a member. */
+export async function turnOnTwoSteps(visitor) {
+  const { username, password } = visitor.account;
+  const [scope, home] = username ? ['user', `/users/${username}`] : ['admin', '/admin'];
+  await visitor.visit(`${home}/totp`);
+  const key = (await visitor.submit('Set it up', { [`${scope}[password]`]: password })).textOf('#totp-key');
   const used = codeFor(key);
   return {
     key,
     used,
-    backupCodes: (await admin.submit('Turn it on', { 'admin[code]': used })).textsOf('#backup-codes li'),
+    backupCodes: (await visitor.submit('Turn it on', { [`${scope}[code]`]: used })).textsOf('#backup-codes li'),
   };
 }
 

@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Database, type Sql, type Transaction, ifGiven, literally, sql } from '#platform/database';
+import type { ActivityKind } from './activity-kinds.js';
 import { type Admin, may } from './permissions.js';
 
 const PAGE_SIZE = 50;
@@ -10,7 +11,7 @@ export interface Activity {
   id: number;
   /** Null for whoever runs the `keepsake` command, and for what the site does by itself. */
   admin: string | null;
-  action: string;
+  action: ActivityKind;
   /** Such as `work 12`, or a name. */
   target: string;
   summary: string;

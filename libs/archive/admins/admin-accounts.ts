@@ -111,7 +111,7 @@ export class AdminAccounts {
 
   /** For an admin who has lost both their app and their backup codes. It is not offered in the console. */
   resetTwoSteps(name: string): Promise<void> {
-    return this.change(name, null, (tx, adminId) => this.twoSteps.erase(tx, null, { adminId, name }));
+    return this.change(name, null, (tx, adminId) => this.twoSteps.reset(tx, { adminId, name }));
   }
 
   /** It ends alike whether or not a mail is sent. */

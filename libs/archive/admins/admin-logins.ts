@@ -6,7 +6,8 @@ import { RequestLimits } from '#platform/limits';
 import { Invalid } from '#platform/rules';
 import { visitorNetworkOf } from '#platform/traffic';
 import { AdminTokens, TOKEN_PREFIX } from './admin-tokens.js';
-import { ATTEMPTS, TwoStepLogin } from './two-step-login.js';
+import { TwoStepLogin } from './two-step-login.js';
+import { ATTEMPTS } from './two-steps.js';
 
 export interface AdminSession {
   token: string;

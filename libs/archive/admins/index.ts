@@ -1,3 +1,4 @@
+export * from './activity-kinds.js';
 export { type Activity, ActivityLog } from './activity-log.js';
 export { type AdminAccount, AdminAccounts, MIN_ADMIN_PASSWORD_LENGTH, adminLinkRequested } from './admin-accounts.js';
 export { AdminLogins, type AdminSession, isAdminSession } from './admin-logins.js';
@@ -6,3 +7,4 @@ export { AdminsModule } from './admins.module.js';
 export * from './permissions.js';
 export { SettingChanges, canChangeSetting } from './setting-changes.js';
 export { TwoStepLogin } from './two-step-login.js';
+export { ATTEMPTS, type Proof, type TwoStepAction, TwoSteps } from './two-steps.js';

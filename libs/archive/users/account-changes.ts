@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import type { Admin } from '#archive/admins';
+import type { Admin, Proof } from '#archive/admins';
 import { MAX_PASSWORD_LENGTH, Passwords, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -25,12 +25,6 @@ const emailTwice = z
     path: ['emailConfirmation'],
     error: () => t('The two addresses are not the same.'),
   });
-
-/** The member's present password, and where it was typed. */
-export interface Proof {
-  currentPassword: string;
-  clientAddress: string;
-}
 
 /** The changes to an account that need its password. */
 @Injectable()

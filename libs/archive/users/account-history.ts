@@ -1,4 +1,4 @@
-import type { Admin } from '#archive/admins';
+import type { Admin, TwoStepAction } from '#archive/admins';
 import { type Transaction, sql } from '#platform/database';
 
 /** The names are stored. */
@@ -16,6 +16,7 @@ export type HistoryAction =
   | 'change email'
   | 'change password'
   | 'reset password'
+  | TwoStepAction
   | 'set next of kin';
 
 /** Adds to what admins can see of an account's past. For a change of name or address, `detail` is the old one. */

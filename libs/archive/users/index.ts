@@ -1,4 +1,5 @@
-export { AccountChanges, DAYS_BETWEEN_RENAMES, type Proof } from './account-changes.js';
+export { AccountChanges, DAYS_BETWEEN_RENAMES } from './account-changes.js';
+export { MemberTwoSteps } from './member-two-steps.js';
 export { AccountExpiry } from './account-expiry.js';
 export { MIN_PASSWORD_LENGTH } from './account-fields.js';
 export { type HistoryAction, activateAccount, noteInHistory } from './account-history.js';
@@ -38,6 +39,8 @@ export {
   pseudChanged,
   usernameChanged,
   passwordChanged,
+  twoStepsTurnedOff,
+  twoStepsTurnedOn,
   passwordResetRequested,
   signUpRepeated,
 } from './user.events.js';

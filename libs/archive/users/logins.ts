@@ -1,13 +1,18 @@
 import { Injectable } from '@nestjs/common';
-import { MAX_PASSWORD_LENGTH, Passwords } from '#platform/credentials';
+import { ATTEMPTS } from '#archive/admins';
+import { MAX_PASSWORD_LENGTH, Passwords, Signatures } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
+import { RequestLimits } from '#platform/limits';
 import { Invalid } from '#platform/rules';
 import { AccountMailRequests } from './account-mail-requests.js';
 import { LoginLimits } from './login-limits.js';
+import { MemberTwoSteps } from './member-two-steps.js';
 import { type Session, Sessions } from './sessions.js';
 import { User } from './user.entity.js';
 import { activationRequested } from './user.events.js';
+
+const TIME_FOR_THE_CODE = 10 * 60_000;
 
 export interface Credentials {
   /** A username or an email address. */
@@ -23,10 +28,14 @@ export class Logins {
     private readonly limits: LoginLimits,
     private readonly mailRequests: AccountMailRequests,
     private readonly passwords: Passwords,
+    private readonly requestLimits: RequestLimits,
     private readonly sessions: Sessions,
+    private readonly signatures: Signatures,
+    private readonly twoSteps: MemberTwoSteps,
   ) {}
 
-  async logIn(credentials: Credentials, clientAddress: string): Promise<Session> {
+  /** With two-step login, it gives a pass for `finishLogIn` instead. */
+  async logIn(credentials: Credentials, clientAddress: string): Promise<Session | { pass: string }> {
     const login = credentials.login.trim().slice(0, 255);
     const password = credentials.password.slice(0, MAX_PASSWORD_LENGTH * 4);
     const user = await this.db.read.findOneBy(User, login.includes('@') ? { email: login } : { username: login });
@@ -42,6 +51,22 @@ export class Logins {
         login: t('This account is not activated yet. Follow the link in the email that we sent you.'),
       });
     }
-    return this.sessions.start(user, credentials.remember);
+    if (!user.hasTotp) return this.sessions.start(user, credentials.remember);
+    const facts = [user.id, Date.now() + TIME_FOR_THE_CODE, Number(credentials.remember)];
+    return { pass: this.signatures.sign(purposeOf(user), facts.join('-')) };
   }
+
+  /** Null if the password was given too long ago, or has changed since. */
+  async finishLogIn(pass: string, code: string): Promise<Session | null> {
+    const [id, endsAt = 0, remember] = /^(\d{1,15})-(\d+)-([01])\./.exec(pass)?.slice(1).map(Number) ?? [];
+    const user = endsAt > Date.now() ? await this.db.read.findOneBy(User, { id }) : null;
+    if (!user || !this.signatures.verify(purposeOf(user), pass)) return null;
+    await this.requestLimits.consume(`code of ${user.id}`, ATTEMPTS);
+    await this.db.transaction((tx) => this.twoSteps.spend(tx, user, code));
+    return this.sessions.start(user, remember === 1);
+  }
+}
+
+function purposeOf({ passwordHash }: User): string {
+  return `second step after ${passwordHash}`;
 }

@@ -5,7 +5,7 @@ import { SiteSettings } from '#archive/settings';
 import { Passwords, email } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
-import { t } from '#platform/i18n';
+import { currentLanguage, isSiteLanguage, t } from '#platform/i18n';
 import { Denied, Invalid, validate } from '#platform/rules';
 import { newPassword, password, username } from './account-fields.js';
 import { activateAccount } from './account-history.js';
@@ -13,6 +13,7 @@ import { AccountMailRequests } from './account-mail-requests.js';
 import { AccountTokens } from './account-tokens.js';
 import { InvitationLinks } from './invitation-links.js';
 import type { Member } from './member.js';
+import { Preferences } from './preferences.js';
 import { Pseud } from './pseud.entity.js';
 import type { Role } from './roles.js';
 import { barOn, isBlockedEmail } from './standing.js';
@@ -39,6 +40,7 @@ export class Registration {
     private readonly invitations: InvitationLinks,
     private readonly mailRequests: AccountMailRequests,
     private readonly passwords: Passwords,
+    private readonly preferences: Preferences,
     private readonly settings: SiteSettings,
     private readonly tokens: AccountTokens,
   ) {}
@@ -66,6 +68,8 @@ export class Registration {
 
     const created = await this.insert({ ...account, activatedAt: null }, async (tx, userId) => {
       if (invitation) await this.invitations.redeem(tx, invitation.id, userId);
+      // So that the mail comes in the language of the form.
+      if (!isSiteLanguage()) await this.preferences.write(tx, userId, { language: currentLanguage() });
       await this.events.record(tx, activationRequested, { userId });
     });
     if (created) return;

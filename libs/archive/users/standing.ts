@@ -1,6 +1,6 @@
 import { hashOf } from '#platform/credentials';
 import { type Reader, type Transaction, sql } from '#platform/database';
-import { clockTime, t } from '#platform/i18n';
+import { minuteIn, t } from '#platform/i18n';
 import { type Verdict, allow, deny } from '#platform/rules';
 import { mailboxOf } from '#text';
 import { type Viewer, asMember } from './member.js';
@@ -19,7 +19,7 @@ export function canPublish(viewer: Viewer): Verdict {
   const zone = preferences?.timeZone ?? 'UTC';
   return deny(
     t('Your account is suspended until {time} ({zone}). You can read, but not post, edit, delete works or comment.', {
-      time: clockTime(suspendedUntil, zone).replace('T', ' '),
+      time: minuteIn(suspendedUntil, zone),
       zone,
     }),
   );

@@ -9,6 +9,8 @@ export class User {
   @Column('varchar') newEmail!: string | null;
   /** Blank matches no password. */
   @Column() passwordHash!: string;
+  /** Logging in takes a code as well. */
+  @Column({ insert: false }) hasTotp!: boolean;
   /** Null until the link in the activation mail is followed. */
   @Column('datetime') activatedAt!: Date | null;
   @Column() createdAt!: Date;

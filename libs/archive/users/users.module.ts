@@ -10,6 +10,7 @@ import { Avoidances } from './avoidances.js';
 import { InvitationLinks } from './invitation-links.js';
 import { LoginLimits } from './login-limits.js';
 import { Logins } from './logins.js';
+import { MemberTwoSteps } from './member-two-steps.js';
 import { PasswordResets } from './password-resets.js';
 import { Preferences } from './preferences.js';
 import { Profiles } from './profiles.js';
@@ -28,6 +29,7 @@ const offered = [
   Avoidances,
   InvitationLinks,
   Logins,
+  MemberTwoSteps,
   PasswordResets,
   Preferences,
   Profiles,

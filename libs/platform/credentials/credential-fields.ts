@@ -2,6 +2,8 @@ import { z } from 'zod';
 import { t } from '#platform/i18n';
 import { characterCount } from '#text';
 
+import { isCommonPassword } from './common-passwords.js';
+
 export const MAX_PASSWORD_LENGTH = 256;
 
 const notAnAddress = { error: () => t('Enter an email address, such as name@example.com.') };
@@ -24,6 +26,10 @@ export function passwordOf(min: number): z.ZodString {
 export function newPasswordOf(min: number): z.ZodObject<{ password: z.ZodString; passwordConfirmation: z.ZodString }> {
   return z
     .object({ password: passwordOf(min), passwordConfirmation: z.string() })
+    .refine((fields) => !isCommonPassword(fields.password), {
+      path: ['password'],
+      error: () => t('That password is among the first that anyone would guess. Try a few unrelated words.'),
+    })
     .refine((fields) => fields.password === fields.passwordConfirmation, {
       path: ['passwordConfirmation'],
       error: () => t('The two passwords are not the same.'),

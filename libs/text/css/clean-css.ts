@@ -37,7 +37,9 @@ export class BadCss extends Error {
 }
 
 /** Checks a skin, and gives CSS that is safe inside a `<style>`. A work skin's rules are confined to `#workskin`. */
-export function cleanCss(source: string, kind: SkinKind): string {
+export function cleanCss(typed: string, kind: SkinKind): string {
+  // Where two files have been joined, the second's byte order mark would become part of a selector.
+  const source = typed.replaceAll('\uFEFF', '');
   checkBrackets(source);
   const sheet = parse(source, {
     positions: true,

@@ -1,5 +1,5 @@
 import MarkdownIt from 'markdown-it';
-import { parseDocument as parseYaml } from 'yaml';
+import { type Document, parseDocument as parseYaml, visit } from 'yaml';
 import { parseDocument } from '../html/parse.js';
 import { separateTagsFromText } from '../html/tags-and-text.js';
 import { manuscriptOfPage } from '../manuscript/html-manuscript.js';
@@ -38,10 +38,17 @@ export function readMarkdown(text: string): Manuscript {
 function splitFrontMatter(text: string): { fields: Record<string, unknown>; body: string } {
   const match = FRONT_MATTER.exec(text);
   const yaml = match && parseYaml(match[1]!, { schema: 'failsafe' });
-  const fields: unknown = yaml?.errors.length === 0 && !/[:-] +\*\w/.test(match![1]!) && yaml.toJS();
+  const fields: unknown = yaml?.errors.length === 0 && !hasAlias(yaml) && yaml.toJS();
   if (!fields || typeof fields !== 'object') return { fields: {}, body: text };
   return {
     fields: Object.fromEntries(Object.entries(fields).map(([name, value]) => [name.toLowerCase(), value])),
     body: text.slice(match![0].length),
   };
+}
+
+/** To YAML, `*word*` refers to another value. To its author it is in italics. */
+function hasAlias(yaml: Document): boolean {
+  let isFound = false;
+  visit(yaml, { Alias: () => void (isFound = true) });
+  return isFound;
 }

@@ -8,6 +8,9 @@ export const loginForm = new FormDefinition({
   login: text('user[login]', () => t('Username or email')),
   password: text('user[password]', () => t('Password')),
   remember: checkbox('user[remember_me]', () => t('Keep me logged in for three months')),
+  /** The second step has these two instead. */
+  pass: text('pass'),
+  code: text('user[code]', () => t('The code from your app, or a backup code')),
 });
 
 export interface LoginPurpose {

@@ -49,7 +49,15 @@ export class SessionsController {
     const form = loginForm.read(fields);
     const purpose = { returnTo: localPath(fields.get('return_to')), kept: keptFormIn(visit.fields) };
     try {
-      const session = await this.logins.logIn(form.values, visit.clientAddress);
+      const { pass, code } = form.values;
+      const session = await (pass
+        ? this.logins.finishLogIn(pass, code)
+        : this.logins.logIn(form.values, visit.clientAddress));
+      if (!session) {
+        const tooLate = new Invalid({ password: t('That took more than ten minutes. Begin again.') });
+        return loginPage(loginForm.with({}).refusedBy(tooLate), purpose);
+      }
+      if ('pass' in session) return loginPage(loginForm.with(session), purpose).forOneVisitor();
       const cookie = await this.browsers.replace(visit, session.member, session);
       if (purpose.kept)
         return sendAgainPage(
@@ -61,11 +69,12 @@ export class SessionsController {
     } catch (error) {
       if (!(error instanceof TooManyAttempts)) return loginPage(form.refusedBy(error), purpose);
       const minutes = Math.ceil(error.retryAfterSeconds / 60);
-      const password = t(
+      const problem = t(
         'There have been too many failed attempts. Try again in {minutes, plural, one {a minute} other {# minutes}}.',
         { minutes },
       );
-      return loginPage(form.refusedBy(new Invalid({ password })), purpose, 429).refusedFor(
+      const field = form.values.pass ? 'code' : 'password';
+      return loginPage(form.refusedBy(new Invalid({ [field]: problem })), purpose, 429).refusedFor(
         'failed-logins',
         error.retryAfterSeconds,
       );

@@ -1,5 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { AccountChanges, DAYS_BETWEEN_RENAMES, MIN_PASSWORD_LENGTH, type Member, type Proof } from '#archive/users';
+import { AccountChanges, DAYS_BETWEEN_RENAMES, MIN_PASSWORD_LENGTH, type Member } from '#archive/users';
+import type { Proof } from '#archive/admins';
 import { t } from '#platform/i18n';
 import { BrowserLogins } from '../accounts/browser-logins.js';
 import { text } from '../forms/fields.js';

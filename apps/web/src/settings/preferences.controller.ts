@@ -1,8 +1,9 @@
 import { Controller, Get, Put } from '@nestjs/common';
 import { type Member, Preferences, SWITCHES, type SwitchName, preferencesOf } from '#archive/users';
-import { interfaceLanguages, locales, t } from '#platform/i18n';
+import { currentLanguage, interfaceLanguages, isSiteLanguage, locales, t } from '#platform/i18n';
 import { type Field, checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
+import { LANGUAGE_COOKIE } from '../http/cookies.js';
 import {
   Access,
   CurrentVisit,
@@ -54,17 +55,22 @@ export class PreferencesController {
     const form = preferencesForm.read(visit.fields, savedValues(member));
     try {
       await this.preferences.update(member, form.values);
-      return backTo(visit, paths.userPage(member, 'preferences'), t('Your preferences have been saved.'));
+      const reply = backTo(visit, paths.userPage(member, 'preferences'), t('Your preferences have been saved.'));
+      // It would otherwise stand in for the site's own language.
+      return visit.cookies[LANGUAGE_COOKIE]
+        ? reply.withCookie({ name: LANGUAGE_COOKIE, value: '', seconds: 0 })
+        : reply;
     } catch (error) {
       return preferencesPage(member, form.refusedBy(error));
     }
   }
 }
 
-/** The site may have dropped the language that they chose. */
+/** The site may have dropped the language that they chose, and they may have chosen one before they logged in. */
 function savedValues(member: Member): ReturnType<typeof preferencesOf> {
   const saved = preferencesOf(member);
-  return { ...saved, language: interfaceLanguages().includes(saved.language) ? saved.language : '' };
+  const language = interfaceLanguages().includes(saved.language) ? saved.language : '';
+  return { ...saved, language: language || (isSiteLanguage() ? '' : currentLanguage()) };
 }
 
 function preferencesPage(member: Member, form: FormOf<typeof preferencesForm>): Page {

@@ -19,6 +19,8 @@ export function settingsLinks(member: Member, current: string): SectionLinks {
     own('change_username', t('Username')),
     own('change_email', t('Email')),
     own('change_password', t('Password')),
+    own('totp', t('Two-step login')),
+    own('logins', t('Logins')),
     own('invitations', t('Invite')),
     own('tokens', t('Tokens')),
     own('export', t('Your data')),
