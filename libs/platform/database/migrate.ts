@@ -61,10 +61,18 @@ export async function withShortWaits<Result>(
   }
 }
 
-export function pendingMigrations(site: Site): Promise<string[]> {
-  return withMigrations(site, async (source) =>
-    (await new MigrationExecutor(source).getPendingMigrations()).map((migration) => migration.name),
-  );
+/** Refuses a database that a later release has changed beyond this one's use. `isNew` if it has had no migration at all. */
+export function schemaState(site: Site): Promise<{ pending: string[]; isNew: boolean }> {
+  return withMigrations(site, async (source) => {
+    const [known, pending] = [source.migrations, await new MigrationExecutor(source).getPendingMigrations()];
+    const newest = Math.max(...known.map(({ constructor }) => Number(constructor.name.slice(-13))));
+    const hasNeeds = (await source.query<unknown[]>("SHOW TABLES LIKE 'schema\\_needs'")).length > 0;
+    if (hasNeeds && (await source.query<unknown[]>('SELECT 1 FROM schema_needs WHERE migration > ?', [newest])).length)
+      throw new SetupProblem(
+        'A newer release of Keepsake has changed this database, and this one cannot use it. Nothing was touched. Run the newer release, or restore a backup from before the upgrade.',
+      );
+    return { pending: pending.map(({ name }) => name), isNew: pending.length === known.length };
+  });
 }
 
 async function withMigrations<Result>(site: Site, work: (source: DataSource) => Promise<Result>): Promise<Result> {

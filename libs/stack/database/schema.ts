@@ -1,7 +1,8 @@
 import { setTimeout } from 'node:timers/promises';
 import type { Connection } from 'mysql2/promise';
 import { SetupProblem, type Site } from '#platform/config';
-import { migrate, pendingMigrations } from '#platform/database';
+import { migrate, schemaState } from '#platform/database';
+import { backUpBeforeUpgrade } from '../backup/before-upgrade.js';
 import { isLocalCluster } from '../local-cluster/layout.js';
 import type { Report } from '../stack.js';
 import { rowsOf, withConnection } from './clients.js';
@@ -9,8 +10,8 @@ import { changeOnline, clearInterruptedChanges } from './online-change.js';
 
 /** What `keepsake migrate` does. Returns the names of the migrations that it ran. */
 export async function migrateLive(site: Site, say: Report): Promise<string[]> {
-  // This has the clear message for a database that is away.
-  await pendingMigrations(site);
+  // This has the clear messages for a database that is away, or too new.
+  await schemaState(site);
   const inTurn = <Result>(work: (turn: Connection) => Promise<Result>): Promise<Result> =>
     withConnection(site.databaseUrl, async (turn) => {
       await takeTurn(turn, say);
@@ -28,12 +29,16 @@ export async function migrateLive(site: Site, say: Report): Promise<string[]> {
   }
 }
 
-/** For every other command. In a cluster a migration is a step of a deploy, and not something that a host does in passing. */
+/** For every other command, which backs up first. In a cluster a migration is a step of a deploy, and not something that a host does in passing. */
 export async function ensureSchema(site: Site, say: Report): Promise<string[]> {
-  const pending = await pendingMigrations(site);
+  const { pending, isNew } = await schemaState(site);
   if (pending.length === 0) return [];
-  if (!site.isCluster || isLocalCluster(site.folder)) return migrateLive(site, say);
-  throw new SetupProblem(`The database lacks ${pending.join(', ')}. On one host of the cluster, run: keepsake migrate`);
+  if (site.isCluster && !isLocalCluster(site.folder))
+    throw new SetupProblem(
+      `The database lacks ${pending.join(', ')}. On one host of the cluster, run: keepsake migrate`,
+    );
+  if (!isNew) await backUpBeforeUpgrade(site, say);
+  return migrateLive(site, say);
 }
 
 /** This lock holds on one Galera node only. That is enough here: every host's writes go to the same one, and a failover ends the connection. */
