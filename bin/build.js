@@ -15,12 +15,12 @@ const steps = [
     inputs: ['package-lock.json'],
     perform() {
       console.error('Installing the npm packages…');
-      run('npm', ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error']);
+      run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
     },
   },
   {
     stamp: 'dist/build-id',
-    inputs: ['package-lock.json', 'tsconfig.json', 'bin/bundle.js', 'apps', 'libs', 'migrations'],
+    inputs: ['package-lock.json', 'tsconfig.json', 'bin/bundle.js', 'apps', 'libs', 'locales', 'migrations'],
     perform() {
       console.error('Building…');
       rmSync(join(root, 'dist'), { recursive: true, force: true });
@@ -32,12 +32,20 @@ const steps = [
   },
 ];
 
+// npm leaves the lock file out of a package, which comes built.
+const isCheckout = existsSync(join(root, 'package-lock.json'));
+// Its `prepare` script runs when npm has just installed the packages itself.
+const isJustInstalled =
+  process.env.npm_lifecycle_event === 'prepare' &&
+  ['ci', 'install'].includes(process.env.npm_command) &&
+  existsSync(join(root, 'node_modules/.bin/tsc'));
+
 if (process.argv[2] === '--locked') {
   for (const step of steps.filter(isOutOfDate)) {
-    step.perform();
+    if (!(step === steps[0] && isJustInstalled)) step.perform();
     writeFileSync(join(root, step.stamp), fingerprint(step.inputs));
   }
-} else if (steps.some(isOutOfDate)) {
+} else if (isCheckout && steps.some(isOutOfDate)) {
   // Under a lock, because two commands may be started at once in a fresh checkout.
   run('flock', [root, process.execPath, script, '--locked']);
 }

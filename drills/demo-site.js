@@ -72,7 +72,7 @@ export async function siteIn(folder) {
       const { headers } = await site.send('/users/login', {
         fields: { 'user[login]': name, 'user[password]': passwords[name] },
       });
-      const cookie = headers['set-cookie'].find((sent) => sent.startsWith('keepsake_session=')).split(';')[0];
+      const cookie = headers['set-cookie'].find((sent) => sent.includes('keepsake_session=')).split(';')[0];
       return { cookie, token: JSON.parse((await site.send('/token_dispenser.json', { cookie })).html).token };
     },
 

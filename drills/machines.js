@@ -1,33 +1,25 @@
 // Debian machines under systemd-nspawn, on a network of their own that leads nowhere else.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  copyFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  rmdirSync,
-  writeFileSync,
-} from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, readdirSync, rmdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { projectPath } from '#platform/config';
 import { installMissing } from '#stack';
-import { programsFolder } from '../dist/libs/stack/install/programs.js';
 import { runProgram } from '../dist/libs/stack/run-program.js';
+import { debianImage } from './debian.js';
 import { until } from './timing.js';
 
 const run = (...command) => runProgram(command);
-const BASE = 'systemd,systemd-sysv,dbus,python3,python3-apt,openssh-server,iproute2,procps';
+const BASE = 'systemd systemd-sysv dbus python3 python3-apt openssh-server iproute2 procps'.split(' ');
 const NETWORK = `keepsake-${process.pid}`;
 
-/** `work` is given the machines, and a way to run a command on their network. */
-export async function withMachines(count, scratch, work) {
-  await installMissing(['debootstrap', 'ip', 'systemd-nspawn', 'ansible-lint', 'ssh', 'age'], console.error);
-  const image = await debianImage();
+/** `work` is given the machines, and a way to run a command on their network. They can install `packages`, and nothing else. */
+export async function withMachines(count, scratch, work, packages = packagesOfRoles()) {
+  await installMissing(['ip', 'systemd-nspawn', 'ansible-lint', 'ssh', 'age'], console.error);
+  const image = await debianImage('drill-debian', BASE);
+  await run('chroot', image, 'apt-get', 'update');
+  await run('chroot', image, 'apt-get', 'install', '--download-only', '--yes', '--no-install-recommends', ...packages);
   const key = join(scratch, 'ssh-key');
   await run('ssh-keygen', '-q', '-t', 'ed25519', '-N', '', '-f', key);
   const onNetwork = (...command) => run('ip', 'netns', 'exec', NETWORK, ...command);
@@ -108,7 +100,7 @@ async function boot(number, image, scratch, publicKey, undo) {
   });
   const ended = once(child, 'exit');
   undo.push(() => (child.kill('SIGTERM'), ended));
-  return { name, address };
+  return { name, address, root };
 }
 
 async function addNamespace(name, undo) {
@@ -131,38 +123,6 @@ function removeControlGroup(group) {
   for (const entry of readdirSync(group, { withFileTypes: true }))
     if (entry.isDirectory()) removeControlGroup(join(group, entry.name));
   rmdirSync(group);
-}
-
-/** Kept between runs. The packages that the roles want are fetched into it, and left for them to install. */
-async function debianImage() {
-  const image = join(programsFolder(), 'drill-debian');
-  if (!existsSync(image)) {
-    const sources = await run(
-      'apt-get',
-      'indextargets',
-      '--format',
-      '$(REPO_URI) $(RELEASE)',
-      'Label: Debian',
-      'Identifier: Packages',
-    );
-    const [mirror, release] = sources.split('\n')[0].split(' ');
-    rmSync(`${image}.new`, { recursive: true, force: true });
-    await run('debootstrap', '--variant=minbase', `--include=${BASE}`, release, `${image}.new`, mirror);
-    renameSync(`${image}.new`, image);
-  }
-  for (const file of ['etc/resolv.conf', 'etc/hosts']) writeFileSync(join(image, file), readFileSync(`/${file}`));
-  await run('chroot', image, 'apt-get', 'update');
-  await run(
-    'chroot',
-    image,
-    'apt-get',
-    'install',
-    '--download-only',
-    '--yes',
-    '--no-install-recommends',
-    ...packagesOfRoles(),
-  );
-  return image;
 }
 
 function packagesOfRoles() {

@@ -13,8 +13,10 @@ import {
   writerKilled,
 } from './galera.js';
 import { acrossHosts, hostsRestarted, partsKilled } from './hosts.js';
+import { byTheDockerfile, fromACheckout, fromAPackage } from './installing.js';
 import { diskFilled, restoredFromBackup } from './losses.js';
 import { searchDown, searchFlooded } from './search.js';
+import { setUpAsAService } from './setting-up.js';
 import { databaseDown, memoryStoresDown, workerKilled } from './stores.js';
 
 const ON_ONE_HOST = {
@@ -41,6 +43,11 @@ const ON_A_CLUSTER = {
 const APART = {
   restore: restoredFromBackup,
   disk: diskFilled,
+  setup: setUpAsAService,
+  'install-root': fromACheckout('root'),
+  'install-sudo': fromACheckout('volunteer'),
+  package: fromAPackage,
+  dockerfile: byTheDockerfile,
   ansible: oneHostByAnsible,
   'ansible-cluster': clusterByAnsible,
 };

@@ -4,11 +4,13 @@ import { machine } from 'node:os';
 import { join } from 'node:path';
 import { type Site, SetupProblem } from '#platform/config';
 import { runProgram } from '../run-program.js';
-import { findProgram, installMissing } from './debian-packages.js';
+import { type Program, findProgram, installMissing } from './debian-packages.js';
 import { download, findInstalled, installFailure, programsFolder, quoted } from './programs.js';
 
 const VERSION = '0.15.1';
 const RELEASES = 'https://github.com/typst/typst/releases/download';
+
+export const FONTS: Program[] = ['Noto fonts', 'Noto CJK fonts', 'Noto emoji'];
 
 type Say = (message: string) => void;
 
@@ -19,7 +21,7 @@ export async function findConverters({ settings: { downloads } }: Site, say: Say
   if (downloads.calibre === 'none') downloads.calibre = '';
   if (downloads.typst === '') return;
   try {
-    await installMissing(['Noto fonts', 'Noto CJK fonts', 'Noto emoji'], say, signal);
+    await installMissing(FONTS, say, signal);
     downloads.typst ??= await ensureTypst(say, signal);
   } catch (error) {
     if (!(error instanceof SetupProblem)) throw error;
@@ -34,6 +36,7 @@ export async function ensureTypst(say: Say, signal: AbortSignal): Promise<string
 
   const folder = programsFolder();
   const micromamba = findProgram('micromamba');
+  if (!micromamba) await installMissing(['xz'], say, signal);
   say(
     `Missing: typst ${VERSION}. Installing from ${micromamba ? 'conda-forge' : 'its release archive'} into ${folder}…`,
   );

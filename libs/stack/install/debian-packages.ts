@@ -7,6 +7,7 @@ import { type Command, isRoot, runProgram } from '../run-program.js';
 const PACKAGE_OF = {
   age: 'age',
   'ansible-lint': 'ansible-lint',
+  certbot: 'certbot',
   'chromium-headless-shell': 'chromium-headless-shell',
   debootstrap: 'debootstrap',
   epubcheck: 'epubcheck',
@@ -33,6 +34,7 @@ const PACKAGE_OF = {
   wrk: 'wrk',
   // This package brings Galera itself too.
   wsrep_sst_mariabackup: 'mariadb-server',
+  xz: 'xz-utils',
   zstd: 'zstd',
 };
 /** What is not a program is known by one of its files. */

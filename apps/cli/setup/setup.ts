@@ -1,0 +1,89 @@
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { type Command, Option } from 'commander';
+import { DataFolder, SetupProblem, readSettings } from '#platform/config';
+import { installEverything, isRoot, runProgram } from '#stack';
+import { keyFileOf } from '#stack/backups';
+import { say } from '../common.js';
+import { type Answers, askAbout, answersIn } from './answers.js';
+import { obtainCertificate, prepareCertificate } from './certificate.js';
+import { installRelease } from './release.js';
+import { COMMAND, USER, firstAdminLink, installService, refuseAnotherService } from './service.js';
+import { saveSettings } from './site-settings.js';
+
+interface Options {
+  data: string;
+  yes?: boolean;
+  acmeServer?: string;
+}
+
+export function addSetup(program: Command): void {
+  program
+    .command('setup')
+    .description('make this machine a public site: a service, HTTPS, mail and backups; run it again to upgrade')
+    .addOption(new Option('--data <dir>', 'the site’s data folder').env('KEEPSAKE_DATA').default('/var/lib/keepsake'))
+    .option('--yes', 'ask nothing: take the answers from keepsake.yml and the environment')
+    .option('--acme-server <url>', 'where certificates come from (default: Let’s Encrypt)')
+    .action(setUp);
+}
+
+async function setUp({ data, yes, acmeServer }: Options): Promise<void> {
+  const folder = new DataFolder(data);
+  checkMachine(folder);
+  const settings = readSettings(folder);
+  if (!yes && !process.stdin.isTTY)
+    throw new SetupProblem('There is no terminal to ask questions on. Give the answers as settings, and add --yes.');
+  const answers = yes ? answersIn(settings) : await askAbout(settings);
+
+  await installEverything(say, ['certbot', 'openssl']);
+  await runProgram(['id', USER]).catch(() =>
+    runProgram(['useradd', '--system', '--home-dir', folder.root, '--shell', '/usr/sbin/nologin', USER]),
+  );
+  await prepareCertificate(answers.domain);
+  saveSettings(folder, answers);
+  await runProgram(['chown', '--recursive', '--no-dereference', `${USER}:${USER}`, folder.root]);
+  say('Copying this release, and starting it as a service…');
+  await installService(folder, await installRelease());
+
+  const failures = await tryEach({
+    'get a certificate': () => obtainCertificate(answers, acmeServer),
+    'begin the backups': () => beginBackups(answers),
+    'send a test mail': () => runProgram([COMMAND, 'alerts', 'test']),
+  });
+  const link = await firstAdminLink();
+  console.log(`The site runs at https://${answers.domain}, and starts with the machine.`);
+  if (link) console.log(`To make the first admin, open this within a day:\n  ${link}`);
+  if (existsSync(keyFileOf(folder)))
+    console.log(`Keep a copy of ${keyFileOf(folder)} away from this machine. No backup can be restored without it.`);
+  if (failures.length > 0) throw new SetupProblem(`${failures.join('\n')}\nMend that, and run setup again.`);
+  console.log(`A test mail is on its way to ${answers.email}.`);
+}
+
+function checkMachine(folder: DataFolder): void {
+  if (!isRoot()) throw new SetupProblem('This installs a service, so run it with sudo.');
+  if (!existsSync('/run/systemd/system')) throw new SetupProblem('This needs systemd, which is not running here.');
+  if (/^\/(?:home|root|tmp)(?:\/|$)|^\/[^/]*$|[^\w./-]/.test(folder.root))
+    throw new SetupProblem(
+      `The service cannot use ${folder.root}. Choose a folder of its own with a plain name, outside the home folders, such as /var/lib/keepsake.`,
+    );
+  refuseAnotherService();
+}
+
+/** One that fails does not hold up the others. Returns what went wrong. */
+async function tryEach(steps: Record<string, () => Promise<unknown>>): Promise<string[]> {
+  const failures: string[] = [];
+  for (const [name, step] of Object.entries(steps)) {
+    say(`Going to ${name}…`);
+    await step().catch((error: Error) => failures.push(`Could not ${name}: ${error.message}`));
+  }
+  return failures;
+}
+
+/** From then on the running site ships its log, and takes a base each day. */
+async function beginBackups({ backupTo }: Answers): Promise<void> {
+  if (backupTo.startsWith('/')) {
+    mkdirSync(backupTo, { recursive: true });
+    // A folder that holds something else is not ours to give away.
+    if (readdirSync(backupTo).length === 0) await runProgram(['chown', `${USER}:${USER}`, backupTo]);
+  }
+  await runProgram([COMMAND, 'backup']);
+}
