@@ -2,6 +2,7 @@ import { copyFile, readdir, stat, truncate } from 'node:fs/promises';
 import { setTimeout } from 'node:timers/promises';
 import { type Site, bytesIn } from '#platform/config';
 import { shareMaintenance } from '#platform/maintenance';
+import { removeOldUpgradeCopies } from './backup/before-upgrade.js';
 import { BackupKeeper } from './backup/keeper.js';
 import { capBinaryLog, ownServerUrls } from './database/binary-log.js';
 import { removeOldMarkers } from './front-end/markers.js';
@@ -22,6 +23,7 @@ export function startChores(site: Site, supervisor: Supervisor, monitor: Monitor
   every(TIDY_INTERVAL, 'forget old visitors', () => monitor.busiest.forgetOld());
   every(TIDY_INTERVAL, 'shorten the logs', () => capLogs(site));
   every(TIDY_INTERVAL, 'shorten the binary log', () => capBinaryLog(site));
+  every(TIDY_INTERVAL, 'remove old copies from before upgrades', () => removeOldUpgradeCopies(site));
   every(TIDY_INTERVAL, 'share the maintenance mode', () => shareMaintenance(site));
   if (site.isHere('front-end')) every(TIDY_INTERVAL, 'remove old cache markers', () => removeOldMarkers(site));
   const disk = new FullDisk(site, supervisor);

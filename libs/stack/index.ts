@@ -6,6 +6,8 @@ export { ensureSchema, migrateLive } from './database/schema.js';
 export type { FrontEndFiles, StaticError } from './front-end/plan.js';
 export { ensureTypst } from './install/converters.js';
 export { installMissing } from './install/debian-packages.js';
+export { installEverything } from './install/everything.js';
+export { type Command, isRoot, runProgram } from './run-program.js';
 export { ensureOpenSearch } from './install/opensearch.js';
 export { programPath } from './servers/server.js';
 export { readRunState } from './supervision/run-state.js';

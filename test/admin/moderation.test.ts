@@ -431,11 +431,12 @@ describe('looking after accounts', () => {
       await given.work({ creator: member.account, draft: true }),
     ];
     const comment = await given.comment(kin, await given.work({ creator: member.account }));
-    await member.post(`${member.account.path}/blocked/users`, { blocked_id: kin.username });
+    await member.post(`${member.account.path}/blocked/users`, { name: kin.username });
     for (const [page, text] of [
       ['creations', draft.title],
       ['inbox', comment.content],
       ['preferences', 'Asia/Tokyo'],
+      ['preferences', kin.username],
     ])
       expect((await abuse.visit(`${at}/${page}`)).text).toContain(text);
 

@@ -29,6 +29,7 @@ it('serves HTTPS, sends plain HTTP there, and answers the proof of its domain', 
 
     const plain = (path) => fetch(`http://127.0.0.1:${tls.redirectPort}${path}`, { redirect: 'manual' });
     expect((await plain('/works/1?a=b')).headers.get('location')).toBe('https://archive.example/works/1?a=b');
+    expect((await plain('/api/v1/me')).status).toBe(403);
     expect(await (await plain('/.well-known/acme-challenge/token')).text()).toBe('proof');
   } finally {
     await frontEnd.stop();

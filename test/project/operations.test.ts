@@ -203,6 +203,12 @@ it('has only migrations that the release before can run on', () => {
       breaking.test(text),
     ),
   ).toEqual([true, true, false]);
+  const all = readdirSync(projectPath('migrations')).map((file) =>
+    readFileSync(projectPath('migrations', file), 'utf8'),
+  );
+  expect(all.filter((source) => source.includes('// Unused since') && !source.includes('INTO schema_needs'))).toEqual(
+    [],
+  );
   // No release that can be deployed host by host came before this one.
   const files = readdirSync(projectPath('migrations')).filter((file) => file >= '1798200010000');
   expect(

@@ -64,9 +64,11 @@ const zones = document.querySelector('[data-guess-zone] select');
 const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
 if (zones && [...zones.options].some(({ value }) => value === ownZone)) zones.value = ownZone;
 
-// Swedish writes a time as the archive does: 2024-03-09 17:05.
+// Swedish writes a time as the archive does in English: 2024-03-09 17:05.
+const { lang } = document.documentElement;
+const [locale, dateStyle] = /^en\b/.test(lang) ? ['sv', 'short'] : [lang, 'medium'];
 for (const time of document.querySelectorAll('time[data-local]')) {
-  const clock = new Date(time.dateTime).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });
+  const clock = new Date(time.dateTime).toLocaleString(locale, { dateStyle, timeStyle: 'short' });
   time.textContent = `${clock} (${ownZone.replaceAll('_', ' ')})`;
 }
 

@@ -10,9 +10,10 @@ import { inLanguage } from '#platform/i18n';
 import { measureCost } from '#platform/logging';
 import { isDraining } from '#platform/maintenance';
 import { plainErrorPage } from './frame/error-pages.js';
+import { LANGUAGE_COOKIE } from './http/cookies.js';
 import { API_PATH } from './http/request-body.js';
 import { securityHeaders } from './http/security-headers.js';
-import { beginVisit, visitOf } from './http/visit.js';
+import { beginVisit } from './http/visit.js';
 import { WebModule } from './web.module.js';
 
 /** Longer than HAProxy keeps a connection, so that it never sends a request down one that we are closing. */
@@ -66,9 +67,9 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
     }
     measureCost((cost) => {
       beginVisit(request, cost).then(
-        () =>
+        (visit) =>
           inLanguage(
-            () => preferencesOf(visitOf({ raw: request }).viewer).language,
+            () => preferencesOf(visit.viewer).language || visit.cookies[LANGUAGE_COOKIE],
             () => route(request, response),
             'forInterface',
           ),

@@ -107,6 +107,8 @@ import { WorkSearchController } from './search/work-search.controller.js';
 import { SeriesEditingController } from './series/series-editing.controller.js';
 import { SeriesController } from './series/series.controller.js';
 import { AccountChangesController } from './settings/account-changes.controller.js';
+import { LoginsController } from './settings/logins.controller.js';
+import { MemberTwoStepsController } from './settings/two-steps.controller.js';
 import { PreferencesController } from './settings/preferences.controller.js';
 import { CreatorshipsController } from './sharing/creatorships.controller.js';
 import { GiftsController } from './sharing/gifts.controller.js';
@@ -115,6 +117,7 @@ import { ShareController } from './sharing/share.controller.js';
 import { AvoidancesController } from './sifting/avoidances.controller.js';
 import { BlocklistController } from './sifting/blocklist.controller.js';
 import { FaceController } from './site/face.controller.js';
+import { LanguageController } from './site/language.controller.js';
 import { FaqController } from './site/faq.controller.js';
 import { SitePagesController } from './site/site-pages.controller.js';
 import { SkinsController } from './skins/skins.controller.js';
@@ -181,6 +184,8 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     ...COLLECTION_CONTROLLERS,
     ...API_CONTROLLERS,
     AccountChangesController,
+    LoginsController,
+    MemberTwoStepsController,
     AssignmentsController,
     AuthorChoicesController,
     AutocompleteController,
@@ -203,6 +208,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     DownloadsController,
     FaceController,
     FaqController,
+    LanguageController,
     FavouritesController,
     FeedFollowsController,
     FeedsController,

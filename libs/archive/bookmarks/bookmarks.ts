@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { ActivityLog, type Admin, canAdmin } from '#archive/admins';
+import { type ActivityKind, ActivityLog, type Admin, canAdmin } from '#archive/admins';
 import { changeFigures } from '#archive/counts';
 import { SeriesReading } from '#archive/series';
 import { keyOf, tagList, type TagName, Tags } from '#archive/tags';
@@ -260,7 +260,7 @@ export class Bookmarks {
       await this.events.record(tx, bookmarkChanged, { bookmarkId, item: itemOf(before) });
   }
 
-  private async log(tx: Transaction, viewer: Viewer, action: string, id: number): Promise<void> {
+  private async log(tx: Transaction, viewer: Viewer, action: ActivityKind, id: number): Promise<void> {
     const admin = asAdmin(viewer);
     if (!admin) return;
     const { notes } = (await sql`SELECT notes FROM bookmarks WHERE id = ${id}`.row<{ notes: CleanHtml }>(tx))!;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { ActivityLog, type Admin, AdminAccounts, demand } from '#archive/admins';
+import { type ActivityKind, ActivityLog, type Admin, AdminAccounts, demand } from '#archive/admins';
 import { Copies, type ItemRef, Items, itemNamedBy, subjectOf } from '#archive/moderation';
 import { Database, type Reader, type Transaction, sql } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -187,14 +187,15 @@ export class CaseWork {
       });
     if (state === before) return;
     await sql`UPDATE cases SET state = ${state} WHERE id = ${id}`.run(tx);
-    await this.note(tx, admin, id, { open: 'open case', closed: 'close case', spam: 'mark case as spam' }[state]);
+    const actions = { open: 'open case', closed: 'close case', spam: 'mark case as spam' } as const;
+    await this.note(tx, admin, id, actions[state]);
   }
 
   private async note(
     tx: Transaction,
     admin: Admin,
     id: number,
-    action: string,
+    action: ActivityKind,
     text = '',
     copyId?: number,
   ): Promise<void> {

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ActivityLog } from '#archive/admins';
+import { type ActivityKind, ActivityLog } from '#archive/admins';
 import { type Member, type Viewer, asAdmin, asMember } from '#archive/users';
 import { Database, Sql, type Transaction, inBatches, sql } from '#platform/database';
 import { Events } from '#platform/events';
@@ -115,7 +115,7 @@ export class CommentModeration {
     viewer: Viewer,
     id: number,
     policy: (viewer: Viewer, comment: Comment) => Verdict,
-    action: string,
+    action: ActivityKind,
     change: (tx: Transaction, stored: StoredComment, comment: Comment) => Promise<unknown>,
   ): Promise<Comment> {
     return this.db.transaction(async (tx) => {

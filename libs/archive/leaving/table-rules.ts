@@ -165,6 +165,7 @@ export const TABLE_RULES: Record<string, TableRule> = {
     export: (userId) => sql`SELECT id, summary, works, createdAt FROM wrangling_changes WHERE userId = ${userId}`,
   },
   sessions: { deletion: { account: byUser(sql`sessions`) }, orphaning: STAYS, export: SECRET },
+  backup_codes: { deletion: { account: CASCADES }, orphaning: STAYS, export: SECRET },
   account_tokens: { deletion: { account: CASCADES }, orphaning: STAYS, export: SECRET },
   account_mail_requests: {
     deletion: { account: CASCADES },

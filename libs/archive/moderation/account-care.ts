@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
-import { ActivityLog, type Admin, type Permission, demand } from '#archive/admins';
+import { type ActivityKind, ActivityLog, type Admin, demand, may, type Permission } from '#archive/admins';
 import { Skins } from '#archive/skins';
 import {
   AccountChanges,
+  MemberTwoSteps,
   ROLES,
   ROLES_WITHOUT_RESETS,
   type Role,
@@ -35,13 +36,18 @@ export const ROLE_NEEDS: Record<Role, Permission> = {
   official: 'make accounts official',
 };
 
-export const REMEDIES = ['activate', 'send_activation', 'send_reset', 'log_out', 'refresh'] as const;
+export const REMEDIES = ['activate', 'send_activation', 'send_reset', 'log_out', 'end_two_steps', 'refresh'] as const;
 export type Remedy = (typeof REMEDIES)[number];
 
-export function remediesFor({ activatedAt, roles }: Account): Remedy[] {
+export function remediesFor(admin: Admin, { activatedAt, hasTotp, roles }: Account): Remedy[] {
   if (!activatedAt) return ['activate', 'send_activation'];
   const takesResets = !ROLES_WITHOUT_RESETS.some((role) => roles?.split(' ').includes(role));
-  return [...(takesResets ? ['send_reset' as const] : []), 'log_out', 'refresh'];
+  return [
+    ...(takesResets ? ['send_reset' as const] : []),
+    'log_out',
+    ...(hasTotp && may(admin, 'look after accounts') ? ['end_two_steps' as const] : []),
+    'refresh',
+  ];
 }
 
 /** What admins do for a member. */
@@ -55,14 +61,16 @@ export class AccountCare {
     private readonly outbox: Outbox,
     private readonly sessions: Sessions,
     private readonly skins: Skins,
+    private readonly twoSteps: MemberTwoSteps,
   ) {}
 
   remedy(admin: Admin, userId: number, remedy: Remedy): Promise<void> {
     return this.change(admin, 'find and troubleshoot members', userId, async (tx, account) => {
-      if (!remediesFor(account).includes(remedy))
+      if (!remediesFor(admin, account).includes(remedy))
         throw new Denied(t('That does not apply to this account as it is now.'));
       if (remedy === 'activate') await activateAccount(tx, userId, admin);
       if (remedy === 'log_out') await this.sessions.endAll(tx, userId);
+      else if (remedy === 'end_two_steps') await this.twoSteps.reset(tx, account, admin);
       else {
         const event = {
           activate: accountActivated,
@@ -72,7 +80,7 @@ export class AccountCare {
         }[remedy];
         await this.events.record(tx, event, { userId });
       }
-      return { action: `${remedy.replace('_', ' ')} (account)` };
+      return { action: `${remedy.replaceAll('_', ' ')} (account)` as ActivityKind };
     });
   }
 
@@ -145,7 +153,7 @@ export class AccountCare {
     admin: Admin,
     needs: Permission,
     userId: number,
-    write: (tx: Transaction, account: Account) => Promise<{ action: string }>,
+    write: (tx: Transaction, account: Account) => Promise<{ action: ActivityKind }>,
   ): Promise<void> {
     demand(admin, needs);
     return this.db.transaction(async (tx) => {

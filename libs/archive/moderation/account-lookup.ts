@@ -15,6 +15,7 @@ export interface Account extends Member {
   email: string;
   activatedAt: Date | null;
   createdAt: Date;
+  hasTotp: boolean;
   banned: boolean;
   /** Null unless it is still to come. */
   suspendedUntil: Date | null;
@@ -39,7 +40,7 @@ export interface HistoryEntry {
   createdAt: Date;
 }
 
-const ACCOUNT = sql`u.id, u.username, u.email, u.activatedAt, u.createdAt, u.banned, IF(u.suspendedUntil > NOW(), u.suspendedUntil, NULL) AS suspendedUntil,
+const ACCOUNT = sql`u.id, u.username, u.email, u.activatedAt, u.createdAt, u.hasTotp, u.banned, IF(u.suspendedUntil > NOW(), u.suspendedUntil, NULL) AS suspendedUntil,
   (SELECT GROUP_CONCAT(role ORDER BY role SEPARATOR ' ') FROM user_roles WHERE userId = u.id) AS roles`;
 
 /** Members as admins see them. */

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ActivityLog, type Admin, demand, may } from '#archive/admins';
+import { type ActivityKind, ActivityLog, type Admin, demand, may } from '#archive/admins';
 import { hashOf } from '#platform/credentials';
 import {
   Database,
@@ -133,7 +133,7 @@ export class Copies {
     admin: Admin,
     id: number,
     change: Sql,
-    action: string,
+    action: ActivityKind,
     { unlessHeld = false } = {},
   ): Promise<void> {
     demand(admin, 'open sealed copies');

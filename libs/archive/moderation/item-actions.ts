@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ActivityLog, type Admin } from '#archive/admins';
+import { type ActivityKind, ActivityLog, type Admin } from '#archive/admins';
 import { Bookmarks, ExternalWorks } from '#archive/bookmarks';
 import { CommentModeration, lockComment, removeComment } from '#archive/comments';
 import { Orphaning } from '#archive/leaving';
@@ -123,12 +123,12 @@ export function snapshotOf({ title, creators, details, texts }: Item): string {
     .join(' · ');
 }
 
-function logged(action: ItemAction, { kind }: Item): string {
+function logged(action: ItemAction, { kind }: Item): ActivityKind {
   const phrases: Partial<Record<ItemAction, string>> = {
     spam: 'mark work as spam',
     not_spam: 'mark work as not spam',
     strip_pseud: 'strip orphaned pseud',
     seal: `remove ${kind} under seal`,
   };
-  return phrases[action] ?? `${action} ${kind}`;
+  return (phrases[action] ?? `${action} ${kind}`) as ActivityKind;
 }

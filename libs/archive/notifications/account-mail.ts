@@ -9,6 +9,8 @@ import {
   passwordChanged,
   passwordResetRequested,
   signUpRepeated,
+  twoStepsTurnedOff,
+  twoStepsTurnedOn,
 } from '#archive/users';
 import { Database, sql } from '#platform/database';
 import { type BackgroundWork, type EventType, type Listener, listen } from '#platform/events';
@@ -43,6 +45,14 @@ export class AccountMail implements BackgroundWork {
     this.sendOn(passwordChanged, {
       template: 'password-changed',
       subject: (site) => t('Your password on {site} has changed', { site }),
+    }),
+    this.sendOn(twoStepsTurnedOn, {
+      template: 'two-steps-on',
+      subject: (site) => t('Two-step login is on for your account on {site}', { site }),
+    }),
+    this.sendOn(twoStepsTurnedOff, {
+      template: 'two-steps-off',
+      subject: (site) => t('Two-step login is off for your account on {site}', { site }),
     }),
     this.sendOn(usernameChanged, {
       template: 'username-changed',

@@ -10,11 +10,11 @@ import {
   tagLinesOf,
 } from '#archive/challenges';
 import type { Collection } from '#archive/collections';
-import { displayName } from '#archive/tags';
+import { tagLabel } from '#archive/tags';
 import { type Creator, creatorName } from '#archive/works';
 import { Database, inBatches, sql } from '#platform/database';
 import { type BackgroundWork, listen } from '#platform/events';
-import { clockTime, t } from '#platform/i18n';
+import { minuteIn, t } from '#platform/i18n';
 import { defineMail, type Mail, Outbox, writes } from '#platform/mail';
 import { safe } from '#platform/templates';
 import { type CleanHtml, withoutImages } from '#text';
@@ -128,7 +128,7 @@ export class ChallengeMail implements BackgroundWork {
     return this.letters.write({ template: 'assignment', subject }, giver, () => ({
       title,
       recipient: creatorName(found),
-      due: dueAt && `${clockTime(dueAt, zone).replace('T', ' ')} (${zone})`,
+      due: dueAt && `${minuteIn(dueAt, zone)} (${zone})`,
       message: safe(withoutImages(found.message)),
       requests: requests.map((request) => ({
         ...request,
@@ -136,7 +136,7 @@ export class ChallengeMail implements BackgroundWork {
         description: safe(withoutImages(request.description)),
         lines: tagLinesOf(request).map(({ label, isAny, tags }) => ({
           label,
-          text: isAny ? t('Any') : tags.map(displayName).join(', '),
+          text: isAny ? t('Any') : tags.map(tagLabel).join(', '),
         })),
       })),
       path: `/collections/${name}/assignments/${id}`,

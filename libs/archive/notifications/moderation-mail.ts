@@ -9,7 +9,7 @@ import {
   workHiddenMail,
 } from '#archive/moderation';
 import { Database, sql } from '#platform/database';
-import { clockTime, t } from '#platform/i18n';
+import { minuteIn, t } from '#platform/i18n';
 import { type Mail, writes } from '#platform/mail';
 import { safe } from '#platform/templates';
 import { withoutImages } from '#text';
@@ -106,7 +106,7 @@ export class ModerationMail {
           suspend: [
             t('Your account on {site} has been suspended', { site }),
             t('Until {time} ({zone}) you can read, but not post, edit, delete works or comment.', {
-              time: clockTime(until, zone).replace('T', ' '),
+              time: minuteIn(until, zone),
               zone,
             }),
           ],

@@ -1,5 +1,5 @@
 import type { News } from '#archive/subscriptions';
-import { type TagRef, displayName, groupedTags } from '#archive/tags';
+import { type TagRef, tagLabel, groupedTags } from '#archive/tags';
 import type { PreferenceValues } from '#archive/users';
 import { type WorkFacts, bylineOf, bylineText } from '#archive/works';
 import { t } from '#platform/i18n';
@@ -29,7 +29,7 @@ export function workNews(
     chapters: `${work.postedChapters}/${work.expectedChapters ?? '?'}`,
     tagGroups: groupedTags(work.tags.filter(isShown)).map(({ label, tags }) => ({
       label,
-      names: tags.map(displayName).join(', '),
+      names: tags.map(tagLabel).join(', '),
     })),
     summary: safe(withoutImages(work.summary)),
   };

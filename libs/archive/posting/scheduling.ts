@@ -5,7 +5,7 @@ import { Works } from '#archive/works';
 import { Site } from '#platform/config';
 import { Database, sql } from '#platform/database';
 import type { BackgroundWork } from '#platform/events';
-import { clockTime, momentAt, t, timeZone } from '#platform/i18n';
+import { minuteIn, momentAt, t, timeZone } from '#platform/i18n';
 import { Denied, Invalid, validate } from '#platform/rules';
 import { postChapters } from './chapter-writes.js';
 
@@ -49,7 +49,7 @@ export class Scheduling implements BackgroundWork {
       throw new Invalid({
         time: t('That time has passed. In {zone} it is now {now}.', {
           zone,
-          now: clockTime(new Date(), zone).replace('T', ' '),
+          now: minuteIn(new Date(), zone),
         }),
       });
 

@@ -100,6 +100,6 @@ export class Banners {
   }
 }
 
-function nounFor(place: BannerPlace): string {
+function nounFor(place: BannerPlace): 'banner' | 'support notice' {
   return place === 'site' ? 'banner' : 'support notice';
 }

@@ -4,10 +4,19 @@ import { z } from 'zod';
 import { ActivityLog, type Admin, demand } from '#archive/admins';
 import { SiteFace } from '#archive/settings';
 import { Database, sql } from '#platform/database';
-import { LOCALE_CODE, type Locale, isMessage, languageCode, locales, t } from '#platform/i18n';
+import {
+  LOCALE_CODE,
+  type Locale,
+  type Wording,
+  isMessage,
+  languageCode,
+  locales,
+  t,
+  wordingOfPo,
+} from '#platform/i18n';
 import { Invalid, NotFound, refuse, required, textLine, textLines, validate } from '#platform/rules';
 
-export const MAX_WORDING_LENGTH = 1_000_000;
+export const MAX_WORDING_LENGTH = 2_000_000;
 
 const schema = z
   .object({
@@ -25,7 +34,7 @@ const schema = z
     error: () => t('A locale that is used for the site’s pages must be used for its mail too.'),
   });
 
-/** Translations of the site. Each is YAML, with a line for each English message: `Log in: Connexion`. */
+/** Translations of the site. Each is typed as a PO file, or as YAML with a line for each English message: `Log in: Connexion`. */
 @Injectable()
 export class LocaleList {
   constructor(
@@ -38,6 +47,12 @@ export class LocaleList {
     const locale = locales().find((one) => one.code === code);
     if (!locale) throw new NotFound();
     return locale;
+  }
+
+  /** What admins have typed for it, without what its files hold. */
+  async ownWordingOf(code: string): Promise<Wording> {
+    const row = await sql`SELECT wording FROM locales WHERE code = ${code}`.row<{ wording: string }>(this.db.read);
+    return JSON.parse(row?.wording ?? '{}') as Wording;
   }
 
   /** Adds one, or with `code` changes one. */
@@ -78,14 +93,17 @@ function canonical(typed: string): string | null {
   }
 }
 
-function wordingFrom(yaml: string, code: string): Locale['wording'] {
+function wordingFrom(typed: string, code: string): Wording {
   let read: unknown;
   try {
     // The library's check for repeated keys compares each with every other.
-    read = parse(yaml, { schema: 'failsafe', logLevel: 'error', uniqueKeys: false }) || {};
+    const options = { schema: 'failsafe', logLevel: 'error', uniqueKeys: false } as const;
+    read = /^msgid "/m.test(typed) ? wordingOfPo(typed) : parse(typed, options) || {};
   } catch (error) {
     throw new Invalid({
-      wording: t('This cannot be read as YAML: {cause}', { cause: (error as Error).message.split(':\n')[0]! }),
+      wording: t('This cannot be read as YAML or as a PO file: {cause}', {
+        cause: (error as Error).message.split(':\n')[0]!,
+      }),
     });
   }
   const pairs = z.record(z.string(), z.string()).safeParse(read).data;

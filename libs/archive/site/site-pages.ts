@@ -7,7 +7,7 @@ import { SiteFace } from '#archive/settings';
 import { projectPath } from '#platform/config';
 import { Database, type Reader, sql } from '#platform/database';
 import { Events, defineEvent } from '#platform/events';
-import { t } from '#platform/i18n';
+import { currentWording, t } from '#platform/i18n';
 import { HtmlFields, Invalid, NotFound, refuseIfEditedSince, required, textLine, validate } from '#platform/rules';
 import { CLEANER_VERSION, type CleanHtml, plainTextOf, slugOf } from '#text';
 
@@ -139,17 +139,26 @@ export class SitePages {
   }
 
   private shippedPage(slug: string): Stored {
-    if (!this.shipped.has(slug)) {
-      const [, title, text] = /^# (.+?)\n(.*)/s.exec(
-        readFileSync(projectPath('libs/archive/site/shipped', `${slug}.md`), 'utf8'),
-      )!;
+    const key = `${slug} ${currentWording()}`;
+    if (!this.shipped.has(key)) {
+      const [title, ...paragraphs] = shippedParagraphs(slug).map((paragraph) => t(paragraph));
       const content = markdownIt()
-        .render(text!)
+        .render(paragraphs.join('\n\n'))
         .replace(/(?<!>)\n/g, ' ');
-      this.shipped.set(slug, { slug, ...validate(this.schema, { title, content }), edits: 0, updatedAt: null });
+      this.shipped.set(key, { slug, ...validate(this.schema, { title, content }), edits: 0, updatedAt: null });
     }
-    return this.shipped.get(slug)!;
+    return this.shipped.get(key)!;
   }
+}
+
+/** Its title, and then its paragraphs in Markdown. Each is translated by itself. */
+export function shippedParagraphs(slug: string): string[] {
+  const markdown = readFileSync(projectPath('libs/archive/site/shipped', `${slug}.md`), 'utf8');
+  return markdown
+    .replace(/^# /, '')
+    .trim()
+    .split('\n\n')
+    .map((paragraph) => paragraph.replace(/\n(?!- |\||\d\. ) */g, ' '));
 }
 
 export function isStandard(slug: string): boolean {

@@ -1,3 +1,4 @@
+import { t } from '#platform/i18n';
 import type { TagName, TagRef } from './tag.entity.js';
 
 /** The fixed tags. Other people's programs depend on these exact words. */
@@ -40,4 +41,17 @@ export function isAdultRating(tag: TagName): boolean {
 
 export function displayName({ name }: Pick<TagName, 'name'>): string {
   return name === WARNINGS_WITHHELD ? 'Creator Chose Not To Use Archive Warnings' : name;
+}
+
+export const TRANSLATED_TAGS = new Set([
+  ...FIXED_TAGS.map(displayName),
+  WARNINGS_WITHHELD,
+  NO_FANDOM,
+  UNCATEGORIZED.name,
+]);
+
+/** For a reader's eyes, in their language. Programs, files and search get `displayName`. */
+export function tagLabel(tag: Pick<TagName, 'name'>): string {
+  const name = displayName(tag);
+  return TRANSLATED_TAGS.has(name) ? t(name) : name;
 }

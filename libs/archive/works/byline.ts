@@ -55,8 +55,9 @@ export function creditText(creator: Creator): string {
   return creator.archivedFor ? t('{authors} [archived by {name}]', { authors: creator.archivedFor, name }) : name;
 }
 
-export function bylineText({ anonymous, creators }: Byline): string {
-  return anonymous ? ANONYMOUS : creators.map(creditText).join(', ');
+/** `nobody` stands for an anonymous creator. Programs, files and search are given `ANONYMOUS`. */
+export function bylineText({ anonymous, creators }: Byline, nobody = t('Anonymous')): string {
+  return anonymous ? nobody : creators.map(creditText).join(', ');
 }
 
 /** Null if the chapter is by all who are named for its work. */

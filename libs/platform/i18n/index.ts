@@ -2,17 +2,20 @@ export {
   LOCALE_CODE,
   type Locale,
   type Values,
+  type Wording,
   currentLanguage,
   currentWording,
   inLanguage,
   interfaceLanguages,
   isMessage,
+  isSiteLanguage,
   locales,
   t,
-  useLanguage,
   useLocales,
   listed,
   figure,
 } from './translate.js';
 export { type Language, isRightToLeft, languageCode, languageName, languages, useLanguages } from './languages.js';
 export { TIME_ZONES, clockTime, momentAt, timeZone } from './time-zones.js';
+export { useLanguage, wordingInFiles, wordingOfPo } from './locale-files.js';
+export { blurbDate, dayText, isoDate, minuteIn, utcMinute } from './dates.js';

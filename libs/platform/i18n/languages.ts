@@ -52,5 +52,5 @@ export function languageCode(typed: string): string | undefined {
 }
 
 export function isRightToLeft(code: string): boolean {
-  return RIGHT_TO_LEFT.has(code);
+  return RIGHT_TO_LEFT.has(code.split('-')[0]!);
 }

@@ -1,12 +1,12 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
-import { existsSync, readdirSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import { IntlMessageFormat } from 'intl-messageformat';
-import { z } from 'zod';
-import { type Site, checked, readYamlFile } from '#platform/config';
 import { languageCode, languageName } from './languages.js';
 
 export type Values = Record<string, string | number | Date>;
+
+/** Each English message, with its translation. */
+export type Wording = Record<string, string>;
 
 /** A translation of the site, and what it is used for. */
 export interface Locale {
@@ -15,7 +15,7 @@ export interface Locale {
   language: string;
   forEmail: boolean;
   forInterface: boolean;
-  wording: Record<string, string>;
+  wording: Wording;
 }
 
 interface Catalogue extends Locale {
@@ -66,6 +66,10 @@ export function currentLanguage(): string {
   return currentCatalogue().code;
 }
 
+export function isSiteLanguage(): boolean {
+  return currentCatalogue() === ofTheSite;
+}
+
 /** Changes with the language, and with its translations. */
 export function currentWording(): string {
   return currentCatalogue().stamp;
@@ -87,23 +91,15 @@ export function inLanguage<Result>(
   work: () => Result,
   use: 'forEmail' | 'forInterface' = 'forEmail',
 ): Result {
-  return chosen.run(() => (catalogues.get(language() ?? '')?.[use] ? language() : undefined), work);
+  return chosen.run(() => {
+    const code = language();
+    return code && catalogues.get(code)?.[use] ? code : undefined;
+  }, work);
 }
 
-/** Loads locales/LANGUAGE.yml from the data folder, for each language. Wording that a file lacks stays in English. */
-export function useLanguage(site: Site): void {
-  const files = existsSync(site.folder.path('locales')) ? readdirSync(site.folder.path('locales')) : [];
-  const codes = files.flatMap((name) => /^(.*)\.yml$/.exec(name)?.[1] ?? []).filter((code) => LOCALE_CODE.test(code));
-  fromFiles = [...new Set([site.settings.site.language, 'en', ...codes])].map((code) => {
-    const file = site.folder.path('locales', `${code}.yml`);
-    const translation = z
-      .string()
-      .refine((text) => isMessage(text, code), 'the translation is not in ICU message format');
-    return plainLocale(
-      code,
-      checked(z.record(z.string(), translation), readYamlFile(file), () => file),
-    );
-  });
+export function useFiles(siteLanguage: string, wordingByCode: Map<string, Wording>): void {
+  const codes = new Set([siteLanguage, 'en', ...wordingByCode.keys()]);
+  fromFiles = [...codes].map((code) => plainLocale(code, wordingByCode.get(code) ?? {}));
   useLocales([]);
 }
 
@@ -138,13 +134,13 @@ export function isMessage(text: string, language: string, original?: string): bo
 }
 
 function currentCatalogue(): Catalogue {
-  return (catalogues.size > 1 && catalogues.get(chosen.getStore()?.() ?? '')) || ofTheSite;
+  return catalogues.get(chosen.getStore()?.() ?? '') ?? ofTheSite;
 }
 
-function plainLocale(code: string, wording: Locale['wording']): Locale {
+function plainLocale(code: string, wording: Wording): Locale {
   return {
     code,
-    name: languageName(code),
+    name: languageName(code).replace(/^./, (first) => first.toLocaleUpperCase(code)),
     language: languageCode(code) ?? 'en',
     forEmail: true,
     forInterface: true,

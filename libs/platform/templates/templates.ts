@@ -1,7 +1,7 @@
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import Handlebars from 'handlebars';
-import { currentLanguage, figure, t, type Values } from '#platform/i18n';
+import { currentLanguage, figure, isRightToLeft, t, type Values } from '#platform/i18n';
 import { quickHandlebars } from './quick-compiler.js';
 import { SafeHtml } from './safe-html.js';
 
@@ -45,5 +45,6 @@ const WORDING_HELPERS: Handlebars.HelperDeclareSpec = {
   /** `{{t "Works by {name}" name=user.name}}` */
   t: (message: string, options: Handlebars.HelperOptions) => t(message, options.hash as Values),
   number: figure,
-  language: currentLanguage,
+  siteLanguage: currentLanguage,
+  siteDirection: () => (isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr'),
 };

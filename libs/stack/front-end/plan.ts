@@ -9,7 +9,7 @@ export interface FrontEndFiles {
   assets: Record<string, string>;
   errorPages: Record<StaticError | 'busy', string>;
   securityHeaders: Record<string, string>;
-  cookies: Record<'session' | 'flash' | 'wrote' | 'adult', string>;
+  cookies: Record<'session' | 'flash' | 'wrote' | 'adult' | 'language', string>;
   maxBodyBytes: number;
   maxUploadBytes: number;
 }

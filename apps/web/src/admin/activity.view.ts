@@ -1,8 +1,7 @@
 import type { Activity } from '#archive/admins';
 import { itemNamedBy } from '#archive/moderation';
 import { SETTINGS, type SettingName } from '#archive/settings';
-import { t } from '#platform/i18n';
-import { isoMinute } from '../frame/dates.js';
+import { t, utcMinute } from '#platform/i18n';
 import { paths } from '../paths.js';
 
 /** For admin/activity-list.hbs. */
@@ -19,7 +18,7 @@ export function activityView({ action, target, summary, admin, caseId, createdAt
         : summary.length <= 300 && summary,
     longSummary: summary.length > 300 && summary,
     admin: admin ?? t('The keepsake command, or the site itself'),
-    time: isoMinute(createdAt),
+    time: utcMinute(createdAt),
     case: caseId &&
       !isCase && { label: t('Case #{number}', { number: String(caseId) }), path: paths.case({ id: caseId }) },
   };

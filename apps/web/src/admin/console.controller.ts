@@ -81,14 +81,14 @@ export class ConsoleController {
       ...filter.values,
       target: singleLine(filter.values.target),
     });
-    const menu = (names: string[]): Option[] => [
+    const menu = (names: string[], labelOf = (name: string): string => name): Option[] => [
       { value: '', label: t('Any') },
-      ...names.map((name) => ({ value: name, label: name })),
+      ...names.map((name) => ({ value: name, label: labelOf(name) })),
     ];
     return consolePage(admin, '/admin/activities', 'admin/activities', {
       ...filter.view,
       title: t('Activity log'),
-      actions: menu(await this.activities.actions()),
+      actions: menu(await this.activities.actions(), t),
       admins: menu((await this.admins.list()).map(({ name }) => name)),
       activities: activities.map(activityView),
       olderPath: nextBefore && withParameter(url, 'before', String(nextBefore)),

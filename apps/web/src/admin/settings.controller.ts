@@ -1,10 +1,9 @@
 import { Controller, Get, Put } from '@nestjs/common';
 import { type Admin, SettingChanges, canChangeSetting } from '#archive/admins';
 import { SETTINGS, type SettingName, SiteSettings } from '#archive/settings';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { type Field, checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { isoMinute } from '../frame/dates.js';
 import { Access, CurrentViewer, Fields, type Page, type Reply, redirect } from '../http/index.js';
 import { consolePage } from './console.view.js';
 
@@ -76,7 +75,7 @@ export class SettingsController {
         as: isSwitch(name) ? 'checkbox' : 'hasLines' in SETTINGS[name] ? 'text-area' : 'text-field',
         rows: 5,
         isEditable: canChangeSetting(admin, name).allowed,
-        hint: last && t('Last changed by {name}, {time}', { name: last.changedBy, time: isoMinute(last.changedAt) }),
+        hint: last && t('Last changed by {name}, {time}', { name: last.changedBy, time: utcMinute(last.changedAt) }),
       };
     });
     const groups = Object.entries(GROUPS).map(([name, label]) => ({

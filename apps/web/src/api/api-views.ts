@@ -6,6 +6,7 @@ import type { SeriesFacts } from '#archive/series';
 import { canonicalOr, displayName, type FoundTag, NOT_RATED, type TagRef, type TagType } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import {
+  ANONYMOUS,
   bylineOf,
   bylineText,
   chapterBylineOf,
@@ -120,7 +121,7 @@ export class ApiViews {
     contentWithheld: Shape<typeof chapterShape>['contentWithheld'],
   ): Shape<typeof chapterShape> {
     const { summary, notes, endNotes, content } = chapter;
-    const byline = bylineText(chapterBylineOf(bylineOf(work), chapter) ?? bylineOf(work));
+    const byline = bylineText(chapterBylineOf(bylineOf(work), chapter) ?? bylineOf(work), ANONYMOUS);
     return {
       ...this.chapterEntry(work, chapter),
       byline,
@@ -192,7 +193,7 @@ export class ApiViews {
   ): Pick<Shape<typeof workShape>, 'byline' | 'creators' | 'anonymous'> {
     const byline = bylineOf(creation);
     return {
-      byline: bylineText(byline),
+      byline: bylineText(byline, ANONYMOUS),
       creators: byline.creators.map((creator) => this.creator(creator)),
       anonymous: Boolean(byline.anonymous),
     };

@@ -1,12 +1,11 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { AccessTokens, type Member, SCOPES } from '#archive/users';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { type Row, rowsView } from '../admin/console.view.js';
 import { choices, optionsFrom, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';
 import { secretPage } from '../forms/secret.js';
-import { isoDate } from '../frame/dates.js';
 import { Access, WhenSuspended } from '../http/access.js';
 import { Fields, Id, OwnAccount } from '../http/parameters.js';
 import { page, Page, redirect, Reply } from '../http/replies.js';
@@ -65,9 +64,9 @@ export class TokensController {
       marks: [expiresAt && expiresAt < new Date() && t('Expired')],
       text: scopes.join(', '),
       hint: [
-        t('Made {date}', { date: isoDate(createdAt) }),
-        usedAt ? t('Last used {date}', { date: isoDate(usedAt) }) : t('Never used'),
-        expiresAt && t('Until {date}', { date: isoDate(expiresAt) }),
+        t('Made {date}', { date: dayText(createdAt) }),
+        usedAt ? t('Last used {date}', { date: dayText(usedAt) }) : t('Never used'),
+        expiresAt && t('Until {date}', { date: dayText(expiresAt) }),
       ],
       buttons: [{ label: t('Revoke'), action: `${path}/${id}`, method: 'delete' }],
     }));

@@ -3,10 +3,9 @@ import { canChangeBookmark, canModerateBookmark, type ExternalWork, type ListedB
 import type { TagType } from '#archive/tags';
 import { asMember, type Viewer } from '#archive/users';
 import { creatorName } from '#archive/works';
-import { languageName, t } from '#platform/i18n';
+import { blurbDate, languageName, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { withoutImages } from '#text';
-import { blurbDate } from '../frame/dates.js';
 import { Blurbs } from '../listings/blurbs.js';
 import { paths, withParameter } from '../paths.js';
 import { seriesBlurbView } from '../series/series.view.js';

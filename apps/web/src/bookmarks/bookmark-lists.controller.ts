@@ -3,7 +3,7 @@ import { BookmarkListings, ExternalWorks, type ListedBookmark } from '#archive/b
 import { CollectionReading } from '#archive/collections';
 import { BookmarkFilters, type BookmarkScope, BookmarkSearch, FACET_SIZE, WorkFacets } from '#archive/search';
 import { SeriesReading } from '#archive/series';
-import { canonicalOr, displayName, TagLookup } from '#archive/tags';
+import { canonicalOr, tagLabel, TagLookup } from '#archive/tags';
 import { preferencesOf, type Viewer } from '#archive/users';
 import { WorkReading } from '#archive/works';
 import type { Paged } from '#platform/database';
@@ -110,9 +110,9 @@ export class BookmarkListsController {
       path: paths.tagBookmarks(tag),
       counted: (total) => t('{total, plural, one {# Bookmarked Item} other {# Bookmarked Items}} in', { total }),
       view: {
-        title: t('{tag} - Bookmarks', { tag: displayName(tag) }),
+        title: t('{tag} - Bookmarks', { tag: tagLabel(tag) }),
         mainClass: 'bookmarks-index filtered',
-        subject: displayName(tag),
+        subject: tagLabel(tag),
         links: [{ label: t('Works'), path: paths.tagWorks(tag) }],
         empty: t('Nothing with this tag has a public bookmark that matches.'),
       },

@@ -12,7 +12,7 @@ import {
   tagLinesOf,
 } from '#archive/challenges';
 import type { ChallengeKind, Collection } from '#archive/collections';
-import { displayName } from '#archive/tags';
+import { tagLabel } from '#archive/tags';
 import { asAdmin, asMember, type Viewer } from '#archive/users';
 import { creatorName } from '#archive/works';
 import { t } from '#platform/i18n';
@@ -90,7 +90,7 @@ export function promptView(prompt: PromptContent, heading: string, filterPath?: 
     lines: tagLinesOf(prompt).map((line) => ({
       ...line,
       tags: line.tags.map((tag) => ({
-        name: displayName(tag),
+        name: tagLabel(tag),
         path: filterPath && withParameter(filterPath, 'tags', tag.name),
       })),
     })),

@@ -8,17 +8,17 @@ import {
   SignUps,
 } from '#archive/challenges';
 import { canAddTo, isMaintainer } from '#archive/collections';
-import { displayName } from '#archive/tags';
+import { tagLabel } from '#archive/tags';
 import { asMember, type Member, type Viewer } from '#archive/users';
-import { ANONYMOUS, creatorName } from '#archive/works';
-import { t } from '#platform/i18n';
+import { creatorName } from '#archive/works';
+import { dayText, t } from '#platform/i18n';
+import { Denied } from '#platform/rules';
 import { plainTextOf } from '#text';
 import { collectionView } from '../collections/collection.view.js';
 import { confirmPage } from '../forms/confirmation.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt } from '../forms/laid-out.js';
-import { isoDate } from '../frame/dates.js';
 import { Access, WhenSuspended } from '../http/access.js';
 import { Once } from '../http/once.interceptor.js';
 import { CurrentMember, CurrentViewer, CurrentVisit, Id, PageNumber } from '../http/parameters.js';
@@ -120,11 +120,12 @@ export class PromptsController {
     @Id('promptId') id: number,
   ): Promise<Page> {
     const { collection } = await this.pages.open(member, name, 'meme');
-    const { title, tags, description } = await this.prompts.open(member, collection, id);
+    const { title, tags, description, isOwn } = await this.prompts.open(member, collection, id);
+    if (!isOwn && !isMaintainer(collection)) throw new Denied(t('That sign-up is someone else’s.'));
     return confirmPage({
       title: t('Delete this prompt?'),
       mainClass: 'prompts-confirm_delete',
-      names: [title, tags.map(displayName).join(', '), plainTextOf(description)].filter(Boolean),
+      names: [title, tags.map(tagLabel).join(', '), plainTextOf(description)].filter(Boolean),
       consequence: t('All claims on it go too. Works that fill it stay.'),
       action: paths.collection(collection, `prompts/${id}`),
       method: 'delete',
@@ -174,7 +175,10 @@ export class PromptsController {
       ...collectionView(viewer, collection, 'claims', t('Claims to be filled')),
       rows: found.items.map((claim) => ({
         ...claimRow(claim, isMaintainer(collection)),
-        hint: t('Claimed by {name} on {date}', { name: claim.claimer ?? ANONYMOUS, date: isoDate(claim.createdAt) }),
+        hint: t('Claimed by {name} on {date}', {
+          name: claim.claimer ?? t('Anonymous'),
+          date: dayText(claim.createdAt),
+        }),
       })),
       empty: t('No claim waits to be filled. Members claim prompts from the list of prompts.'),
       pager: pagerFor(found, url),
@@ -216,7 +220,7 @@ function filterOptions(isMeme: boolean): object {
 
 function listedView(viewer: Viewer, { collection, challenge }: Venue, prompt: ListedPrompt): object {
   const { pseud, username, createdOn, claims, fills, claimId, isOwn } = prompt;
-  const name = pseud && username ? creatorName({ pseud, username }) : ANONYMOUS;
+  const name = pseud && username ? creatorName({ pseud, username }) : t('Anonymous');
   const [isMeme, path] = [challenge.kind === 'meme', paths.collection(collection, `prompts/${prompt.id}`)];
   const heading = isMeme ? t('Prompt by {name}', { name }) : t('Request by {name}', { name });
   const view = { ...promptView(prompt, heading, paths.collection(collection, 'requests')), path };
@@ -228,7 +232,7 @@ function listedView(viewer: Viewer, { collection, challenge }: Venue, prompt: Li
     ...view,
     about: t(
       '{createdOn} · {claims, plural, one {# open claim} other {# open claims}} · {fills, plural, one {# fill} other {# fills}}',
-      { createdOn, claims, fills },
+      { createdOn: dayText(new Date(createdOn)), claims, fills },
     ),
     hasActions: asMember(viewer) !== null,
     links: [

@@ -16,7 +16,7 @@ import {
   typesAsked,
 } from '#archive/challenges';
 import type { ChallengeKind, Collection } from '#archive/collections';
-import { CATEGORIES, displayName, RATINGS, type TagType, typeLabel, WARNINGS, type WorkTagType } from '#archive/tags';
+import { CATEGORIES, tagLabel, RATINGS, type TagType, typeLabel, WARNINGS, type WorkTagType } from '#archive/tags';
 import { t } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { asTyped } from '#text';
@@ -182,7 +182,7 @@ export class SignUpForm {
         });
       }
       const rule = `${place.side}.${type}` as const;
-      const options = FIXED_NAMES[type]?.map((name) => ({ value: name, label: displayName({ name }) }));
+      const options = FIXED_NAMES[type]?.map((name) => ({ value: name, label: tagLabel({ name }) }));
       const within = canBeLimitedToFandoms(type) && fields[fieldOf(place, 'fandom')]?.id;
       const look = options
         ? { as: 'choices', options, compact: true }

@@ -9,7 +9,7 @@ import {
   MAINTAINER_VERDICTS,
 } from '#archive/collections';
 import type { Member } from '#archive/users';
-import { ANONYMOUS, creatorName } from '#archive/works';
+import { creatorName } from '#archive/works';
 import { t } from '#platform/i18n';
 import { Access } from '../http/access.js';
 import { CurrentMember, CurrentVisit, idFrom, OwnAccount, PageNumber, wordFrom } from '../http/parameters.js';
@@ -76,7 +76,7 @@ export class CollectionItemsController {
       rows: found.items.map((item) => ({
         ...rowOf(item),
         tick: mayAct && item.id,
-        hint: t('by {names}', { names: item.creators.map(creatorName).join(', ') || ANONYMOUS }),
+        hint: t('by {names}', { names: item.creators.map(creatorName).join(', ') || t('Anonymous') }),
       })),
       bulk: mayAct && { action, buttons: buttons.filter(Boolean) },
       empty: t('Nothing is in this list. To invite a work, press Collect on its page.'),

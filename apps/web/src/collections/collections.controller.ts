@@ -6,11 +6,10 @@ import { type TagType, typeLabel, WORK_TAG_TYPES } from '#archive/tags';
 import { asAdmin, asMember, type Viewer } from '#archive/users';
 import { creatorName } from '#archive/works';
 import { Flags } from '#platform/flags';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { challengeView } from '../challenges/challenge.view.js';
 import { FilteredListings, type Shelf } from '../filters/filtered-listings.js';
-import { isoDate } from '../frame/dates.js';
 import { Access } from '../http/access.js';
 import { CurrentViewer, CurrentVisit, Id, idFrom, PageNumber } from '../http/parameters.js';
 import { lastingPicture, page, Page, redirect, Reply } from '../http/replies.js';
@@ -72,7 +71,7 @@ export class CollectionsController {
     return page('collections/profile', {
       ...collectionView(viewer, collection, 'profile', t('Profile')),
       card: cardView(viewer, collection),
-      since: isoDate(collection.createdAt),
+      since: dayText(collection.createdAt),
       email: collection.email,
       parts: parts.filter(({ html }) => html),
     });

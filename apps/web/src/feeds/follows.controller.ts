@@ -3,14 +3,14 @@ import { type FeedFollow, FeedFollows, feedName } from '#archive/outside';
 import { AccessTokens, type Member } from '#archive/users';
 import { Site } from '#platform/config';
 import { Flags } from '#platform/flags';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
 import { type Row, rowsView } from '../admin/console.view.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';
 import { secretPage } from '../forms/secret.js';
-import { isoDate, localMinute } from '../frame/dates.js';
+import { localMinute } from '../frame/dates.js';
 import { readingLinks } from '../history/history.view.js';
 import { Access, WhenSuspended } from '../http/access.js';
 import { Feature } from '../http/admission.js';
@@ -121,7 +121,7 @@ export class FeedFollowsController {
       rows: rowsView(
         (await this.follows.of(member)).map((follow) => followRow(member, follow, this.site.settings.feeds.rings)),
       ),
-      key: { path: paths.userPage(member, 'feed_key'), madeOn: keyMadeAt && isoDate(keyMadeAt) },
+      key: { path: paths.userPage(member, 'feed_key'), madeOn: keyMadeAt && dayText(keyMadeAt) },
     };
     return page('feeds/follows', view, form.status);
   }

@@ -1,4 +1,4 @@
-import { FIXED_TAGS, type TagRef, type WorkTagType, WORK_TAG_TYPES, displayName } from '#archive/tags';
+import { FIXED_TAGS, type TagRef, type WorkTagType, WORK_TAG_TYPES, tagLabel } from '#archive/tags';
 import type { FilterCount } from '#archive/works';
 import { figure, t } from '#platform/i18n';
 import { type Criteria, type TagsById, idsParameter } from '../search/criteria.form.js';
@@ -53,7 +53,7 @@ export function facetsView(
         const works = ticks.excluded ? 0 : counts?.find(({ id }) => id === tag.id)?.works;
         return {
           id: tag.id,
-          name: displayName(tag),
+          name: tagLabel(tag),
           count: works === undefined ? null : `(${figure(works)})`,
           ...ticks,
         };

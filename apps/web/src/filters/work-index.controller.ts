@@ -1,5 +1,5 @@
 import { Controller, Get, Param } from '@nestjs/common';
-import { TagLookup, canonicalOr, displayName } from '#archive/tags';
+import { TagLookup, canonicalOr, tagLabel } from '#archive/tags';
 import { PAGE_SIZE, WorkListings } from '#archive/works';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
@@ -69,9 +69,9 @@ export class WorkIndexController {
       form: { action: '/works', name: 'tag_id', value: segment },
       counted: (total) => t('{total, plural, one {# Work} other {# Works}} in', { total }),
       view: {
-        title: t('{tag} - Works', { tag: displayName(tag) }),
+        title: t('{tag} - Works', { tag: tagLabel(tag) }),
         mainClass: 'works-index filtered',
-        subject: displayName(tag),
+        subject: tagLabel(tag),
         tagPath: paths.tag(tag),
         feedPath: paths.tagFeed(tag),
         bookmarksPath: paths.tagBookmarks(tag),

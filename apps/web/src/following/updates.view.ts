@@ -1,8 +1,7 @@
 import { feedName, type OutsideEntry } from '#archive/outside';
 import type { SavedSearch, Update } from '#archive/subscriptions';
 import type { Member } from '#archive/users';
-import { t } from '#platform/i18n';
-import { blurbDate } from '../frame/dates.js';
+import { blurbDate, t } from '#platform/i18n';
 import { readingLinks } from '../history/history.view.js';
 import { Page, page } from '../http/index.js';
 import { paths } from '../paths.js';

@@ -10,7 +10,7 @@ import {
   preferencesOf,
 } from '#archive/users';
 import type { Site } from '#platform/config';
-import { currentLanguage, isRightToLeft, t } from '#platform/i18n';
+import { currentLanguage, locales, t } from '#platform/i18n';
 import type { MaintenanceMode } from '#platform/maintenance';
 import { safe } from '#platform/templates';
 import type { Flash, Page } from '../http/replies.js';
@@ -65,7 +65,7 @@ export function renderInFrame(
     content: templates.render(template, view, shared),
     flash,
     banner: BANNERS[maintenance](),
-    direction: isRightToLeft(currentLanguage()) ? 'rtl' : 'ltr',
+    otherLocales: locales().filter(({ code, forInterface }) => forInterface && code !== currentLanguage()),
     admin: asAdmin(viewer),
     dashboardPath: shared.member && paths.user(shared.member),
     updatesPath: shared.member && paths.userPage(shared.member, 'updates'),

@@ -3,7 +3,14 @@ import { type Face, PLAIN_FACE } from '#archive/settings';
 import { type Site, projectPath } from '#platform/config';
 import { t } from '#platform/i18n';
 import type { FrontEndFiles } from '#stack';
-import { ADULT_COOKIE, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from '../http/cookies.js';
+import {
+  ADULT_COOKIE,
+  FLASH_COOKIE,
+  LANGUAGE_COOKIE,
+  SESSION_COOKIE,
+  WROTE_COOKIE,
+  sentName,
+} from '../http/cookies.js';
 import { MAX_BODY_BYTES, MAX_UPLOAD_BYTES } from '../http/request-body.js';
 import { securityHeaders } from '../http/security-headers.js';
 import { plainErrorPage } from './error-pages.js';
@@ -41,7 +48,13 @@ export function frontEndFiles(site: Site, face = PLAIN_FACE): FrontEndFiles {
       'site.css': STYLE_SHEETS.map((name) => read(`styles/${name}.css`)).join('\n'),
     },
     errorPages: errorPagesOf(site, face),
-    cookies: { session: SESSION_COOKIE, flash: FLASH_COOKIE, wrote: WROTE_COOKIE, adult: ADULT_COOKIE },
+    cookies: {
+      session: sentName(site, SESSION_COOKIE),
+      flash: FLASH_COOKIE,
+      wrote: WROTE_COOKIE,
+      adult: ADULT_COOKIE,
+      language: LANGUAGE_COOKIE,
+    },
     securityHeaders: securityHeaders(site),
     maxBodyBytes: MAX_BODY_BYTES,
     maxUploadBytes: MAX_UPLOAD_BYTES,

@@ -10,7 +10,7 @@ import { RequestLimits } from '#platform/limits';
 import { isDiskFull, maintenanceMode } from '#platform/maintenance';
 import { Unavailable } from '#platform/rules';
 import { rulesFromHeaders } from '#platform/traffic';
-import { SESSION_COOKIE } from './cookies.js';
+import { SESSION_COOKIE, sentName } from './cookies.js';
 import { isWrite, type Visit, visitOf } from './visit.js';
 
 const READ_ONLY_RETRY_SECONDS = 300;
@@ -58,8 +58,8 @@ export class Admission {
   }
 
   private async identifyBrowser(visit: Visit, cookies: Visit['cookies']): Promise<void> {
-    visit.cookies = cookies;
-    const token = cookies[SESSION_COOKIE];
+    const token = cookies[sentName(this.site, SESSION_COOKIE)];
+    visit.cookies = Object.assign(cookies, { [SESSION_COOKIE]: token });
     visit.viewer = (token && (await this.db.watch.unlessAway(this.viewers.holderOf(token)))) || null;
     visit.member = asMember(visit.viewer);
   }

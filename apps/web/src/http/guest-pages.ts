@@ -3,6 +3,7 @@ import { Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import { SiteFace } from '#archive/settings';
 import { Site, buildId } from '#platform/config';
+import { currentWording } from '#platform/i18n';
 import { ADULT_COOKIE, type Cookie, FLASH_COOKIE, SESSION_COOKIE, WROTE_COOKIE } from './cookies.js';
 import { Content, NotModified, Page, type Reply } from './replies.js';
 import { type Visit, isWrite, visitOf } from './visit.js';
@@ -27,7 +28,8 @@ export class GuestPages {
   /** Answers 304 without calling `show` if the asker has the page already. `basis` must change whenever the page would. */
   async unlessUnchanged(visit: Visit, basis: object, show: () => Promise<Reply>): Promise<Reply> {
     if (!isSameForAll(visit)) return show();
-    const etag = this.etagOf(JSON.stringify([this.face.now.edition, visit.url, visit.cookies[ADULT_COOKIE], basis]));
+    const view = [this.face.now.edition, currentWording(), visit.url, visit.cookies[ADULT_COOKIE]];
+    const etag = this.etagOf(JSON.stringify([view, basis]));
     if (visit.knownVersions.includes(etag)) return new NotModified().withHeader('ETag', etag);
     const reply = await show();
     return reply instanceof Page && reply.cookies.length === 0 ? reply.withHeader('ETag', etag) : reply;

@@ -10,7 +10,7 @@ import { maintenanceMode } from '#platform/maintenance';
 import { renderInFrame } from '../frame/frame.js';
 import { termsPromptFor } from '../site/terms-prompt.js';
 import { compressed } from './compression.js';
-import { type Cookie, FLASH_COOKIE } from './cookies.js';
+import { type Cookie, FLASH_COOKIE, sentName } from './cookies.js';
 import { FormTokens } from './form-tokens.js';
 import { GuestPages } from './guest-pages.js';
 import { Content, FileReply, type Flash, NotModified, Page, Redirect, Reply, SwitchedOff } from './replies.js';
@@ -121,7 +121,7 @@ export class Responder implements NestInterceptor {
   }
 
   private setCookie(response: FastifyReply, { name, value, seconds }: Cookie): void {
-    response.setCookie(name, value, {
+    response.setCookie(sentName(this.site, name), value, {
       path: '/',
       httpOnly: true,
       sameSite: 'lax',

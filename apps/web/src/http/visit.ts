@@ -54,7 +54,7 @@ export function isWrite(visit: Visit): boolean {
   return visit.method !== 'GET' && visit.method !== 'HEAD';
 }
 
-export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<void> {
+export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<Visit> {
   const { url = '/', method = 'GET' } = request;
   const { authorization } = request.headers;
   const visit: Visit = {
@@ -79,7 +79,7 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
     cost,
   };
   visits.set(request, visit);
-  if (!isWrite(visit)) return;
+  if (!isWrite(visit)) return visit;
 
   const body = await readBody(request);
   if (typeof body === 'number') visit.bodyProblem = body;
@@ -87,4 +87,5 @@ export async function beginVisit(request: IncomingMessage, cost: Cost): Promise<
 
   const override = visit.fields.get('_method')?.toUpperCase() ?? '';
   if (method === 'POST' && OVERRIDABLE_METHODS.includes(override)) visit.method = request.method = override;
+  return visit;
 }

@@ -1,11 +1,10 @@
 import { Controller, Delete, Get } from '@nestjs/common';
 import { AccountDeletion, AccountExport } from '#archive/leaving';
 import type { Member } from '#archive/users';
-import { t } from '#platform/i18n';
+import { isoDate, t } from '#platform/i18n';
 import { BrowserLogins } from '../accounts/browser-logins.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
-import { isoDate } from '../frame/dates.js';
 import {
   Access,
   CurrentVisit,

@@ -1,10 +1,9 @@
-import { type TagRef, type TagType, WARNINGS_WITHHELD, displayName } from '#archive/tags';
+import { type TagRef, type TagType, WARNINGS_WITHHELD, tagLabel } from '#archive/tags';
 import { type Viewer, asMember } from '#archive/users';
 import { type BlurbFacts, type Byline, bylineOf, historyKeeper, isComplete, type ListedWork } from '#archive/works';
-import { t } from '#platform/i18n';
+import { blurbDate, t } from '#platform/i18n';
 import { type SafeHtml, safe } from '#platform/templates';
 import { withoutImages } from '#text';
-import { blurbDate } from '../frame/dates.js';
 import { paths } from '../paths.js';
 import { resumePath, statusLabel } from '../works/reading.view.js';
 import {
@@ -114,7 +113,7 @@ export function ownView(viewer: Viewer, work: ListedWork): object | null {
 function symbolsOf(work: BlurbFacts): BlurbSymbol[] {
   const ofType = (type: string): TagRef[] => work.tags.filter((tag) => tag.type === type);
   const stylesOf = (tags: TagRef[]): (string | undefined)[] => tags.map((tag) => SYMBOL_CLASSES[tag.name]);
-  const label = (tags: TagRef[]): string => tags.map(displayName).join(', ');
+  const label = (tags: TagRef[]): string => tags.map(tagLabel).join(', ');
   const [ratings, warnings, categories] = [ofType('rating'), ofType('warning'), ofType('category')];
 
   const warningClass = stylesOf(warnings).includes(undefined)

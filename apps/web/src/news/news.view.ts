@@ -2,10 +2,9 @@ import { may } from '#archive/admins';
 import type { NewsPost } from '#archive/news';
 import type { Face } from '#archive/settings';
 import { type Viewer, asAdmin } from '#archive/users';
-import { t } from '#platform/i18n';
+import { blurbDate, t } from '#platform/i18n';
 import { plainTextOf } from '#text';
 import type { Link } from '../admin/console.view.js';
-import { blurbDate } from '../frame/dates.js';
 import { paths, withParameter } from '../paths.js';
 
 /** A post in a list, for news/entries.hbs. */

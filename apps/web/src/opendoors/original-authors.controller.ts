@@ -1,11 +1,10 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { type ListedAuthor, OriginalAuthors } from '#archive/opendoors';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { type Row, rowsView } from '../admin/console.view.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';
-import { isoDate } from '../frame/dates.js';
 import { Access } from '../http/access.js';
 import { CurrentVisit, Id, pageNumberIn } from '../http/parameters.js';
 import { page, Page, redirect, Reply, thenBack } from '../http/replies.js';
@@ -106,7 +105,7 @@ function rowOf(
     hint: [
       email,
       t('{works, plural, one {# work} other {# works}}', { works: Number(works) }),
-      notifiedAt && t('Told on {date}', { date: isoDate(notifiedAt) }),
+      notifiedAt && t('Told on {date}', { date: dayText(notifiedAt) }),
     ],
     buttons: [
       Number(works) > 0 &&

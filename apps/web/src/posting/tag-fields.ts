@@ -17,7 +17,7 @@ export const TAG_FIELDS = {
 type TagOptions = Record<'ratings' | 'warnings' | 'categories' | 'languages', Option[]>;
 
 export function tagOptions(): TagOptions {
-  const named = (names: string[]): Option[] => names.map((name) => ({ value: name, label: name }));
+  const named = (names: string[]): Option[] => names.map((name) => ({ value: name, label: t(name) }));
   return {
     ratings: named(RATINGS),
     warnings: named(WARNINGS),

@@ -1,4 +1,4 @@
-import { NOT_RATED, WARNINGS_WITHHELD, displayName } from '#archive/tags';
+import { NOT_RATED, WARNINGS_WITHHELD, tagLabel } from '#archive/tags';
 import { t } from '#platform/i18n';
 import { SYMBOL_CLASSES } from '../listings/blurb.view.js';
 import { statusLabel } from '../works/reading.view.js';
@@ -8,7 +8,7 @@ export function symbolKey(): object[] {
   const group = (heading: string, meanings: Record<string, string>): object => ({
     heading,
     entries: Object.entries(meanings).map(([name, meaning]) => ({
-      name: displayName({ name }),
+      name: tagLabel({ name }),
       classes: SYMBOL_CLASSES[name],
       meaning,
     })),

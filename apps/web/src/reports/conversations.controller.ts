@@ -1,10 +1,9 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { Reports } from '#archive/cases';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { type FormParts, attempt, laidOut } from '../forms/laid-out.js';
-import { isoMinute } from '../frame/dates.js';
 import { Access, Fields, Once, Page, QueryText, type Reply, page, redirect } from '../http/index.js';
 import { withParameter } from '../paths.js';
 
@@ -49,7 +48,7 @@ export class ConversationsController {
       entries: entries.map(({ kind, summary, text: words, createdAt }) => ({
         kind,
         from: kind === 'answer' ? t('The volunteers') : t('You'),
-        time: isoMinute(createdAt),
+        time: utcMinute(createdAt),
         summary,
         words,
       })),

@@ -1,5 +1,5 @@
 import { READING_FILTERS, SORTS } from '#archive/search';
-import { displayName, namesIn } from '#archive/tags';
+import { tagLabel, namesIn } from '#archive/tags';
 import { languageCode, languageName, t } from '#platform/i18n';
 import { withQuery } from '../paths.js';
 import { type Criteria, type CriteriaForm, type TagsById, queryOf } from './criteria.form.js';
@@ -55,7 +55,7 @@ function chipsFor(key: keyof Criteria, label: string, criteria: Criteria, tags: 
   if (key === 'languages') return oneEach(criteria[key], (typed) => languageName(languageCode(typed) ?? typed));
   if (key === 'collectionIds') return oneEach(criteria[key], (id) => t('Collection {id}', { id }));
   if (Array.isArray(value))
-    return oneEach(value, (id) => displayName(tags.get(Number(id)) ?? { name: t('Unknown tag {id}', { id }) }));
+    return oneEach(value, (id) => tagLabel(tags.get(Number(id)) ?? { name: t('Unknown tag {id}', { id }) }));
   if (key.endsWith('Names'))
     return oneEach(
       namesIn(value),

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { TAG_SORTS, TAG_STATUSES, TagSearch } from '#archive/search';
-import { TAG_TYPES, displayName, tagTypeFrom, typeLabel } from '#archive/tags';
+import { TAG_TYPES, tagLabel, tagTypeFrom, typeLabel } from '#archive/tags';
 import { t } from '#platform/i18n';
 import { optionsFrom, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
@@ -35,7 +35,7 @@ export class TagSearchController {
         // Other people's programs read these numbers, and expect no separators.
         found: t('{total} Found', { total: String(results.total) }),
         tags: results.items.map((tag) => ({
-          name: displayName(tag),
+          name: tagLabel(tag),
           path: paths.tag(tag),
           type: typeLabel(tag.type),
           uses: tag.uses,

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { WorkFilters, WorkSearch } from '#archive/search';
-import { displayName, FIXED_TAGS } from '#archive/tags';
+import { tagLabel, FIXED_TAGS } from '#archive/tags';
 import { asMember, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
 import { searchFeedPath } from '../feeds/topic-addresses.js';
@@ -51,7 +51,7 @@ function searchPage(viewer: Viewer, form: CriteriaForm, tags: TagsById, results?
   const { includedIds, excludedIds, wordsFrom, wordsTo, dateFrom, dateTo } = form.values;
   const otherIds = includedIds.filter((id) => !FIXED_TAGS.some((tag) => String(tag.id) === id));
   const fixed = (type: string): Option[] =>
-    FIXED_TAGS.filter((tag) => tag.type === type).map((tag) => ({ value: String(tag.id), label: displayName(tag) }));
+    FIXED_TAGS.filter((tag) => tag.type === type).map((tag) => ({ value: String(tag.id), label: tagLabel(tag) }));
   const field = (name: string, label: string, options: Option[]): object => ({
     id: `work_search_${name}`,
     name: `work_search[${name}][]`,

@@ -2,10 +2,9 @@ import type { OpenSeries, SeriesFacts } from '#archive/series';
 import type { TagRef } from '#archive/tags';
 import { type Viewer, preferencesOf } from '#archive/users';
 import { bylineOf } from '#archive/works';
-import { t } from '#platform/i18n';
+import { blurbDate, dayText, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { withoutImages } from '#text';
-import { blurbDate, isoDate } from '../frame/dates.js';
 import { classesOf, listedTags } from '../listings/blurb.view.js';
 import { paths } from '../paths.js';
 import { bylineView, concealedTypesFor, tagLinks } from '../works/work-parts.view.js';
@@ -32,8 +31,8 @@ export function seriesView(viewer: Viewer, series: OpenSeries): object {
   return {
     ...factsView(viewer, series),
     byline: bylineView(bylineOf(series, series.viewerSeesAsCreator ? 'creator' : 'anyone')),
-    begun: series.begunAt && isoDate(series.begunAt),
-    updated: series.updatedAt && isoDate(series.updatedAt),
+    begun: series.begunAt && dayText(series.begunAt),
+    updated: series.updatedAt && dayText(series.updatedAt),
     summary: safe(series.summary),
     notes: safe(series.notes),
     tools: series.viewerIsCreator ? tools : null,

@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { Blocklists } from '#archive/blocklists';
-import { displayName, namesIn } from '#archive/tags';
+import { tagLabel, namesIn } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { languageName, t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
@@ -98,7 +98,7 @@ export class BlocklistController {
       mutedPath: paths.userPage(member, 'muted/users'),
       tags: (await this.blocklists.tagsOf(member)).map(({ id, name, canonicalName }) => ({
         id,
-        name: displayName({ name }),
+        name: tagLabel({ name }),
         path: paths.tag({ name }),
         canonicalName,
       })),

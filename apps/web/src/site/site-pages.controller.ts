@@ -2,9 +2,8 @@ import { Controller, Get, Param, Post } from '@nestjs/common';
 import { may } from '#archive/admins';
 import { STANDARD_PAGES, SitePages } from '#archive/site';
 import { type Member, Terms, asAdmin } from '#archive/users';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
-import { isoDate } from '../frame/dates.js';
 import {
   Access,
   CurrentMember,
@@ -51,7 +50,7 @@ export class SitePagesController {
       title,
       mainClass: `home-${slug} site-page`,
       content: safe(content),
-      updated: updatedAt && isoDate(updatedAt),
+      updated: updatedAt && dayText(updatedAt),
       editPath: may(asAdmin(viewer), needs) && `/admin/pages/${slug}`,
       isToBeAccepted: slug === 'tos' && this.terms.areNewTo(member),
     });

@@ -1,8 +1,7 @@
 import { STATISTICS, type Statistic, type WorkStatistics } from '#archive/counts';
-import { currentLanguage, t } from '#platform/i18n';
+import { currentLanguage, dayText, t } from '#platform/i18n';
 import { optionsFrom } from '../forms/fields.js';
 import type { FormOf } from '../forms/form.js';
-import { isoDate } from '../frame/dates.js';
 import { paths } from '../paths.js';
 import { directionOptions } from '../search/criteria.view.js';
 import {
@@ -79,7 +78,7 @@ function rowView(work: WorkStatistics): object {
   return {
     title: work.title,
     path: paths.work(work),
-    date: isoDate(work.revisedAt),
+    date: dayText(work.revisedAt),
     figures: [...STATISTICS.map((name) => work[name]), work.words],
   };
 }

@@ -6,7 +6,7 @@ import {
   type TagName,
   UNCATEGORIZED,
   canonicalOr,
-  displayName,
+  tagLabel,
   stateOf,
   typeLabel,
 } from '#archive/tags';
@@ -37,7 +37,7 @@ export function tagView(
 ): object {
   const isUncategorized = tag.type === 'fandom' && tag.canonical && parents.length === 0;
   return {
-    name: displayName(tag),
+    name: tagLabel(tag),
     description: `${t('This tag belongs to the {type} Category.', { type: typeLabel(tag.type) })} ${STATE_SENTENCES[stateOf(tag)]()}`,
     worksPath: tag.canonical && tag.type !== 'media' && paths.tagWorks(tag),
     bookmarksPath: tag.type !== 'media' && paths.tagBookmarks(tag),
@@ -60,6 +60,6 @@ export function tagView(
 }
 
 function listOf(name: string, label: string, tags: { name: string }[]): TagList[] {
-  const links = tags.map((tag) => ({ name: displayName(tag), path: paths.tag(tag) }));
+  const links = tags.map((tag) => ({ name: tagLabel(tag), path: paths.tag(tag) }));
   return tags.length > 0 ? [{ class: name, label, tags: links, isCut: tags.length === MAX_RELATED_SHOWN }] : [];
 }

@@ -1,6 +1,6 @@
 import { Controller, Get } from '@nestjs/common';
 import { TagSearch, WorkFilters, WorkSearch } from '#archive/search';
-import { type FoundTag, TagLookup, TagRelations, canonicalOr, displayName } from '#archive/tags';
+import { type FoundTag, TagLookup, TagRelations, canonicalOr, tagLabel } from '#archive/tags';
 import { canSeeWrangling } from '#archive/users';
 import { t } from '#platform/i18n';
 import { Access, CurrentVisit, Feature, type Page, PageNumber, TagNamed, type Visit, page } from '../http/index.js';
@@ -30,7 +30,7 @@ export class TagsController {
     const { viewer, member } = visit;
     const tag = await this.tags.byName(viewer, name);
     return page('tags/tag', {
-      title: displayName(tag),
+      title: tagLabel(tag),
       mainClass: 'tags-show',
       ...tagView(tag, await this.relations.of(tag), tag.canonical ? await this.tagSearch.childrenOf(tag) : []),
       feedPath:

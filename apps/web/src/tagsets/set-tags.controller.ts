@@ -1,6 +1,6 @@
 import { Controller, Get, Post } from '@nestjs/common';
 import { canBeLimitedToFandoms, PROMPT_TAG_TYPES } from '#archive/challenges';
-import { displayName, isOpenType, type TagRef, typeLabel, type WorkTagType } from '#archive/tags';
+import { tagLabel, isOpenType, type TagRef, typeLabel, type WorkTagType } from '#archive/tags';
 import { canKeepTagSet, canSeeTagsOf, SetTags, type TagSet, TagSetReading } from '#archive/tagsets';
 import type { Member } from '#archive/users';
 import { listFrom } from '#platform/database';
@@ -77,7 +77,7 @@ export class SetTagsController {
       views,
       searchForm: findForm(paths.tagSet(set), t('Name or fandom'), query, ['status']),
       rows: found.items.map((tag) => ({
-        title: displayName(tag),
+        title: tagLabel(tag),
         tick: set.role && tag.id,
         hint: listFrom<TagRef>(tag.fandoms)
           .map(({ name }) => name)

@@ -1,12 +1,11 @@
 import { Controller, Get, Param, Put } from '@nestjs/common';
 import { MAX_BIO_LENGTH, type Member, Profiles, type Viewer, canManageAccount } from '#archive/users';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { EditConflict } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { asTyped } from '#text';
 import { text } from '../forms/fields.js';
 import { type FieldView, FormDefinition, type FormOf } from '../forms/form.js';
-import { isoDate } from '../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -50,7 +49,7 @@ export class ProfilesController {
       pseudsPath: paths.userPage(user, 'pseuds'),
       name: user.username,
       userId: user.id,
-      joined: isoDate(user.createdAt),
+      joined: dayText(user.createdAt),
       pseuds: pseuds.map(({ name }) => ({ name, path: paths.pseud(user, name) })),
       headline: title,
       bio: safe(bio),

@@ -3,7 +3,7 @@ import { type RelatedColumns, relatedColumnsFor, relatedNotesOf } from '#archive
 import { type Gift, GIFTS, recipientName } from '#archive/gifts';
 import { SKIN_CSS } from '#archive/skins';
 import type { Viewer } from '#archive/users';
-import { aCreatorPrefers, ANONYMOUS, COLLECTIONS, creatorName, type OpenWork, type SeriesPart } from '#archive/works';
+import { aCreatorPrefers, COLLECTIONS, creatorName, type OpenWork, type SeriesPart } from '#archive/works';
 import { listFrom, seldom, type SeldomColumns, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { paths } from '../paths.js';
@@ -57,7 +57,7 @@ export function linksView(work: LinkedWork, { hasStart, hasEnd }: Record<'hasSta
       gist: gist || t('A prompt'),
       path: paths.collection({ name: collectionName }, `prompts/${id}`),
       source: t('by {prompter}, in {collectionTitle}', {
-        prompter: pseud && username ? creatorName({ pseud, username }) : ANONYMOUS,
+        prompter: pseud && username ? creatorName({ pseud, username }) : t('Anonymous'),
         collectionTitle,
       }),
     }),

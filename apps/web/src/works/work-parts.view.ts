@@ -1,6 +1,6 @@
-import { displayName, groupedTags, type TagName, type TagType } from '#archive/tags';
+import { tagLabel, groupedTags, type TagName, type TagType } from '#archive/tags';
 import { preferencesOf, type Viewer } from '#archive/users';
-import { ANONYMOUS, type Byline, type CollectionRef, creatorName, type ListedWork } from '#archive/works';
+import { type Byline, type CollectionRef, creatorName, type ListedWork } from '#archive/works';
 import { listFrom } from '#platform/database';
 import { figure, languageName, t } from '#platform/i18n';
 import { paths } from '../paths.js';
@@ -15,7 +15,7 @@ export interface BylineView {
 
 export function bylineView({ anonymous, creators }: Byline): BylineView {
   return {
-    anonymous: anonymous ? ANONYMOUS : null,
+    anonymous: anonymous ? t('Anonymous') : null,
     creators: creators.map((creator) => ({
       name: creatorName(creator),
       path: paths.pseud(creator, creator.pseud),
@@ -34,7 +34,7 @@ export function tagLinks(tags: TagName[], type: TagType): TagLink[] {
 }
 
 export function tagLink(tag: { name: string }): TagLink {
-  return { name: displayName(tag), path: paths.tagWorks(tag) };
+  return { name: tagLabel(tag), path: paths.tagWorks(tag) };
 }
 
 /** The types of tag that the viewer keeps folded away, but never on a work of their own. */

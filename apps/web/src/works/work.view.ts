@@ -12,9 +12,9 @@ import {
   type ReadableChapter,
 } from '#archive/works';
 import type { Paged } from '#platform/database';
-import { t } from '#platform/i18n';
+import { dayText, t } from '#platform/i18n';
 import { safe, SafeHtml } from '#platform/templates';
-import { isoDate, localMinute } from '../frame/dates.js';
+import { localMinute } from '../frame/dates.js';
 import { type Page, page } from '../http/index.js';
 import type { Blurb } from '../listings/blurbs.js';
 import { paths, withParameter } from '../paths.js';
@@ -80,7 +80,7 @@ export function workPage(
     tagGroups: tagGroups(work.tags, concealedTypesFor(viewer, work)),
     stats: {
       ...statsView(viewer, work),
-      published: isoDate(work.publishedAt),
+      published: dayText(work.publishedAt),
       status: isOneShot ? null : statusOf(work),
     },
     hasStart,
@@ -111,7 +111,7 @@ export function chapterIndexPage(work: OpenWork & { noIndex: number }, index: Ch
     chapters: index.map((chapter) => ({
       label: indexLabel(chapter),
       path: paths.chapter(work, chapter),
-      date: isoDate(chapter.publishedAt ?? new Date()),
+      date: dayText(chapter.publishedAt ?? new Date()),
       draft: chapter.draft,
     })),
   });
@@ -142,7 +142,7 @@ function browserTitle(viewer: Viewer, work: OpenWork, chapter?: ChapterEntry): s
 }
 
 function statusOf(work: OpenWork): { label: string; date: string } {
-  return { label: isComplete(work) ? t('Completed:') : t('Updated:'), date: isoDate(work.revisedAt) };
+  return { label: isComplete(work) ? t('Completed:') : t('Updated:'), date: dayText(work.revisedAt) };
 }
 
 function navigationOf(work: OpenWork, index: ChapterEntry[], current: ChapterEntry | undefined): object {

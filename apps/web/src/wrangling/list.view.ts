@@ -2,8 +2,7 @@ import type { Suggestion } from '#archive/search';
 import { NO_FANDOM, isOpenType, typeLabel } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { type BinRow, isUndecided } from '#archive/wrangling';
-import { t } from '#platform/i18n';
-import { isoDate } from '../frame/dates.js';
+import { dayText, t } from '#platform/i18n';
 import { paths } from '../paths.js';
 import type { ListForm } from './list.form.js';
 import { stateLabel, typeOptions } from './wrangling.view.js';
@@ -32,7 +31,7 @@ export function listView(viewer: Viewer, rows: BinRow[], form: ListForm, lookali
       state: stateLabel(tag),
       uses: tag.uses,
       parents: tag.parents,
-      created: isoDate(tag.createdAt),
+      created: dayText(tag.createdAt),
       ...quickActionsFor(tag, lookalikes?.[place] ?? []),
     })),
     options: {

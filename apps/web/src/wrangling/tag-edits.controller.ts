@@ -1,10 +1,9 @@
 import { Controller, Get, Post, Put } from '@nestjs/common';
 import { type FoundTag, TagLookup, TagRelations } from '#archive/tags';
 import { Wrangling, WranglingLog, editTag } from '#archive/wrangling';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { EditConflict } from '#platform/rules';
 import type { FieldView } from '../forms/form.js';
-import { isoMinute } from '../frame/dates.js';
 import {
   Access,
   CurrentVisit,
@@ -116,7 +115,7 @@ export class TagEditsController {
       state: stateLabel(tag),
       uses: tag.uses,
       isProvisional: tag.provisional,
-      wrangled: tag.wrangledAt && { by: tag.wrangledBy, time: isoMinute(tag.wrangledAt) },
+      wrangled: tag.wrangledAt && { by: tag.wrangledBy, time: utcMinute(tag.wrangledAt) },
       types: typeOptions(visit.viewer, tag.type),
       links: linksView(form, await this.relations.of(tag)),
       conflict: conflict && { fields: conflict },

@@ -1,9 +1,8 @@
 import { type FoundTag, OPEN_TYPES, TAG_TYPES, type TagType, isFixedType, stateOf, typeLabel } from '#archive/tags';
 import { type Viewer, asAdmin } from '#archive/users';
 import type { LoggedChange } from '#archive/wrangling';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import type { Option } from '../forms/fields.js';
-import { isoMinute } from '../frame/dates.js';
 import { type SectionLinks, sectionLinks } from '../frame/section-links.js';
 import { Redirect } from '../http/index.js';
 import { localPath, paths } from '../paths.js';
@@ -61,7 +60,7 @@ export function changeView(change: LoggedChange, back: string): object {
   return {
     ...change,
     lastLine: change.lines.at(-1),
-    time: isoMinute(change.createdAt),
+    time: utcMinute(change.createdAt),
     undoPath: !change.undoneBy && paths.undo(change),
     back,
   };

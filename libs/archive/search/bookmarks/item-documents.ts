@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { EXTERNAL_WORK, type Item, columnOf, externalWorkFrom } from '#archive/bookmarks';
 import { SERIES_IS_GONE, type SeriesFacts, seriesFactsFor } from '#archive/series';
 import { TagGraph, WORK_TAG_TYPES } from '#archive/tags';
-import { WorkReading, bylineOf, bylineText } from '#archive/works';
+import { ANONYMOUS, bylineOf, bylineText, WorkReading } from '#archive/works';
 import { Database, sql } from '#platform/database';
 import { type CleanHtml, plainTextOf } from '#text';
 import { type WorkDocument, tagFieldsOf, workDocumentsOf } from '../works/work-index.js';
@@ -140,7 +140,7 @@ function seriesFields(series: SeriesFacts & { notes: CleanHtml }, works: WorkDoc
     summary: plainTextOf(series.summary),
     notes: plainTextOf(series.notes),
     complete: series.complete,
-    creators: bylineText(byline),
+    creators: bylineText(byline, ANONYMOUS),
     userIds: byline.creators.map(({ userId }) => userId),
     tags: all((work) => work.tags),
     filterIds: all((work) => work.filterIds),

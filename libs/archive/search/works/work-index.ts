@@ -1,7 +1,7 @@
 import type { estypes } from '@elastic/elasticsearch';
 import { Injectable } from '@nestjs/common';
 import { displayName, type Filters, TagGraph, type TagRef, WORK_TAG_TYPES } from '#archive/tags';
-import { bylineOf, bylineText, isComplete, type SearchableWork, WorkReading } from '#archive/works';
+import { ANONYMOUS, bylineOf, bylineText, isComplete, type SearchableWork, WorkReading } from '#archive/works';
 import { Database, type Reader } from '#platform/database';
 import { SearchServer } from '#platform/search';
 import { folded, plainTextOf } from '#text';
@@ -123,7 +123,7 @@ function documentOf(work: SearchableWork, filters: Filters): WorkDocument {
     id: work.id,
     concealments: work.concealments,
     title: work.title,
-    creators: bylineText(byline),
+    creators: bylineText(byline, ANONYMOUS),
     summary: plainTextOf(work.summary),
     notes: plainTextOf(work.notes),
     endNotes: plainTextOf(work.endNotes),
@@ -146,7 +146,7 @@ function documentOf(work: SearchableWork, filters: Filters): WorkDocument {
       .replace(/^["'./]/, '')
       .replace(/^(?:a|an|the) /, ''),
     creatorOrder: folded(
-      byline.anonymous ? bylineText(byline) : byline.creators.map(({ pseud }) => pseud).join(', '),
+      byline.anonymous ? bylineText(byline, ANONYMOUS) : byline.creators.map(({ pseud }) => pseud).join(', '),
     ).slice(0, 500),
     seriesTitles: work.series.map(({ title }) => title),
   };

@@ -1,8 +1,7 @@
 import { type Admin, may } from '#archive/admins';
 import type { Case, CaseEntry, Correspondent, Queue } from '#archive/cases';
 import { type ItemRef, itemNamedBy, subjectOf } from '#archive/moderation';
-import { languageName, t } from '#platform/i18n';
-import { isoMinute } from '../../frame/dates.js';
+import { languageName, t, utcMinute } from '#platform/i18n';
 import { paths } from '../../paths.js';
 import type { Row } from '../console.view.js';
 import { itemName } from '../moderation/item.view.js';
@@ -44,7 +43,7 @@ export function caseRow(found: Case): Row {
       item && itemName(item),
       Number(found.reports) > 1 && t('{count, number} reports', { count: Number(found.reports) }),
       found.assignee ?? t('Unassigned'),
-      isoMinute(found.changedAt),
+      utcMinute(found.changedAt),
     ],
   };
 }
@@ -88,7 +87,7 @@ export function entryView(entry: CaseEntry): object {
   return {
     kind,
     heading: headings[kind],
-    time: isoMinute(entry.createdAt),
+    time: utcMinute(entry.createdAt),
     summary: kind === 'report' && summary,
     text: kind !== 'change' && text,
     language,

@@ -2,11 +2,10 @@ import { Controller, Delete, Get, Post } from '@nestjs/common';
 import type { Admin } from '#archive/admins';
 import { CaseReading } from '#archive/cases';
 import { Copies, DAYS_SEALED, itemNamedBy } from '#archive/moderation';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { withMediaAsLinks } from '#text';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -61,7 +60,7 @@ export class CopiesController {
       row: ({ id, subject, isHeld, copyIds, createdAt }) => ({
         title: itemName(itemNamedBy(subject)!),
         marks: [isHeld && t('Held')],
-        hint: [isoMinute(createdAt)],
+        hint: [utcMinute(createdAt)],
         buttons: [
           {
             label: isHeld ? t('Release') : t('Hold'),
@@ -131,7 +130,7 @@ export class CopiesController {
     const place = Math.min(pageNumberIn(query), copy.chapters.length);
     const chapter = copy.chapters[place - 1];
     return consolePage(admin, under, 'admin/cases/copy', {
-      title: t('A copy from {time}', { time: isoMinute(copy.createdAt) }),
+      title: t('A copy from {time}', { time: utcMinute(copy.createdAt) }),
       back,
       facts: factsView(admin, copy.item),
       chapter: chapter && {

@@ -1,13 +1,12 @@
 import { Injectable } from '@nestjs/common';
 import { type Admin, may } from '#archive/admins';
 import { BANNER_PLACES, type BannerPlace, Banners, MAX_BANNER_LENGTH } from '#archive/site';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { asTyped, plainTextOf } from '#text';
 import { checkbox, text } from '../../forms/fields.js';
 import { FormDefinition } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import { Page, type Reply, type Visit, isWrite, redirect } from '../../http/index.js';
 import { askFirst, formPage, listPage, searchIn } from '../console.view.js';
 
@@ -52,7 +51,7 @@ export class BannerPages {
         title: STYLES[style]!(),
         marks: [active && t('Shown')],
         html: safe(content),
-        hint: [isoMinute(createdAt)],
+        hint: [utcMinute(createdAt)],
         links: [
           { label: t('Edit'), path: `${path}/${id}` },
           mayAdd && { label: t('Delete…'), path: `${path}/${id}/confirm_delete` },

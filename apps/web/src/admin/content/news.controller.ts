@@ -1,12 +1,11 @@
 import { Controller, Delete, Get, Post, Put } from '@nestjs/common';
 import { type Admin, demand, may } from '#archive/admins';
 import { MAX_NEWS_LENGTH, type NewsPost, NewsReading, NewsWriting } from '#archive/news';
-import { currentLanguage, languageCode, languageName, t } from '#platform/i18n';
+import { currentLanguage, languageCode, languageName, t, utcMinute } from '#platform/i18n';
 import { asTyped } from '#text';
 import { checkbox, text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -70,7 +69,7 @@ export class AdminNewsController {
         path: paths.news(post),
         marks: [!post.publishedAt && t('Draft')],
         hint: [
-          post.publishedAt && isoMinute(post.publishedAt),
+          post.publishedAt && utcMinute(post.publishedAt),
           post.versions.map(({ language }) => languageName(language)).join(', '),
         ],
         links: newsTools(visit.viewer, post),

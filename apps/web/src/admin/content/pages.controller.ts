@@ -1,12 +1,11 @@
 import { Controller, Delete, Get, Param, Post, Put } from '@nestjs/common';
 import { type Admin, demand, may } from '#archive/admins';
 import { MAX_PAGE_LENGTH, SitePages, isStandard } from '#archive/site';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { asTyped } from '#text';
 import { checkbox, text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -54,7 +53,7 @@ export class AdminPagesController {
       row: ({ slug, title, path, needs, updatedAt }) => ({
         title,
         path,
-        hint: [path, updatedAt ? isoMinute(updatedAt) : t('as it came with the site')],
+        hint: [path, updatedAt ? utcMinute(updatedAt) : t('as it came with the site')],
         links: [
           may(admin, needs) && { label: t('Edit'), path: `${PATH}/${slug}` },
           may(admin, needs) && !isStandard(slug) && { label: t('Delete…'), path: `${PATH}/${slug}/confirm_delete` },

@@ -10,8 +10,7 @@ import {
   remediesFor,
 } from '#archive/moderation';
 import { type HistoryAction, ORPHAN_ACCOUNT, type Role } from '#archive/users';
-import { t } from '#platform/i18n';
-import { isoMinute } from '../../frame/dates.js';
+import { t, utcMinute } from '#platform/i18n';
 import { paths } from '../../paths.js';
 import type { Link, Row } from '../console.view.js';
 
@@ -55,6 +54,7 @@ export const REMEDY_LABELS: Record<Remedy, Label> = {
   send_activation: () => t('Send the activation link again'),
   send_reset: () => t('Send a password reset link'),
   log_out: () => t('End their logins'),
+  end_two_steps: () => t('Turn off their two-step login'),
   refresh: () => t('Refresh their search entries'),
 };
 
@@ -73,6 +73,10 @@ const HISTORY: Record<HistoryAction, (detail: string) => string> = {
     detail ? t('Email address changed from {detail}', { detail }) : t('Email address changed'),
   'change password': () => t('Password changed'),
   'reset password': () => t('Password reset'),
+  'turn on two-step login': () => t('Two-step login turned on'),
+  'turn off two-step login': () => t('Two-step login turned off'),
+  'replace backup codes': () => t('Backup codes replaced'),
+  'use a backup code': () => t('Backup code used'),
   'set next of kin': (detail) => (detail ? t('Next of kin set to {detail}', { detail }) : t('Next of kin removed')),
 };
 
@@ -87,7 +91,7 @@ export function accountMarks({ activatedAt, banned, suspendedUntil }: Account): 
   return [
     !activatedAt && t('Not activated'),
     banned && t('Banned'),
-    suspendedUntil && t('Suspended until {time}', { time: isoMinute(suspendedUntil) }),
+    suspendedUntil && t('Suspended until {time}', { time: utcMinute(suspendedUntil) }),
   ].filter((mark) => typeof mark === 'string');
 }
 
@@ -95,7 +99,7 @@ export function historyRow({ action, detail, note, admin, caseId, createdAt }: H
   return {
     title: HISTORY[action](detail),
     text: note,
-    hint: [admin, isoMinute(createdAt)],
+    hint: [admin, utcMinute(createdAt)],
     links: [
       caseId !== null && { label: t('Case #{number}', { number: String(caseId) }), path: paths.case({ id: caseId }) },
     ],
@@ -159,7 +163,7 @@ export function accountTools(admin: Admin, account: AccountDetails): object {
   ];
   return {
     groups: groups.filter((group) => group && group.links.length > 0),
-    remedies: (isOrphan ? [] : remediesFor(account)).map((remedy) => ({
+    remedies: (isOrphan ? [] : remediesFor(admin, account)).map((remedy) => ({
       label: REMEDY_LABELS[remedy](),
       action: paths.adminUser(account, 'remedies', admin.caseId),
       field: 'remedy',

@@ -3,8 +3,7 @@ import { type Admin, may } from '#archive/admins';
 import { CaseReading } from '#archive/cases';
 import { AccountCare, AccountLookup, REMEDIES } from '#archive/moderation';
 import { ROLES } from '#archive/users';
-import { t } from '#platform/i18n';
-import { isoDate, isoMinute } from '../../frame/dates.js';
+import { dayText, t, utcMinute } from '#platform/i18n';
 import {
   Access,
   CurrentViewer,
@@ -62,7 +61,7 @@ export class AccountsController {
         title: account.username,
         path: paths.adminUser(account),
         marks: accountMarks(account),
-        hint: [account.email, account.roles, t('joined {date}', { date: isoDate(account.createdAt) })],
+        hint: [account.email, account.roles, t('joined {date}', { date: dayText(account.createdAt) })],
       }),
       empty: t('There are no such accounts.'),
     });
@@ -83,7 +82,7 @@ export class AccountsController {
       facts: [
         { label: t('User id'), value: id },
         { label: t('Email address'), value: account.email },
-        { label: t('Joined'), value: isoMinute(account.createdAt) },
+        { label: t('Joined'), value: utcMinute(account.createdAt) },
         { label: t('Invited by'), value: account.invitedBy },
         { label: t('Roles'), value: account.roles?.replaceAll(' ', ', ') },
         {

@@ -2,11 +2,10 @@ import { Controller, Delete, Get, Post, Put } from '@nestjs/common';
 import { type Admin, may } from '#archive/admins';
 import { InvitationGrants, InvitationQueue } from '#archive/invitations';
 import { SiteSettings } from '#archive/settings';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -87,7 +86,7 @@ export class InvitationQueueController {
       requests: items.map((request) => ({
         ...request,
         path: paths.adminUser({ id: request.userId }),
-        time: isoMinute(request.createdAt),
+        time: utcMinute(request.createdAt),
         counts: Array.from({ length: request.quantity }, (_, fewer) => request.quantity - fewer),
       })),
       more: earlierLater(pageNumber, hasMore, REQUESTS),
@@ -133,7 +132,7 @@ export class InvitationQueueController {
       found: await this.queue.search(...searchIn(visit)),
       row: ({ id, email, createdAt }) => ({
         title: email,
-        hint: [isoMinute(createdAt)],
+        hint: [utcMinute(createdAt)],
         links: [{ label: t('Take out…'), path: `${QUEUE}/${id}/confirm_delete` }],
       }),
       empty: t('Nobody is waiting.'),

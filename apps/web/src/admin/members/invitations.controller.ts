@@ -3,11 +3,10 @@ import { type Admin, may } from '#archive/admins';
 import type { Invitation } from '#archive/invitations';
 import { InvitationGrants, SignUpInvitations, canBeSent } from '#archive/invitations';
 import { SiteSettings } from '#archive/settings';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { checkbox, text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -155,9 +154,9 @@ function invitationRow({ id, email, creator, createdAt, sentAt, redeemedAt, invi
     marks: [redeemedAt ? t('Used') : !sentAt && t('Not sent')],
     hint: [
       creator ? t('from {name}', { name: creator }) : t('from the queue'),
-      sentAt ? t('sent {time}', { time: isoMinute(sentAt) }) : t('made {time}', { time: isoMinute(createdAt) }),
+      sentAt ? t('sent {time}', { time: utcMinute(sentAt) }) : t('made {time}', { time: utcMinute(createdAt) }),
       redeemedAt &&
-        t('used {time} by {name}', { time: isoMinute(redeemedAt), name: invitee ?? t('an account that has gone') }),
+        t('used {time} by {name}', { time: utcMinute(redeemedAt), name: invitee ?? t('an account that has gone') }),
     ],
   };
 }

@@ -1,9 +1,8 @@
 import { type Comment, commenterName } from '#archive/comments';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { Denied, NotFound } from '#platform/rules';
 import { safe } from '#platform/templates';
 import { withMediaAsLinks } from '#text';
-import { isoMinute } from '../../frame/dates.js';
 import { type Reply, type Visit, backTo, idFrom, redirectWithError, wordFrom } from '../../http/index.js';
 import { paths } from '../../paths.js';
 import type { Row } from '../console.view.js';
@@ -16,7 +15,7 @@ export function commentRow(comment: Comment): Row {
     path: paths.adminItem({ kind: 'comment', id }),
     marks: [review === 'held' && t('May be spam'), review === 'unreviewed' && t('Unreviewed')],
     html: safe(withMediaAsLinks(content)),
-    hint: [by?.kind === 'guest' && by.email, t('on “{title}”', { title: subject }), isoMinute(createdAt)],
+    hint: [by?.kind === 'guest' && by.email, t('on “{title}”', { title: subject }), utcMinute(createdAt)],
   };
 }
 

@@ -1,11 +1,10 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import type { Admin } from '#archive/admins';
 import { EmailBlocklist } from '#archive/invitations';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -60,7 +59,7 @@ export class EmailBlocklistController {
       found: await this.blocklist.search(...searchIn(visit)),
       row: ({ id, mailbox, createdAt }) => ({
         title: mailbox,
-        hint: [isoMinute(createdAt)],
+        hint: [utcMinute(createdAt)],
         buttons: [{ label: t('Unblock'), action: `${PATH}/${id}`, method: 'delete' }],
       }),
       empty: t('No address is blocked.'),

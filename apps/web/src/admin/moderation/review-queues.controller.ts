@@ -3,10 +3,9 @@ import { type Admin, may } from '#archive/admins';
 import { CommentModeration, SpamWaves } from '#archive/comments';
 import { ItemActions, SpamWorks } from '#archive/moderation';
 import { bylineOf, bylineText } from '#archive/works';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { withMediaAsLinks } from '#text';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -153,6 +152,6 @@ function workRow({
     path: paths.adminItem({ kind: 'work', id }),
     marks: [hidden && t('Hidden')],
     html: safe(withMediaAsLinks(summary)),
-    hint: [bylineText(bylineOf({ anonymous: false, credits })), isoMinute(revisedAt)],
+    hint: [bylineText(bylineOf({ anonymous: false, credits })), utcMinute(revisedAt)],
   };
 }

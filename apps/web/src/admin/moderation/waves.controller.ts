@@ -2,11 +2,10 @@ import { Controller, Get, Post } from '@nestjs/common';
 import type { Admin } from '#archive/admins';
 import { COMMENTS_READ, MAX_WAVE, SpamWaves } from '#archive/comments';
 import { DAYS_KEPT } from '#archive/retention';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { text } from '../../forms/fields.js';
 import { FormDefinition } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
-import { isoMinute } from '../../frame/dates.js';
 import {
   Access,
   CurrentViewer,
@@ -103,7 +102,7 @@ function waveRow({
   return {
     title: description,
     marks: [restoredAt && t('Restored')],
-    hint: [t('{size, plural, one {# comment} other {# comments}}', { size }), admin, isoMinute(createdAt)],
+    hint: [t('{size, plural, one {# comment} other {# comments}}', { size }), admin, utcMinute(createdAt)],
     buttons: [!restoredAt && { label: t('Restore'), action: `${PATH}/${id}/restoration` }],
   };
 }

@@ -1,12 +1,11 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import type { Admin } from '#archive/admins';
 import { ImportKeys } from '#archive/opendoors';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { text } from '../../forms/fields.js';
 import { FormDefinition, type FormOf } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
 import { secretPage } from '../../forms/secret.js';
-import { isoMinute } from '../../frame/dates.js';
 import { Access } from '../../http/access.js';
 import { CurrentViewer, CurrentVisit, Id, pageNumberIn } from '../../http/parameters.js';
 import { Page, redirect, Reply } from '../../http/replies.js';
@@ -59,7 +58,7 @@ export class ImportKeysController {
       row: ({ id, name, createdAt, revokedAt }) => ({
         title: name,
         marks: [revokedAt && t('Revoked')],
-        hint: [isoMinute(createdAt)],
+        hint: [utcMinute(createdAt)],
         buttons: [!revokedAt && { label: t('Revoke'), action: `${PATH}/${id}`, method: 'delete' }],
       }),
       empty: t('There are no keys.'),

@@ -73,7 +73,8 @@ export class LocalesController {
 
   private async form(visit: Visit, code?: string): Promise<Reply> {
     const [admin, saved] = [visit.viewer as Admin, code ? this.list.find(code) : undefined];
-    const wording = saved && Object.keys(saved.wording).length > 0 ? stringify(saved.wording, { lineWidth: 0 }) : '';
+    const own = saved ? await this.list.ownWordingOf(saved.code) : {};
+    const wording = Object.keys(own).length > 0 ? stringify(own, { lineWidth: 0 }) : '';
     const form = localeForm.read(visit.fields, { ...saved, wording });
     const show = (shown: typeof form): Page =>
       formPage(admin, PATH, {
@@ -89,7 +90,7 @@ export class LocalesController {
             as: 'text-area',
             rows: 16,
             hint: t(
-              'YAML, with a line for each message: the English, a colon and the translation. Put quotation marks around one that has braces or a colon.',
+              'Paste a PO file, or write a line for each message: the English, a colon and the translation. Put quotation marks around one that has braces or a colon. These go over any that came with the site.',
             ),
           },
         },

@@ -3,9 +3,8 @@ import { ActivityLog, type Admin } from '#archive/admins';
 import { Database } from '#platform/database';
 import { EventBacklog, JobCounts } from '#platform/events';
 import { Flags, jobQueueFlag } from '#platform/flags';
-import { t } from '#platform/i18n';
+import { t, utcMinute } from '#platform/i18n';
 import { MailQueue } from '#platform/mail';
-import { isoMinute } from '../../frame/dates.js';
 import { Access, CurrentViewer, Fields, Page, type Reply, idFrom, redirect, wordFrom } from '../../http/index.js';
 import { type Button, consolePage, rowsView } from '../console.view.js';
 
@@ -40,11 +39,11 @@ export class JobsController {
     return consolePage(admin, PATH, 'admin/systems/jobs', {
       title: t('Jobs and mail'),
       queues: jobs?.map((queue) => ({ ...queue, isPaused: !this.flags.isOn(jobQueueFlag(queue.name)) })),
-      events: events.map((kind) => ({ name: kind.name, count: Number(kind.events), since: isoMinute(kind.oldest) })),
+      events: events.map((kind) => ({ name: kind.name, count: Number(kind.events), since: utcMinute(kind.oldest) })),
       lanes: mail.waiting.map((lane) => ({
         name: lane.lane,
         count: Number(lane.mails),
-        since: isoMinute(lane.oldest),
+        since: utcMinute(lane.oldest),
       })),
       failedJobs: rowsView(
         failures.map(({ id, name, payload, failure, attempts, dueAt }) => ({
@@ -52,7 +51,7 @@ export class JobsController {
           text: failure,
           hint: [
             payload,
-            t('{attempts, plural, one {# try} other {# tries}}, next at {time}', { attempts, time: isoMinute(dueAt) }),
+            t('{attempts, plural, one {# try} other {# tries}}, next at {time}', { attempts, time: utcMinute(dueAt) }),
           ],
           buttons: [retry('events', id)],
         })),
@@ -61,7 +60,7 @@ export class JobsController {
         mail.failures.map(({ id, recipient, failure, doneAt }) => ({
           title: recipient || `#${id}`,
           text: failure,
-          hint: [isoMinute(doneAt)],
+          hint: [utcMinute(doneAt)],
           buttons: [retry('mail', id)],
         })),
       ),

@@ -1,14 +1,13 @@
 import { Controller, Get } from '@nestjs/common';
 import type { Admin } from '#archive/admins';
 import { Site } from '#platform/config';
-import { t } from '#platform/i18n';
+import { clockTime, t, utcMinute } from '#platform/i18n';
 import { Unavailable } from '#platform/rules';
 import { rateText } from '#platform/traffic';
 import type { Figures } from '#stack';
 import { askSite, problemsIn } from '#stack/running';
 import { optionsFrom } from '../../forms/fields.js';
 import { barChart } from '../../frame/bar-chart.js';
-import { isoMinute } from '../../frame/dates.js';
 import { Access, CurrentViewer, CurrentVisit, Page, type Visit } from '../../http/index.js';
 import { withParameter } from '../../paths.js';
 import { consolePage, filterMenu } from '../console.view.js';
@@ -38,8 +37,8 @@ export class ServersController {
       servers: Object.entries(answering).map(([name, isUp]) => ({ name, isUp })),
       problems: problemsIn(this.site, readings),
       backup: backup && {
-        until: isoMinute(new Date(backup.shippedAt)),
-        base: backup.baseAt && isoMinute(new Date(backup.baseAt)),
+        until: utcMinute(new Date(backup.shippedAt)),
+        base: backup.baseAt && utcMinute(new Date(backup.baseAt)),
       },
       hasAlerts: mail.length > 0 || Boolean(webhook),
       disks: Object.entries(hosts).map(([name, { upkeep }]) => ({
@@ -80,7 +79,7 @@ export class ServersController {
       barChart(
         label,
         label,
-        periods.map((period) => [isoMinute(new Date(period.from)).slice(11), period[figure]]),
+        periods.map((period) => [`${clockTime(new Date(period.from), 'UTC').slice(11)} UTC`, period[figure]]),
       );
 
     return consolePage(admin, `${PATH}/traffic`, 'admin/systems/traffic', {
