@@ -29,11 +29,13 @@ export function fromACheckout(user) {
 export function fromAPackage(report) {
   return withBareRoot(report, async (machine) => {
     await machine.run('git clone --quiet /srv/keepsake.git packed && cd packed && npm pack --pack-destination /srv');
-    const sources = { 'npm pack': '/srv/keepsake-*.tgz', 'a git URL': 'git+file:///srv/keepsake.git' };
-    for (const [name, source] of Object.entries(sources)) {
-      await machine.run(`rm -rf packed site && npm uninstall --global keepsake && npm install --global ${source}`);
-      await machine.serves(`keepsake start from ${name}`, `keepsake start --demo --data site --port ${PORT}`);
-    }
+    const start = `keepsake start --demo --data site --port ${PORT}`;
+    await machine.run('rm -rf packed && npm install --global /srv/keepsake-*.tgz');
+    await machine.serves('keepsake start from npm pack', start);
+    await machine.run(
+      'rm -rf site && npm uninstall --global keepsake && npm install --prefix . git+file:///srv/keepsake.git',
+    );
+    await machine.serves('keepsake start from a git URL', `npx ${start}`);
   });
 }
 

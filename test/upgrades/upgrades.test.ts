@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
 import { DataFolder, projectPath } from '#platform/config';
 import { ensureSchema, migrateLive, runningSite, withDatabase } from '#stack';
+import { backUpBeforeUpgrade } from '../../dist/libs/stack/backup/before-upgrade.js';
 import { askDatabase } from '../../dist/libs/stack/database/clients.js';
 import { keepsake, newDataFolder, startSite } from '../support/commands.js';
 import { Visitor } from '../support/visitor.js';
@@ -52,7 +53,13 @@ describe.each(RELEASES)('a site that was saved by release %s', (release) => {
       ask(site, 'DELETE FROM migrations ORDER BY id DESC LIMIT 1');
       const changedTables = rememberValues(site);
 
+      // The first try ends just after its backup.
+      const backups = () => readdirSync(join(data.path, 'before-upgrade'), { recursive: true }).length;
+      await backUpBeforeUpgrade(site, () => {});
+      const afterTheFirstTry = backups();
+
       expect((await ensureSchema(site, (message) => messages.push(message))).length).toBeGreaterThan(0);
+      expect([backups(), existsSync(join(data.path, 'unfinished-upgrade.txt'))]).toEqual([afterTheFirstTry, false]);
       expect(changedTables()).toEqual([]);
       ask(site, `UPDATE chapter_texts SET content = CONCAT(content, ' ') LIMIT 1`);
       expect(changedTables()).toEqual(['chapter_texts']);

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import {
   copyFileSync,
   existsSync,
@@ -22,13 +23,23 @@ const KEPT = 2;
  * `npm install` then changes nothing under the running site.
  */
 export async function installRelease(): Promise<string> {
-  const release = join(RELEASES, `${buildId}-node-${process.versions.node}`);
+  const release = join(RELEASES, `${releaseId()}-node-${process.versions.node}`);
   if (!existsSync(release)) await copyTo(release);
   utimesSync(release, new Date(), new Date());
   const all = readdirSync(RELEASES).map((name) => join(RELEASES, name));
   for (const old of all.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs).slice(KEPT))
     rmSync(old, { recursive: true });
   return release;
+}
+
+/** The build's own id leaves out what is not compiled. */
+function releaseId(): string {
+  const hash = createHash('sha256').update(buildId);
+  const files = ['bin', 'config', 'haproxy', 'nginx'].flatMap((folder) =>
+    readdirSync(projectPath(folder), { recursive: true, encoding: 'utf8' }).map((name) => projectPath(folder, name)),
+  );
+  for (const file of files.sort()) if (statSync(file).isFile()) hash.update(readFileSync(file));
+  return hash.digest('hex').slice(0, 12);
 }
 
 async function copyTo(release: string): Promise<void> {

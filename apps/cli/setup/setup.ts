@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { DataFolder, SetupProblem, readSettings } from '#platform/config';
 import { installEverything, isRoot, runProgram } from '#stack';
-import { keyFileOf } from '#stack/backups';
+import { keyFileOf, readBackupState } from '#stack/backups';
 import { say } from '../common.js';
 import { type Answers, askAbout, answersIn } from './answers.js';
 import { obtainCertificate, prepareCertificate } from './certificate.js';
@@ -46,7 +46,7 @@ async function setUp({ data, yes, acmeServer }: Options): Promise<void> {
 
   const failures = await tryEach({
     'get a certificate': () => obtainCertificate(answers, acmeServer),
-    'begin the backups': () => beginBackups(answers),
+    'begin the backups': () => beginBackups(folder, answers),
     'send a test mail': () => runProgram([COMMAND, 'alerts', 'test']),
   });
   const link = await firstAdminLink();
@@ -61,11 +61,17 @@ async function setUp({ data, yes, acmeServer }: Options): Promise<void> {
 function checkMachine(folder: DataFolder): void {
   if (!isRoot()) throw new SetupProblem('This installs a service, so run it with sudo.');
   if (!existsSync('/run/systemd/system')) throw new SetupProblem('This needs systemd, which is not running here.');
-  if (/^\/(?:home|root|tmp)(?:\/|$)|^\/[^/]*$|[^\w./-]/.test(folder.root))
+  if (/^\/(?:boot|etc|home|root|tmp|usr|var\/tmp)(?:\/|$)|^\/[^/]*$|[^\w./-]/.test(folder.root))
     throw new SetupProblem(
-      `The service cannot use ${folder.root}. Choose a folder of its own with a plain name, outside the home folders, such as /var/lib/keepsake.`,
+      `The service cannot use ${folder.root}. Choose a folder of its own with a plain name, outside the home and system folders, such as /var/lib/keepsake.`,
     );
+  if (holdsSomething(folder.root) && !['keepsake.yml', 'secrets.json'].some((name) => existsSync(folder.path(name))))
+    throw new SetupProblem(`${folder.root} holds something that is not a site. Choose a new or empty folder.`);
   refuseAnotherService();
+}
+
+function holdsSomething(folder: string): boolean {
+  return existsSync(folder) && readdirSync(folder).some((name) => name !== 'lost+found');
 }
 
 /** One that fails does not hold up the others. Returns what went wrong. */
@@ -79,11 +85,12 @@ async function tryEach(steps: Record<string, () => Promise<unknown>>): Promise<s
 }
 
 /** From then on the running site ships its log, and takes a base each day. */
-async function beginBackups({ backupTo }: Answers): Promise<void> {
-  if (backupTo.startsWith('/')) {
+async function beginBackups(folder: DataFolder, { backupTo }: Answers): Promise<void> {
+  // One that was in use and has gone is on a disk that is not mounted.
+  if (backupTo.startsWith('/') && readBackupState(folder)?.to !== backupTo) {
     mkdirSync(backupTo, { recursive: true });
     // A folder that holds something else is not ours to give away.
-    if (readdirSync(backupTo).length === 0) await runProgram(['chown', `${USER}:${USER}`, backupTo]);
+    if (!holdsSomething(backupTo)) await runProgram(['chown', `${USER}:${USER}`, backupTo]);
   }
   await runProgram([COMMAND, 'backup']);
 }

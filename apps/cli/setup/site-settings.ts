@@ -12,10 +12,13 @@ export function saveSettings(folder: DataFolder, { domain, email, smtp, from, ba
   const [, ...othersAlerted] = [
     (document.toJS() as { alerts?: { mail?: string[] } } | null)?.alerts?.mail ?? [],
   ].flat();
+  const isFirstTime = document.getIn(['tls', 'challenges']) !== CHALLENGES;
   const settings = {
     site: { url: `https://${domain}` },
-    listen: { host: '0.0.0.0', port: 443 },
-    tls: { ...TLS_FILES, redirectPort: 80, challenges: CHALLENGES },
+    ...(isFirstTime && {
+      listen: { host: '0.0.0.0', port: 443 },
+      tls: { ...TLS_FILES, redirectPort: 80, challenges: CHALLENGES },
+    }),
     mail: { smtp, from },
     alerts: { mail: [...new Set([email, ...othersAlerted])] },
     backup: { to: backupTo, ...(backupTo.startsWith('s3://') && { s3 }) },

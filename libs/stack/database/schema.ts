@@ -2,7 +2,7 @@ import { setTimeout } from 'node:timers/promises';
 import type { Connection } from 'mysql2/promise';
 import { SetupProblem, type Site } from '#platform/config';
 import { migrate, schemaState } from '#platform/database';
-import { backUpBeforeUpgrade } from '../backup/before-upgrade.js';
+import { backUpBeforeUpgrade, endUpgrade } from '../backup/before-upgrade.js';
 import { isLocalCluster } from '../local-cluster/layout.js';
 import type { Report } from '../stack.js';
 import { rowsOf, withConnection } from './clients.js';
@@ -32,13 +32,14 @@ export async function migrateLive(site: Site, say: Report): Promise<string[]> {
 /** For every other command, which backs up first. In a cluster a migration is a step of a deploy, and not something that a host does in passing. */
 export async function ensureSchema(site: Site, say: Report): Promise<string[]> {
   const { pending, isNew } = await schemaState(site);
-  if (pending.length === 0) return [];
-  if (site.isCluster && !isLocalCluster(site.folder))
+  if (pending.length > 0 && site.isCluster && !isLocalCluster(site.folder))
     throw new SetupProblem(
       `The database lacks ${pending.join(', ')}. On one host of the cluster, run: keepsake migrate`,
     );
-  if (!isNew) await backUpBeforeUpgrade(site, say);
-  return migrateLive(site, say);
+  if (pending.length > 0 && !isNew) await backUpBeforeUpgrade(site, say);
+  const ran = pending.length > 0 ? await migrateLive(site, say) : [];
+  endUpgrade(site);
+  return ran;
 }
 
 /** This lock holds on one Galera node only. That is enough here: every host's writes go to the same one, and a failover ends the connection. */
