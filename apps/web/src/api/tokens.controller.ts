@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { AccessTokens, type Member, SCOPES } from '#archive/users';
 import { dayText, t } from '#platform/i18n';
-import { type Row, rowsView } from '../admin/console.view.js';
+import { type Row, rowsView } from '../lists/rows.view.js';
 import { choices, optionsFrom, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';

@@ -5,7 +5,7 @@ import { Site } from '#platform/config';
 import { Flags } from '#platform/flags';
 import { dayText, t } from '#platform/i18n';
 import { NotFound } from '#platform/rules';
-import { type Row, rowsView } from '../admin/console.view.js';
+import { type Row, rowsView } from '../lists/rows.view.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';

@@ -4,7 +4,7 @@ import type { Face } from '#archive/settings';
 import { type Viewer, asAdmin } from '#archive/users';
 import { blurbDate, t } from '#platform/i18n';
 import { plainTextOf } from '#text';
-import type { Link } from '../admin/console.view.js';
+import type { Link } from '../lists/rows.view.js';
 import { paths, withParameter } from '../paths.js';
 
 /** A post in a list, for news/entries.hbs. */

@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { type ListedAuthor, OriginalAuthors } from '#archive/opendoors';
 import { dayText, t } from '#platform/i18n';
-import { type Row, rowsView } from '../admin/console.view.js';
+import { type Row, rowsView } from '../lists/rows.view.js';
 import { text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import { attempt, laidOut } from '../forms/laid-out.js';

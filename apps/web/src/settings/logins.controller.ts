@@ -1,7 +1,7 @@
 import { Controller, Delete, Get } from '@nestjs/common';
 import { type Member, Sessions } from '#archive/users';
 import { dayText, t } from '#platform/i18n';
-import { type Row, rowsView } from '../admin/console.view.js';
+import { type Row, rowsView } from '../lists/rows.view.js';
 import { SESSION_COOKIE } from '../http/cookies.js';
 import {
   Access,
@@ -28,7 +28,7 @@ export class LoginsController {
   async index(@OwnAccount() member: Member, @CurrentVisit() { cookies }: Visit): Promise<Reply> {
     const logins = await this.sessions.of(member, cookies[SESSION_COOKIE]!, MAX_SHOWN);
     const rows = logins.map(({ isThis, expiresAt }): Row => ({
-      title: isThis ? t('This browser') : t('Another browser or program'),
+      title: isThis ? t('This browser') : t('Another browser'),
       hint: [t('Until {date}', { date: dayText(expiresAt) })],
     }));
     const ending = { label: t('Log out everywhere else'), action: paths.userPage(member, 'logins'), method: 'delete' };
@@ -39,6 +39,7 @@ export class LoginsController {
       intro: [
         t('We do not record devices or places. If you think that someone else has got in, change your password.'),
       ],
+      links: [{ label: t('Programs that have a token are listed apart'), path: paths.userPage(member, 'tokens') }],
       buttons: logins.length > 1 && [ending],
       rows: rowsView(rows),
     });

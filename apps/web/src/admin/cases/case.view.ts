@@ -3,7 +3,7 @@ import type { Case, CaseEntry, Correspondent, Queue } from '#archive/cases';
 import { type ItemRef, itemNamedBy, subjectOf } from '#archive/moderation';
 import { languageName, t, utcMinute } from '#platform/i18n';
 import { paths } from '../../paths.js';
-import type { Row } from '../console.view.js';
+import type { Row } from '../../lists/rows.view.js';
 import { itemName } from '../moderation/item.view.js';
 
 const QUEUE_LABELS: Record<Queue, () => string> = { abuse: () => t('Abuse'), support: () => t('Support') };

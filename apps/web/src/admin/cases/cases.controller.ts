@@ -36,7 +36,8 @@ import {
 } from '../../http/index.js';
 import { localPath, paths } from '../../paths.js';
 import { activityView } from '../activity.view.js';
-import { askFirst, consolePage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, consolePage } from '../console.view.js';
 import { factsView, itemName, peopleView, toolsView } from '../moderation/item.view.js';
 import { caseMarks, caseRow, caseTitle, correspondentLabel, entryView, queueLabel } from './case.view.js';
 

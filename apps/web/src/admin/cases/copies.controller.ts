@@ -21,7 +21,9 @@ import {
 } from '../../http/index.js';
 import { pagerFor } from '../../listings/listing.view.js';
 import { paths } from '../../paths.js';
-import { type Link, askFirst, consolePage, listPage } from '../console.view.js';
+import { listPage } from '../console-lists.js';
+import { askFirst, consolePage } from '../console.view.js';
+import type { Link } from '../../lists/rows.view.js';
 import { factsView, itemName } from '../moderation/item.view.js';
 
 const SEALS = '/admin/seals';

@@ -8,7 +8,8 @@ import { checkbox, text } from '../../forms/fields.js';
 import { FormDefinition } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
 import { Page, type Reply, type Visit, isWrite, redirect } from '../../http/index.js';
-import { askFirst, formPage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
 
 const PATHS: Record<BannerPlace, string> = { site: '/admin/banners', support: '/admin/notices' };
 

@@ -21,7 +21,8 @@ import {
   redirect,
   wordFrom,
 } from '../../http/index.js';
-import { askFirst, filterMenu, formPage, listPage, matching } from '../console.view.js';
+import { filterMenu, listPage, matching } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
 import { editor } from './editor.js';
 
 const PATH = '/admin/faq';

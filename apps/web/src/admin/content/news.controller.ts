@@ -23,7 +23,8 @@ import {
 import { newsTools } from '../../news/news.view.js';
 import { paths } from '../../paths.js';
 import { commentingOptions, optionalTagOptions } from '../../posting/tag-fields.js';
-import { askFirst, formPage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
 import { editor } from './editor.js';
 
 const PATH = '/admin/news';

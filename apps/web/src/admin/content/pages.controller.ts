@@ -17,7 +17,8 @@ import {
   type Visit,
   redirect,
 } from '../../http/index.js';
-import { askFirst, formPage, listPage, matching } from '../console.view.js';
+import { listPage, matching } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
 import { editor } from './editor.js';
 
 const PATH = '/admin/pages';

@@ -8,7 +8,8 @@ import { Form, FormDefinition, type ValuesOf } from '../../forms/form.js';
 import { type FormParts, attempt } from '../../forms/laid-out.js';
 import { Page, type Reply, type Visit, redirect } from '../../http/index.js';
 import { paths } from '../../paths.js';
-import { type Link, formPage } from '../console.view.js';
+import { formPage } from '../console.view.js';
+import type { Link } from '../../lists/rows.view.js';
 import { caseOr } from '../moderation/item.view.js';
 
 export const ACCOUNTS = '/admin/users';

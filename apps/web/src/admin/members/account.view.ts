@@ -12,7 +12,7 @@ import {
 import { type HistoryAction, ORPHAN_ACCOUNT, type Role } from '#archive/users';
 import { t, utcMinute } from '#platform/i18n';
 import { paths } from '../../paths.js';
-import type { Link, Row } from '../console.view.js';
+import type { Link, Row } from '../../lists/rows.view.js';
 
 type Label = () => string;
 

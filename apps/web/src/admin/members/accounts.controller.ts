@@ -21,7 +21,9 @@ import {
 import { earlierLater } from '../../listings/listing.view.js';
 import { paths } from '../../paths.js';
 import { caseLinkView } from '../cases/case.view.js';
-import { consolePage, filterMenu, listPage, rowsView, searchIn } from '../console.view.js';
+import { filterMenu, listPage, searchIn } from '../console-lists.js';
+import { consolePage } from '../console.view.js';
+import { rowsView } from '../../lists/rows.view.js';
 import { ACCOUNTS, AccountPages } from './account-pages.js';
 import { accountMarks, accountTools, historyRow } from './account.view.js';
 

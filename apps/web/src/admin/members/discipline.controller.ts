@@ -70,6 +70,7 @@ export class DisciplineController {
           'This deletes {works, plural, one {# work} other {# works}}, {bookmarks, plural, one {# bookmark} other {# bookmarks}} and {comments, plural, one {# comment} other {# comments}}, and blanks their profile, pseud descriptions and icons. Works with other creators stay. They are emailed a copy of each work. This cannot be undone.',
           await this.purge.extentFor(admin, id),
         ),
+        t('Their sign-ups go too, and so do the collections and tag sets that they alone own.'),
       ],
       controls: {},
       button: t('Yes, delete it all'),

@@ -21,7 +21,8 @@ import {
 } from '../../http/index.js';
 import { earlierLater } from '../../listings/listing.view.js';
 import { paths } from '../../paths.js';
-import { askFirst, consolePage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, consolePage } from '../console.view.js';
 
 const [QUEUE, REQUESTS] = ['/admin/invitation_queue', '/admin/invitation_requests'];
 

@@ -21,7 +21,9 @@ import {
   redirect,
 } from '../../http/index.js';
 import { paths } from '../../paths.js';
-import { type Row, askFirst, formPage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
+import type { Row } from '../../lists/rows.view.js';
 
 const PATH = '/admin/invitations';
 

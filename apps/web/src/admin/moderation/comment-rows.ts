@@ -5,7 +5,7 @@ import { safe } from '#platform/templates';
 import { withMediaAsLinks } from '#text';
 import { type Reply, type Visit, backTo, idFrom, redirectWithError, wordFrom } from '../../http/index.js';
 import { paths } from '../../paths.js';
-import type { Row } from '../console.view.js';
+import type { Row } from '../../lists/rows.view.js';
 
 /** A comment in one of the console's lists. It loads nothing from another site. */
 export function commentRow(comment: Comment): Row {

@@ -16,7 +16,7 @@ import {
   backTo,
   redirect,
 } from '../../http/index.js';
-import { listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
 
 const PATH = '/admin/blocked_emails';
 

@@ -18,7 +18,7 @@ import { languageName, t } from '#platform/i18n';
 import { safe } from '#platform/templates';
 import { type CleanHtml, withMediaAsLinks } from '#text';
 import { paths } from '../../paths.js';
-import type { Link } from '../console.view.js';
+import type { Link } from '../../lists/rows.view.js';
 import { measureLink } from '../members/account.view.js';
 
 type Label = () => string;

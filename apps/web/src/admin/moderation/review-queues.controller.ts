@@ -17,7 +17,8 @@ import {
   type Visit,
 } from '../../http/index.js';
 import { paths } from '../../paths.js';
-import { type Row, filterMenu, listPage, searchIn } from '../console.view.js';
+import { filterMenu, listPage, searchIn } from '../console-lists.js';
+import type { Row } from '../../lists/rows.view.js';
 import { commentRow, judgeEach } from './comment-rows.js';
 
 /** What is waiting for a person to say whether it is spam. */

@@ -22,7 +22,8 @@ import {
 } from '../../http/index.js';
 import { earlierLater } from '../../listings/listing.view.js';
 import { withParameter } from '../../paths.js';
-import { type Link, type Row, consolePage, rowsView } from '../console.view.js';
+import { consolePage } from '../console.view.js';
+import { type Link, type Row, rowsView } from '../../lists/rows.view.js';
 import { commentRow } from './comment-rows.js';
 
 const PATH = '/admin/spam/waves';

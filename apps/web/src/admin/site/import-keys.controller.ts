@@ -10,7 +10,8 @@ import { Access } from '../../http/access.js';
 import { CurrentViewer, CurrentVisit, Id, pageNumberIn } from '../../http/parameters.js';
 import { Page, redirect, Reply } from '../../http/replies.js';
 import type { Visit } from '../../http/visit.js';
-import { consoleLinks, listPage } from '../console.view.js';
+import { listPage } from '../console-lists.js';
+import { consoleLinks } from '../console-menu.js';
 
 const PATH = '/admin/api_keys';
 

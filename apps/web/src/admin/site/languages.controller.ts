@@ -16,7 +16,8 @@ import {
   isWrite,
   redirect,
 } from '../../http/index.js';
-import { formPage, listPage, matching, searchIn } from '../console.view.js';
+import { listPage, matching, searchIn } from '../console-lists.js';
+import { formPage } from '../console.view.js';
 
 const PATH = '/admin/languages';
 

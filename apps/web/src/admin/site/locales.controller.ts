@@ -8,7 +8,8 @@ import { FormDefinition } from '../../forms/form.js';
 import { attempt } from '../../forms/laid-out.js';
 import { Access, CurrentVisit, Once, Page, type Reply, type Visit, isWrite, redirect } from '../../http/index.js';
 import { optionalTagOptions } from '../../posting/tag-fields.js';
-import { formPage, listPage, matching } from '../console.view.js';
+import { listPage, matching } from '../console-lists.js';
+import { formPage } from '../console.view.js';
 
 const PATH = '/admin/locales';
 

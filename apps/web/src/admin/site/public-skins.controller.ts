@@ -17,7 +17,8 @@ import {
   isWrite,
   redirect,
 } from '../../http/index.js';
-import { askFirst, formPage, listPage, searchIn } from '../console.view.js';
+import { listPage, searchIn } from '../console-lists.js';
+import { askFirst, formPage } from '../console.view.js';
 
 const PATH = '/admin/public_skins';
 

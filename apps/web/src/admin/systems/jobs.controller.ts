@@ -6,7 +6,8 @@ import { Flags, jobQueueFlag } from '#platform/flags';
 import { t, utcMinute } from '#platform/i18n';
 import { MailQueue } from '#platform/mail';
 import { Access, CurrentViewer, Fields, Page, type Reply, idFrom, redirect, wordFrom } from '../../http/index.js';
-import { type Button, consolePage, rowsView } from '../console.view.js';
+import { consolePage } from '../console.view.js';
+import { type Button, rowsView } from '../../lists/rows.view.js';
 
 const PATH = '/admin/systems/jobs';
 

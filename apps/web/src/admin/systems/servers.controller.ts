@@ -10,7 +10,8 @@ import { optionsFrom } from '../../forms/fields.js';
 import { barChart } from '../../frame/bar-chart.js';
 import { Access, CurrentViewer, CurrentVisit, Page, type Visit } from '../../http/index.js';
 import { withParameter } from '../../paths.js';
-import { consolePage, filterMenu } from '../console.view.js';
+import { filterMenu } from '../console-lists.js';
+import { consolePage } from '../console.view.js';
 
 const PATH = '/admin/systems';
 

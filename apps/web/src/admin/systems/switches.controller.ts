@@ -6,7 +6,8 @@ import { FLAGS, type FlagName, Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
 import { maintenanceMode, setMaintenanceMode, shareMaintenance } from '#platform/maintenance';
 import { Access, CurrentViewer, Fields, Page, type Reply, WhenReadOnly, redirect, wordFrom } from '../../http/index.js';
-import { type Button, type Row, askFirst, consolePage, rowsView } from '../console.view.js';
+import { askFirst, consolePage } from '../console.view.js';
+import { type Button, type Row, rowsView } from '../../lists/rows.view.js';
 
 const PATH = '/admin/systems/switches';
 
