@@ -124,16 +124,19 @@ describe('resetting a password', () => {
     expect((await site.guest().visit((await site.mailTo(user))[0].link)).text).toContain('has expired');
   });
 
-  it('answers alike for any address, sends three at most, and none to a protected account', async () => {
-    const [user, guarded] = [await given.user(), await given.user({ roles: ['no_resets'] })];
-    const pages = [];
-    for (const email of [...Array(4).fill(user.email), guarded.email, 'unknown@example.com'])
-      pages.push((await askForReset(email)).html);
+  it.each(['no_resets', 'protected_user'])(
+    'answers alike for any address, sends three at most, and none to an account with %s',
+    async (role) => {
+      const [user, guarded] = [await given.user(), await given.user({ roles: [role] })];
+      const pages = [];
+      for (const email of [...Array(4).fill(user.email), guarded.email, 'unknown@example.com'])
+        pages.push((await askForReset(email)).html);
 
-    expect(new Set(pages).size).toBe(1);
-    expect(await site.mailTo(user)).toHaveLength(3);
-    expect(await site.mailTo(guarded)).toHaveLength(0);
-  });
+      expect(new Set(pages).size).toBe(1);
+      expect(await site.mailTo(user)).toHaveLength(3);
+      expect(await site.mailTo(guarded)).toHaveLength(0);
+    },
+  );
 });
 
 it('lets a member, and nobody else, edit their profile', async () => {

@@ -122,3 +122,32 @@ it('removes an account that is not activated within two weeks, and no other', as
   ]);
   expect(left.map((user) => user.username)).toEqual([recent.username, active.username]);
 });
+
+it('gives an activation link that lasts as long as its mail says', async () => {
+  const [login, password] = [unique('user'), unique('password')];
+  const fields = {
+    login,
+    email: `${login}@example.com`,
+    password,
+    password_confirmation: password,
+    age_over_13: 1,
+    terms_of_service: 1,
+    data_processing: 1,
+  };
+  await given.settings({ weeksToActivate: '5' });
+  try {
+    await site
+      .guest()
+      .post(
+        '/users',
+        Object.fromEntries(Object.entries(fields).map(([name, value]) => [`user_registration[${name}]`, value])),
+      );
+    await site.settle();
+  } finally {
+    await site.resetFace();
+  }
+  const lifetime =
+    'SELECT DATEDIFF(expiresAt, u.createdAt) AS days FROM account_tokens JOIN users u ON u.id = userId WHERE username = ?';
+  expect((await site.mailTo(fields))[0].text).toContain('35 days');
+  expect((await site.query(lifetime, login))[0].days).toBeGreaterThanOrEqual(35);
+});

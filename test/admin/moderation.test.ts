@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { Scheduling } from '#archive/posting';
+import { givenCollection } from '../support/collections.js';
 import { act, discipline, logOf, newAddress, report } from '../support/console.js';
 import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
 import { routes } from '../support/routes.js';
@@ -292,7 +293,7 @@ describe('suspending and banning', () => {
         .join(' ');
     expect(excepted('if banned')).toBe('ApiPosting Bulk Creatorships Deletions Departures Orphans SeriesEditing');
     expect(excepted('allowed')).toBe(
-      'AccountChanges ApiBookmarks Avoidances Blocklist Bookmarks ChallengeSignUps CommentModeration ExchangeAssignments Face Favourites FeedFollows Gifts HistoryErasing Imports Inbox Marks Participants Preferences Prompts Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Tokens Updates',
+      'AccountChanges ApiBookmarks Avoidances Blocklist Bookmarks ChallengeSignUps CommentModeration ExchangeAssignments Face Favourites FeedFollows Gifts HistoryErasing Imports Inbox Language Logins Marks MemberTwoSteps Participants Preferences Prompts Reports Restrictions SavedSearches Schedules Sessions SitePages Skins Subscriptions Tokens Updates',
     );
   });
 
@@ -335,6 +336,7 @@ describe('suspending and banning', () => {
       await given.work({ creator: spammer.account }),
     ];
     await given.coCreator(shared);
+    const [theirs, another] = [await givenCollection({ owner: spammer }), await givenCollection()];
     const comment = await given.comment(spammer.account, host);
     const reply = await given.comment(host.creator, comment);
     await spammer.post(`${host.path}/bookmarks`, {});
@@ -355,10 +357,20 @@ describe('suspending and banning', () => {
       (await guest.visit(shared.path)).status,
       await bookmarkIdOf(spammer.account),
     ]).toEqual([404, 200, undefined]);
+    expect([(await guest.visit(theirs.path)).status, (await guest.visit(another.path)).status]).toEqual([404, 200]);
     const { text } = await guest.visit(`${host.path}/comments`);
     expect([text.includes(comment.content), text.includes(reply.content)]).toEqual([false, true]);
     expect((await guest.visit(`${spammer.account.path}/profile`)).text).not.toContain('watches');
   });
+});
+
+it('lets an admin, and no creator, leave a work with over 75 tags', async () => {
+  const work = await given.work();
+  const fields = { _method: 'put', 'work[freeform_string]': Array.from({ length: 76 }, () => unique()).join() };
+  const author = await site.logInAs(work.creator);
+  expect((await author.post(work.path, { ...fields, 'work[takesAnyNumberOfTags]': 1 })).status).toBe(422);
+  await abuse.post(`/admin/items/work/${work.id}/edit`, fields);
+  expect((await author.visit(work.path)).$('dd.freeform a').length).toBe(76);
 });
 
 describe('looking after accounts', () => {

@@ -162,6 +162,9 @@ it('shows one banner until a member dismisses it, and again after any but a mino
   const path = (await editor.visit('/admin/banners')).$('.row-link').attr('href');
   await editor.post(path, { _method: 'put', 'banner[content]': 'Gift exchange.', 'banner[minor_edit]': '1' });
   expect(await shown()).toBe('');
+  for (const active of [0, 1])
+    await editor.post(path, { _method: 'put', 'banner[active]': active, 'banner[minor_edit]': '1' });
+  expect([await shown(), (await fresh('/')).textOf('#admin-banner > div')]).toEqual(['', 'Gift exchange.']);
   await editor.post(path, { _method: 'put', 'banner[content]': 'Sign-ups are open.' });
   expect(await shown()).toBe('Sign-ups are open.');
   await member.post(`${member.account.path}/preferences`, { _method: 'put', 'preference[site_banner]': '0' });

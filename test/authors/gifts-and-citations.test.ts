@@ -145,6 +145,31 @@ describe('a citation', () => {
     }
   });
 
+  it('follows the state of the citing work, in the link back and on the page of related works', async () => {
+    const source = await given.work();
+    const work = await given.work({ links: { citedUrl: source.path } });
+    const owner = await site.logInAs(source.creator);
+    await owner.visit(`${source.creator.path}/related_works`);
+    await owner.submit(`Approve a link back ${work.title}`);
+    for (const [states, named] of [
+      [{}, [true, true]],
+      [{ anonymous: true }, [true, false]],
+      [{ unrevealed: true }, [false, false]],
+      [{ anonymous: false, unrevealed: false, hidden: true }, [false, false]],
+    ]) {
+      await given.states(work, states);
+      site.expireGuestPages();
+      for (const visitor of [owner, site.guest()])
+        for (const path of [source.path, `${source.creator.path}/related_works`]) {
+          const { html } = await visitor.visit(path);
+          expect(
+            [work.title, work.creator.username].map((name) => html.includes(name)),
+            path,
+          ).toEqual(named);
+        }
+    }
+  });
+
   it('of a work elsewhere needs its title and author, and can be removed', async () => {
     const work = await given.work();
     const author = await site.logInAs(work.creator);
@@ -169,9 +194,11 @@ describe('a citation', () => {
     expect((await author.submit('Save changes', { [field]: id })).$('.associations').length).toBe(0);
   });
 
-  it('is refused for a draft, and for the work of a protected user', async () => {
-    const author = await site.logInAs(await given.user());
+  it('is refused for a draft, a hidden work, and the work of a protected user', async () => {
+    const [author, hidden] = [await site.logInAs(await given.user()), await given.work()];
+    await given.states(hidden, { hidden: true });
     for (const source of [
+      hidden,
       await given.work({ draft: true }),
       await given.work({ creator: await given.user({ roles: ['protected_user'] }) }),
     ])

@@ -195,6 +195,23 @@ describe('orphaning', () => {
     expect((await abuse.visit(work.path)).text).not.toContain(creator.username);
   });
 
+  it('takes the comments that its creator left on it under any of their pseuds', async () => {
+    const work = await given.work();
+    const [visitor, pseud] = [await site.logInAs(work.creator), await given.pseud(work.creator)];
+    await visitor.post(`${work.path}/comments`, {
+      'comment[comment_content]': 'Thank you all.',
+      'comment[pseud_id]': pseud.id,
+    });
+    expect((await visitor.visit(`${work.path}/comments`)).text).toContain(pseud.name);
+    await orphan(visitor, `work_id=${work.id}`);
+    const { html } = await site.guest().visit(`${work.path}/comments`);
+    expect(['Thank you all.', pseud.name, work.creator.username].map((text) => html.includes(text))).toEqual([
+      true,
+      false,
+      false,
+    ]);
+  });
+
   it('of a pseud can keep its name, and leaves the account’s other works and its share of the series', async () => {
     const creator = await given.user();
     const pseud = await given.pseud(creator);
@@ -275,6 +292,34 @@ it.each([
     expect((await wrangler.visit(`/tags/${work.fandoms}/comments`)).text).toMatch(
       /Account Deleted.*A word on this tag/,
     );
+});
+
+it('deletes an account, leaving a shared draft to its co-creator and an orphaned work under its pseud’s name', async () => {
+  const visitor = await given.reader();
+  const { account: creator } = visitor;
+  const [work, draft] = [await given.work({ creator }), await given.work({ creator, draft: true })];
+  const colleague = await given.coCreator(draft);
+  await visitor.visit(`${creator.path}/confirm_delete`);
+  await visitor.submit('Delete my account for good', {
+    sole_author: 'orphan_keeping_pseud',
+    password_check: creator.password,
+  });
+  await site.settle();
+  expect((await visitor.visit(work.path)).textOf('h3.byline')).toBe(`${creator.username} (orphan_account)`);
+  expect((await (await site.logInAs(colleague)).visit(draft.path)).textOf('h3.byline')).toBe(colleague.username);
+});
+
+it('deletes a pseud with its own bookmarks, and none of the account’s others', async () => {
+  const [visitor, gone, kept] = [await given.reader(), await given.work(), await given.work()];
+  const pseud = await given.pseud(visitor.account);
+  await visitor.post(`${gone.path}/bookmarks`, { 'bookmark[pseud_id]': pseud.id });
+  await visitor.post(`${kept.path}/bookmarks`);
+  const bookmarked = async () =>
+    (await query('SELECT workId FROM bookmarks WHERE userId = ?', visitor.account.id)).map(({ workId }) => workId);
+  expect(await bookmarked()).toHaveLength(2);
+  await visitor.post(pseud.path, { _method: 'delete', bookmarks_action: 'delete_bookmarks' });
+  await site.settle();
+  expect(await bookmarked()).toEqual([kept.id]);
 });
 
 it('exports all that a member has made and none of their secrets, in a ZIP that a browser can read and that imports back', async () => {

@@ -95,6 +95,25 @@ describe('the settings', () => {
   });
 });
 
+it('leaves sending, purging, revealing and the settings to owners, and not to moderators', async () => {
+  const [{ exchange }, moderator] = [await givenRing({ unrevealed: true }), await given.reader()];
+  await moderator.post(`${exchange.path}/membership`);
+  await site.query("UPDATE collection_participants SET role = 'moderator' WHERE userId = ?", moderator.account.id);
+  await match(exchange);
+  expect((await moderator.visit(`${exchange.path}/signups`)).path).toBe(`${exchange.path}/signups`);
+  for (const [end, _method] of [
+    ['/assignments/sending', 'post'],
+    ['/assignments/purging', 'post'],
+    ['/assignments/defaulting', 'post'],
+    ['/reveals/unrevealed', 'post'],
+    ['/challenge', 'put'],
+    ['/challenge', 'delete'],
+    ['', 'put'],
+    ['', 'delete'],
+  ])
+    expect(await answerTo(moderator, exchange.path + end, { _method }), end).toContain('Only an owner');
+});
+
 describe('a sign-up', () => {
   it('that is invalid names each prompt and rule, and keeps all that was typed', async () => {
     const rules = {

@@ -1,6 +1,7 @@
 import { expect, it } from 'vitest';
-import { answerTo, givenChallenge, givenTags } from '../support/collections.js';
+import { answerTo, givenChallenge, givenCollection, givenTags } from '../support/collections.js';
 import { given, site, unique } from '../support/index.js';
+import { logInToWrangle, tagRow } from '../support/wrangling.js';
 
 async function givenTagSet(fields = {}) {
   const [owner, title] = [await given.reader(), unique('Set ')];
@@ -100,4 +101,24 @@ it('takes nominations within its limits, and reviews each name for all who gave 
   await nominate(second, [fandom, `${hero}, ${villain}`]);
   expect(await standing(second)).toEqual([`${fandom}: Approved`, `${hero}: Approved`, `${villain}: Rejected`]);
   expect(await nominate(first, [fandom, hero])).toContain(`“${villain}” has been reviewed`);
+});
+
+it('keeps the type of its tags, and keeps them from the clean-up, as bookmarks and collections do theirs', async () => {
+  const [set, wrangler, work] = [await givenTagSet(), await logInToWrangle(), await given.work()];
+  const names = [unique('InSet'), unique('OnBookmark'), unique('OnCollection')];
+  const unused = await wrangler.tag('freeform', { canonical: '0' });
+  await set.owner.post(`${set.path}/tags`, { 'tags[freeform]': names[0] });
+  await set.owner.post(`${work.path}/bookmarks`, { 'bookmark[tag_string]': names[1] });
+  await givenCollection({ tags: names[2] });
+  expect(await wrangler.refusal(names[0], { type: 'character' })).toContain('in a tag set');
+
+  await site.query('UPDATE tags SET createdAt = NOW() - INTERVAL 2 DAY, wrangledAt = NULL WHERE name IN (?)', [
+    ...names,
+    unused,
+  ]);
+  // A change of this setting starts the daily round.
+  await given.settings({ autoCanonicalUses: '4' });
+  await site.settle();
+  await site.resetFace();
+  expect((await Promise.all([...names, unused].map(tagRow))).map(Boolean)).toEqual([true, true, true, false]);
 });

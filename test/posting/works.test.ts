@@ -117,16 +117,9 @@ describe('tags', () => {
   });
 
   it('tells apart accents, kana marks and emoji', async () => {
-    expect(await freeformsOf('ma, má, kır, kir, は, ば, 😀, 😢')).toEqual([
-      'ma',
-      'má',
-      'kır',
-      'kir',
-      'は',
-      'ば',
-      '😀',
-      '😢',
-    ]);
+    const word = unique();
+    const names = ['ma', 'má', 'kır', 'kir', 'は', 'ば', '😀', '😢'].map((name) => `${word} ${name}`);
+    expect(await freeformsOf(names.join(', '))).toEqual(names);
   });
 
   it('adds a suffix to a name that another type holds', async () => {

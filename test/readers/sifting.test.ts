@@ -66,6 +66,16 @@ it('reads a name as people give it, and refuses oneself, an official account and
   expect((await avoid(member, 'blocked', other.username)).textOf('#error')).toContain('2,000');
 });
 
+it('does not give an anonymous creator away by muting their comments or their series', async () => {
+  const [reader, work] = [await given.reader(), await given.work({ links: { seriesTitle: unique('Series') } })];
+  await given.states(work, { anonymous: true });
+  const comment = await given.comment(work.creator, work);
+  await avoid(reader, 'muted', work.creator.username);
+  await site.settle();
+  expect((await reader.visit(`${work.path}/comments`)).textOf(comment.selector)).toContain(comment.content);
+  expect((await reader.visit(work.seriesPath)).listed).toEqual([work.id]);
+});
+
 it('mutes works, series, bookmarks and comments, but not what is anonymous, and changes no count', async () => {
   const [reader, muted, third] = [await given.reader(), await given.reader(), await given.reader()];
   const work = await given.work({ creator: muted.account, links: { seriesTitle: unique('Series') } });

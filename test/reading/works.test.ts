@@ -40,7 +40,12 @@ describe('a work', () => {
       `1. <i>One (${today()})`,
       '2. Chapter 2 (2024-03-09)',
     ]);
-    expect(page.html.match(/\/works\/\d+[^"]*/g)).toEqual([work.path, ...work.chapters.map((chapter) => chapter.path)]);
+    // The last is where the form for choosing a language returns to.
+    expect(page.html.match(/\/works\/\d+[^"]*/g)).toEqual([
+      work.path,
+      ...work.chapters.map((chapter) => chapter.path),
+      page.path,
+    ]);
   });
 
   it('that is too long for one page opens its chapter index instead', async () => {

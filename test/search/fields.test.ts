@@ -204,3 +204,22 @@ it('takes a search at all its limits at once', async () => {
   });
   expect([page.status, page.textOf('h3.heading')]).toEqual([200, '0 Found']);
 });
+
+it('sorts an anonymous work as by Anonymous', async () => {
+  const first = await given.work();
+  const byPseud = async (name) => {
+    const creator = await given.user();
+    return given.work({
+      creator,
+      fandoms: first.fandoms,
+      links: { pseudIds: [(await given.pseud(creator, name)).id] },
+    });
+  };
+  const [last, anonymous, early] = [await byPseud('Bea'), await byPseud('Zoe'), await byPseud('Abe')];
+  await given.states(anonymous, { anonymous: true });
+  await site.settle();
+  const { listed } = await site
+    .guest()
+    .visit(`/tags/${first.fandoms}/works?work_search[sort_column]=authors_to_sort_on`);
+  expect(listed).toEqual([early, anonymous, last, first].map(({ id }) => id));
+});

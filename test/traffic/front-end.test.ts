@@ -220,9 +220,11 @@ it('asks once for a page that twenty guests miss together', async () => {
   expect([new Set((await Promise.all(replies)).map(({ html }) => html)).size, front.seen.requests]).toEqual([1, 1]);
 });
 
-it('renders a page that may be kept from no cookie but adult consent', async () => {
-  const { headers } = await reached('GET', '/works/6', { headers: { cookie: 'theme=x; view_adult=true' } });
-  expect(headers.cookie).toBe('view_adult=true');
+it('renders a page that may be kept from no cookie but adult consent and the language', async () => {
+  const { headers } = await reached('GET', '/works/6', {
+    headers: { cookie: 'keepsake_language=es; theme=x; view_adult=true' },
+  });
+  expect(headers.cookie).toBe('view_adult=true; keepsake_language=es');
 });
 
 it('logs a download as a day and a work, once for each visitor, and only if it was sent', async () => {

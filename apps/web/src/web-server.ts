@@ -69,7 +69,7 @@ function httpServer(site: Site, route: (request: IncomingMessage, response: Serv
       beginVisit(request, cost).then(
         (visit) =>
           inLanguage(
-            () => preferencesOf(visit.viewer).language || visit.cookies[LANGUAGE_COOKIE],
+            () => (!visit.isApi && preferencesOf(visit.viewer).language) || visit.cookies[LANGUAGE_COOKIE],
             () => route(request, response),
             'forInterface',
           ),

@@ -7,7 +7,7 @@ import { Invalid } from '#platform/rules';
 import { visitorNetworkOf } from '#platform/traffic';
 import { AdminTokens, TOKEN_PREFIX } from './admin-tokens.js';
 import { TwoStepLogin } from './two-step-login.js';
-import { ATTEMPTS } from './two-steps.js';
+import { ATTEMPTS, CODES_A_DAY } from './two-steps.js';
 
 export interface AdminSession {
   token: string;
@@ -61,7 +61,7 @@ export class AdminLogins {
   async finishLogIn(token: string, code: string): Promise<AdminSession | null> {
     const admin = await this.tokens.holderOf(token, 'code');
     if (!admin) return null;
-    await this.limits.consume(`admin code of ${admin.adminId}`, ATTEMPTS);
+    for (const rate of [ATTEMPTS, CODES_A_DAY]) await this.limits.consume(`admin code of ${admin.adminId}`, rate);
     return this.db.transaction(async (tx) => {
       await this.twoSteps.spend(tx, admin, code);
       return (await this.tokens.revoke(tx, token)) ? this.tokens.issue(tx, admin.adminId, 'session') : null;

@@ -7,4 +7,4 @@ export { AdminsModule } from './admins.module.js';
 export * from './permissions.js';
 export { SettingChanges, canChangeSetting } from './setting-changes.js';
 export { TwoStepLogin } from './two-step-login.js';
-export { ATTEMPTS, type Proof, type TwoStepAction, TwoSteps } from './two-steps.js';
+export { ATTEMPTS, CODES_A_DAY, type Proof, type TwoStepAction, TwoSteps } from './two-steps.js';

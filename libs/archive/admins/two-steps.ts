@@ -8,6 +8,8 @@ import { t } from '#platform/i18n';
 import { Denied, Invalid, NotFound } from '#platform/rules';
 
 export const ATTEMPTS = { requests: 10, seconds: 300 };
+/** Or someone who has the password would guess a code within months. */
+export const CODES_A_DAY = { requests: 40, seconds: 86_400 };
 const BACKUP_CODES = 10;
 
 /** The present password, and where it was typed. */

@@ -21,7 +21,7 @@ export {
   itemAdded,
   itemNoticed,
 } from './item.js';
-export { ITEM_PILES, ItemListings, type ItemPile, type ListedItem, invitedItemCountOf } from './item-listings.js';
+export { ItemListings, type ItemPile, type ListedItem, invitedItemCountOf } from './item-listings.js';
 export { CREATOR_VERDICTS, ItemReview, MAINTAINER_VERDICTS, type MaintainerVerdict, isItemOf } from './item-review.js';
 export { type Participant, Participants, soleCollectionsOf } from './participants.js';
 export { Reveals } from './reveals.js';

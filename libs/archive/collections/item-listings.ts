@@ -16,7 +16,6 @@ const CONDITIONS = {
 };
 
 export type ItemPile = keyof typeof CONDITIONS;
-export const ITEM_PILES = Object.keys(CONDITIONS) as ItemPile[];
 
 export interface ListedItem extends CollectionItem {
   collectionName: string;

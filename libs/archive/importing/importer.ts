@@ -120,14 +120,6 @@ export class Importer {
     return this.importOne(member, { file: urls[0]!, work: parts.length > 1 ? joined(parts) : parts[0]! }, choices);
   }
 
-  /** The first work in the file. */
-  async importFile(member: Member, file: Source, options: ImportOptions): Promise<ImportedWork> {
-    const { value } = await this.importAll(member, file, options).next();
-    const first = value as ImportedWork | Refused;
-    if ('error' in first) throw fileProblem(first.error);
-    return first;
-  }
-
   private async importOne(
     member: Member,
     { file, work }: { file: string; work: PreparedWork },

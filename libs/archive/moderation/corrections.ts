@@ -33,7 +33,7 @@ export class Corrections {
 
   async retag(admin: Admin, id: number, input: WorkInput): Promise<void> {
     demand(admin, 'edit works’ tags');
-    const { tags, language } = this.fields.work({ ...input, title: '-', content: null });
+    const { tags, language } = this.fields.work({ ...input, title: '-', content: null, takesAnyNumberOfTags: true });
     await this.db.transaction((tx) =>
       this.works.change(tx, id, async (work) => {
         const { details } = await this.items.find({ kind: 'work', id }, tx);

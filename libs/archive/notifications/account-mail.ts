@@ -79,9 +79,10 @@ export class AccountMail implements BackgroundWork {
       if (!user) return;
 
       await this.outbox.queue(tx, `event-${eventId}-user-${userId}`, async () => {
-        const link = letter.token && (await this.tokens.issue(tx, userId, letter.token));
-        const { weeksToActivate } = await this.settings.read(tx);
-        return this.letters.write(letter, user, { ...link, daysToActivate: weeksToActivate * 7 });
+        const daysToActivate = (await this.settings.read(tx)).weeksToActivate * 7;
+        const days = letter.token === 'activation' ? daysToActivate : undefined;
+        const link = letter.token && (await this.tokens.issue(tx, userId, letter.token, days));
+        return this.letters.write(letter, user, { ...link, daysToActivate });
       });
     });
   }

@@ -58,13 +58,6 @@ export class ChapterPosting {
     });
   }
 
-  /** Adds drafts at the end, in one transaction. */
-  async addDrafts(member: Member, workId: number, chapters: ChapterDetails[]): Promise<void> {
-    await this.works.editAs(member, workId, async (tx, work) => {
-      for (const details of chapters) await appendChapter(tx, work, details);
-    });
-  }
-
   /** `basedOn` is the chapter's `edits` when the form was opened. */
   async update(
     member: Member,

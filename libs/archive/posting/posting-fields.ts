@@ -47,6 +47,8 @@ export class PostingFields {
       relationships: tagList,
       characters: tagList,
       freeforms: tagList,
+      /** For an admin's correction. No form has such a field. */
+      takesAnyNumberOfTags: z.boolean().default(false),
       expectedChapters: expectedChapters.prefault('1'),
       backdated: z.boolean().default(false),
       publishedOn: z.array(z.string()).default([]),
@@ -62,7 +64,18 @@ export class PostingFields {
     })
     .transform(
       (
-        { rating, warnings, categories, fandoms, relationships, characters, freeforms, publishedOn, ...work },
+        {
+          rating,
+          warnings,
+          categories,
+          fandoms,
+          relationships,
+          characters,
+          freeforms,
+          publishedOn,
+          takesAnyNumberOfTags,
+          ...work
+        },
         context,
       ) => {
         const typed = [
@@ -71,7 +84,7 @@ export class PostingFields {
           ...named('character', characters),
           ...named('freeform', freeforms),
         ];
-        if (typed.length > limits.MAX_TAGS) {
+        if (typed.length > limits.MAX_TAGS && !takesAnyNumberOfTags) {
           refuse(context, tooManyTags(typed.length), 'freeforms');
         }
         // The date fields are always sent, and mean nothing unless the box is ticked.

@@ -69,7 +69,7 @@ export class Banners {
       style: z.enum(styles, { error: () => t('Choose a style.') }),
     });
     const { content, style } = validate(schema, input);
-    const isShownAgain = input.active && !(input.isMinor && before?.active);
+    const isShownAgain = input.active && !(input.isMinor && before);
     await this.db.transaction(async (tx) => {
       await this.face.renew(tx);
       if (input.active) await sql`UPDATE banners SET active = FALSE WHERE place = ${place} AND active`.run(tx);

@@ -10,12 +10,17 @@ export type TokenPurpose = keyof typeof DAYS_VALID;
 export class AccountTokens {
   constructor(private readonly db: Database) {}
 
-  async issue(tx: Transaction, userId: number, purpose: TokenPurpose): Promise<{ token: string; days: number }> {
+  async issue(
+    tx: Transaction,
+    userId: number,
+    purpose: TokenPurpose,
+    days = DAYS_VALID[purpose],
+  ): Promise<{ token: string; days: number }> {
     const token = newToken();
     await sql`
       INSERT INTO account_tokens (tokenHash, userId, purpose, expiresAt)
-      VALUES (${hashOf(token)}, ${userId}, ${purpose}, NOW() + INTERVAL ${DAYS_VALID[purpose]} DAY)`.run(tx);
-    return { token, days: DAYS_VALID[purpose] };
+      VALUES (${hashOf(token)}, ${userId}, ${purpose}, NOW() + INTERVAL ${days} DAY)`.run(tx);
+    return { token, days };
   }
 
   async ownerOf(token: string, purpose: TokenPurpose): Promise<number | undefined> {

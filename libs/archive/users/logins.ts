@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { ATTEMPTS } from '#archive/admins';
+import { ATTEMPTS, CODES_A_DAY } from '#archive/admins';
 import { MAX_PASSWORD_LENGTH, Passwords, Signatures } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -61,7 +61,8 @@ export class Logins {
     const [id, endsAt = 0, remember] = /^(\d{1,15})-(\d+)-([01])\./.exec(pass)?.slice(1).map(Number) ?? [];
     const user = endsAt > Date.now() ? await this.db.read.findOneBy(User, { id }) : null;
     if (!user || !this.signatures.verify(purposeOf(user), pass)) return null;
-    await this.requestLimits.consume(`code of ${user.id}`, ATTEMPTS);
+    // Counted by password, so that a new one frees the owner from whoever was guessing.
+    for (const rate of [ATTEMPTS, CODES_A_DAY]) await this.requestLimits.consume(purposeOf(user), rate);
     await this.db.transaction((tx) => this.twoSteps.spend(tx, user, code));
     return this.sessions.start(user, remember === 1);
   }

@@ -23,7 +23,11 @@ export const SWITCHES = {
     label: () => t('Do not let guests reply to my comments, except on my own works'),
   },
   commentInbox: { initial: true, group: 'others', label: () => t('Put comments and replies in my inbox') },
-  collectionInbox: { initial: true, group: 'others', label: () => t('Put messages about collections in my inbox') },
+  collectionInbox: {
+    initial: true,
+    group: 'others',
+    label: () => t('Tell me in my inbox when a work is invited to a collection'),
+  },
   commentMail: { initial: true, group: 'mail', label: () => t('Email me comments and replies') },
   ownCommentMail: { initial: false, group: 'mail', label: () => t('Email me a copy of each comment that I write') },
   kudosMail: { initial: true, group: 'mail', label: () => t('Email me each day’s kudos') },

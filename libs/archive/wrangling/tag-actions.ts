@@ -136,6 +136,8 @@ export class TagActions {
       throw refusal(
         t('“{name}” can change its type only while it is unfilterable and on no work.', { name: tag.name }),
       );
+    if (await sql`SELECT 1 FROM tag_set_tags WHERE tagId = ${tag.id} LIMIT 1`.row(this.edit.tx))
+      throw refusal(t('“{name}” cannot change its type while it is in a tag set.', { name: tag.name }));
     await this.edit.describing(
       [tag],
       t('Changed the type of “{name}” to {type}.', { name: tag.name, type: typeLabel(type) }),

@@ -41,6 +41,7 @@ export function tagView(
     description: `${t('This tag belongs to the {type} Category.', { type: typeLabel(tag.type) })} ${STATE_SENTENCES[stateOf(tag)]()}`,
     worksPath: tag.canonical && tag.type !== 'media' && paths.tagWorks(tag),
     bookmarksPath: tag.type !== 'media' && paths.tagBookmarks(tag),
+    collectionsPath: tag.type !== 'media' && `/collections?collection_search[tag]=${encodeURIComponent(tag.name)}`,
     fandomsPath: tag.canonical && tag.type === 'media' && paths.medium(tag),
     lists: [
       ...listOf('merger', t('Filed under'), tag.synonymOfId ? [canonicalOr(tag)] : []),

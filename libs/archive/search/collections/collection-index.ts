@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Collection, COLLECTION_TAGS, collectionsFor } from '#archive/collections';
 import type { TagRef } from '#archive/tags';
-import { Database, listFrom, sql } from '#platform/database';
+import { Database, inBatches, listFrom, sql } from '#platform/database';
 import { SearchServer } from '#platform/search';
 import { folded } from '#text';
 import { completionWordsOf, FIELD } from '../indexes/analysis.js';
@@ -42,6 +42,14 @@ export class CollectionIndex extends SearchIndex {
 
   idsAfter(id: number): Promise<number[]> {
     return sql`SELECT id FROM collections WHERE id > ${id} ORDER BY id LIMIT ${BATCH_SIZE}`.ids(this.db.read);
+  }
+
+  /** For tags that may have a new name. */
+  async updateTagged(tagIds: number[]): Promise<void> {
+    const ids = await sql`SELECT DISTINCT collectionId AS id FROM collection_taggings WHERE tagId IN (${tagIds})`.ids(
+      this.db.read,
+    );
+    for (const batch of inBatches(ids, BATCH_SIZE)) await this.update(batch);
   }
 
   /** A document is made from several tables, so its version is the time at which they were read. */

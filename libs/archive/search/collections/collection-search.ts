@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type CollectionCard, CollectionReading } from '#archive/collections';
-import { canonicalOr, keyOf, TagLookup, withAllBelow } from '#archive/tags';
+import { keyOf, TagLookup, withAllBelow } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { PAGE_SIZE } from '#archive/works';
 import { Database } from '#platform/database';
@@ -108,7 +108,7 @@ export class CollectionSearch {
       const words = searchTermsOf(name).map(({ text }) => phraseIn(['tags'], text));
       if (tag)
         queries.push({
-          terms: { tagIds: (await withAllBelow(this.db.read, [canonicalOr(tag).id])).slice(0, MAX_TAGS_BELOW) },
+          terms: { tagIds: (await withAllBelow(this.db.read, [tag.id])).slice(0, MAX_TAGS_BELOW) },
         });
       else queries.push(words.length > 0 ? allOf(words) : NOTHING);
     }

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { collectionChanged } from '#archive/collections';
-import { manyTagsChanged, tagsChanged } from '#archive/tags';
+import { manyTagsChanged, tagsChanged, tagsRefiled } from '#archive/tags';
 import { accountActivated, namesChanged, pseudChanged } from '#archive/users';
 import { workChanged, workConcealed, worksRefreshed } from '#archive/works';
 import { Site } from '#platform/config';
@@ -37,6 +37,7 @@ export class Indexer implements BackgroundWork {
     listen(namesChanged, 'search', ({ userId }) => this.people.updateAccount(userId)),
     listen(pseudChanged, 'search', ({ pseudId }) => this.people.update([pseudId])),
     listen(collectionChanged, 'search', ({ collectionId }) => this.indexes.collections.update([collectionId])),
+    listen(tagsRefiled, 'search-bulk', ({ tagIds }) => this.collections.updateTagged(tagIds)),
     listen(tagsChanged, 'search', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(manyTagsChanged, 'search-bulk', ({ tagIds }) => this.indexes.tags.update(tagIds)),
     listen(worksRefreshed, 'search-bulk', ({ workIds }) => this.indexes.works.update(workIds)),
@@ -52,12 +53,12 @@ export class Indexer implements BackgroundWork {
   readonly indexes: Record<IndexKind, SearchIndex>;
 
   constructor(
+    private readonly collections: CollectionIndex,
     private readonly db: Database,
     private readonly events: Events,
     private readonly people: PeopleIndex,
     private readonly site: Site,
     bookmarks: BookmarkIndex,
-    collections: CollectionIndex,
     tags: TagIndex,
     works: WorkIndex,
   ) {
