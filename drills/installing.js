@@ -108,10 +108,13 @@ async function servesTheDemo(name, command, must) {
   try {
     for await (const line of createInterface(child.stdout)) {
       if (!line.startsWith('Ready:')) continue;
-      const get = async (path) => (await fetch(`http://127.0.0.1:${PORT}${path}`)).text();
-      const [, id] = /id="work_(\d+)"/.exec(await get('/works/search?work_search[query]=landlady')) ?? [];
-      const isWhole = (await get(`/downloads/${id}/work.pdf`)).startsWith('%PDF');
-      return must(`${name} is ready in ${shown(performance.now() - start)}, finds a work and makes its PDF`, isWhole);
+      must(`${name} is ready in ${shown(performance.now() - start)}`, true);
+      const get = (path) => fetch(`http://127.0.0.1:${PORT}${path}`);
+      const found = await get('/works/search?work_search[query]=restricted:false');
+      const [, id] = /id="work_(\d+)"/.exec(await found.text()) ?? [];
+      must(`it finds a work (${found.status})`, Boolean(id));
+      const file = await get(`/downloads/${id}/work.pdf`);
+      return must(`it makes its PDF (${file.status})`, (await file.text()).startsWith('%PDF'));
     }
     must(`${name} starts:\n${messages}`, false);
   } finally {

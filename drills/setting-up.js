@@ -53,10 +53,7 @@ export function setUpAsAService({ must }) {
     const get = (url) => host.run(`curl -sSL --cacert /srv/root.pem '${url}'`).catch((error) => error.message);
     const isUp = async () => (await get(`http://${DOMAIN}/`)).includes('Stories worth keeping');
     must('HTTP leads to HTTPS, with a certificate from the authority', await isUp());
-    must(
-      'the link makes the first admin',
-      (await get(/https:\S+first\?[\w=-]+/.exec(output)[0])).includes('first admin'),
-    );
+    must('the link makes the first admin', (await get(/https:\S+first\?\S+/.exec(output)[0])).includes('first admin'));
     const owners = await host.run('ps -o user:20= -C nginx,haproxy,mariadbd,java,redis-server,memcached | sort -u');
     must(`the servers run as: ${owners.trim()}`, owners.trim() === 'keepsake');
 
@@ -72,10 +69,10 @@ export function setUpAsAService({ must }) {
     must('the service and both timers start with the machine', enabled.trim() === 'enabled enabled enabled');
 
     await host.run('echo >>/root/keepsake/apps/web/assets/site.js');
-    const again = await host.run(
-      'keepsake setup --yes --acme-server https://localhost:14000/dir; ls /opt/keepsake/releases | wc -l',
-    );
-    must('a second run asks nothing, and moves to a new release', again.trim().endsWith('\n2') && (await isUp()));
+    await host.run('keepsake setup --yes --acme-server https://localhost:14000/dir');
+    const releases = (await host.run('ls /opt/keepsake/releases')).trim().split('\n');
+    must(`a second run asks nothing, and makes a second release: ${releases.join(', ')}`, releases.length === 2);
+    must('the site is then up', await isUp());
     must('doctor finds no problem', (await host.run('keepsake doctor')).includes('No problems'));
     await host.run('systemctl kill --signal=KILL keepsake');
     must(`after kill -9 it is back in ${shown(await until(isUp))}`, true);

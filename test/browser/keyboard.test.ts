@@ -62,9 +62,8 @@ it.each([
     await page.locator('li.comment', { hasText: 'More, please.' }).waitFor();
     await page.goto(work.path);
     await follow(/^Bookmark$/);
-    await page.waitForURL(/bookmarks\/new/);
     await tick('Private');
-    await press(/save|create|bookmark/i);
+    await press('Save bookmark');
     await expect
       .poll(() => site.query('SELECT isPrivate FROM bookmarks WHERE userId = ?', member.id))
       .toEqual([{ isPrivate: true }]);

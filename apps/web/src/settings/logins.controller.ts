@@ -39,7 +39,7 @@ export class LoginsController {
       intro: [
         t('We do not record devices or places. If you think that someone else has got in, change your password.'),
       ],
-      links: [{ label: t('Programs that have a token are listed apart'), path: paths.userPage(member, 'tokens') }],
+      links: [{ label: t('See the programs that have a token'), path: paths.userPage(member, 'tokens') }],
       buttons: logins.length > 1 && [ending],
       rows: rowsView(rows),
     });
