@@ -5,6 +5,7 @@ import { getPriority } from 'node:os';
 import { afterAll, describe, expect, it } from 'vitest';
 import { checkTraffic, statusOf } from '#stack';
 import { frontEndFiles } from '../../dist/apps/web/src/frame/front-end-files.js';
+import { following } from '../../dist/libs/stack/front-end/plan.js';
 import { keepsake, newDataFolder } from '../support/commands.js';
 import { given, searchPath, site, unique } from '../support/index.js';
 
@@ -60,6 +61,16 @@ pools:
       await Promise.all(load).finally(() => agent.destroy());
     }
     expect(statuses).toEqual(new Set([200, 404]));
+  });
+
+  it('lends a pool that has just been removed no process of low priority', () => {
+    const [people, robots, aside] = ['people', 'robots', 'aside'].map((pool) => ({
+      pool,
+      lowPriority: pool === 'robots',
+    }));
+    const before = { queues: [], pools: [{ name: 'aside', processes: [aside] }] };
+    const next = { traffic: { queues: {}, pools: {} }, ports: { webProcesses: [people, robots] } };
+    expect(following(before, next).retired.pools).toEqual([{ name: 'aside', processes: [people] }]);
   });
 
   it('does not wait for a new pool’s process before the rules hold', async () => {

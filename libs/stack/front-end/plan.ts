@@ -66,21 +66,26 @@ export function following(before: Plan | undefined, plan: Omit<Plan, 'retired'>)
     queues: before?.queues.filter(({ name }) => !Object.hasOwn(traffic.queues, name)) ?? [],
     pools: (before?.pools ?? [])
       .filter(({ name }) => !Object.hasOwn(traffic.pools, name))
-      .map(({ name }) => ({ name, processes: ports.webProcesses })),
+      .map((pool) => ({ name: pool.name, processes: standInsFor(pool, ports.webProcesses) })),
   };
   return { ...plan, retired };
 }
 
-/** The plan with only the processes that are running. A pool that has none yet borrows those of its own priority. */
+/** The plan with only the processes that are running. A pool that has none yet borrows some. */
 export function makingDoWith(running: WebProcess[], plan: Plan): Plan {
-  const makeDo = ({ name, processes }: Pool): Pool => {
-    const own = processes.filter((wanted) => running.some((process) => process.name === wanted.name));
-    const alike = running.filter(({ lowPriority }) => lowPriority === processes[0]!.lowPriority);
-    return { name, processes: [own, alike].find((found) => found.length > 0) ?? running };
+  const makeDo = (pool: Pool): Pool => {
+    const own = pool.processes.filter((wanted) => running.some((process) => process.name === wanted.name));
+    return { name: pool.name, processes: own.length > 0 ? own : standInsFor(pool, running) };
   };
   return {
     ...plan,
     pools: plan.pools.map(makeDo),
     retired: { ...plan.retired, pools: plan.retired.pools.map(makeDo) },
   };
+}
+
+/** Those of the pool's own priority. On a busy machine a process of low priority can starve, and its requests are then cut off. */
+function standInsFor({ processes }: Pool, among: WebProcess[]): WebProcess[] {
+  const alike = among.filter(({ lowPriority }) => lowPriority === processes[0]!.lowPriority);
+  return alike.length > 0 ? alike : among;
 }
