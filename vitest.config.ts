@@ -1,4 +1,5 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 
 /** Files run this many at a time, and each has a site to itself while it does. */
 const STACKS = 2;
@@ -16,8 +17,18 @@ const tally = {
   },
 };
 
+/** These start sites or wait out faults. Begun last, one would keep the run going with a core idle. */
+const SLOW = /\/(?:operations|traffic|commands|upgrades)\/|\/two-sites|\/mail\.test/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files) {
+    return (await super.sort(files)).toSorted((a, b) => Number(SLOW.test(b.moduleId)) - Number(SLOW.test(a.moduleId)));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: SlowFirst },
     reporters: ['default', tally],
     teardownTimeout: 60_000,
     maxWorkers: STACKS,

@@ -1,8 +1,9 @@
 // Joins each program's compiled modules and its packages into a few files in dist/run/. Node takes about 3 s to find and
 // load them one by one, and 1.2 s this way. A comment above each part says which file it came from.
-import { readFile } from 'node:fs/promises';
+import { readFile, readdir, writeFile } from 'node:fs/promises';
 import { relative } from 'node:path';
 import { build } from 'esbuild';
+import { wordingOfPo } from '../dist/libs/platform/i18n/gettext.js';
 
 const FOLDER = 'dist/run';
 
@@ -48,3 +49,6 @@ await build({
   plugins: [keepingAddresses],
   logLevel: 'error',
 });
+
+for (const name of (await readdir('locales')).filter((file) => file.endsWith('.po')))
+  await writeFile(`${FOLDER}/${name}.json`, JSON.stringify(wordingOfPo(await readFile(`locales/${name}`))));

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { Preferences } from '#archive/users';
 import { REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
 
 const CITED = 'work[parent_work_relationships_attributes][0]';
@@ -69,6 +70,27 @@ describe('a gift', () => {
       'work[recipients]': (await given.user()).username,
     });
     expect([page.status, page.textOf('#error')]).toEqual([422, expect.stringContaining('does not take gifts')]);
+  });
+
+  it('arrives refused if that consent has ended by the time it is posted', async () => {
+    const people = await Promise.all([1, 2, 3].map(() => given.reader({ preferences: { allowGifts: true } })));
+    const [blocker, closed, friend] = people;
+    const recipients = people.map(({ account }) => account.username).join();
+    const work = await given.work({ draft: true, links: { recipients } });
+    await blocker.post(`${blocker.account.path}/blocked/users`, { name: work.creator.username });
+    await site.app.get(Preferences).update(closed.account, { allowGifts: false });
+    const author = await site.logInAs(work.creator);
+    await author.visit(`${work.path}/edit`);
+    await author.submit('Post');
+    await site.settle();
+
+    expect((await fresh(work.path)).textOf('.associations')).toBe(`For ${friend.account.username}`);
+    for (const person of people) {
+      const refused = (await person.visit(`${person.account.path}/gifts?refused=true`)).listed;
+      expect([refused, (await site.mailTo(person.account)).length]).toEqual(
+        person === friend ? [[], 1] : [[work.id], 0],
+      );
+    }
   });
 
   it('is a mystery until it is revealed, and its mail then names no anonymous giver', async () => {

@@ -17,7 +17,7 @@ import { SMTPServer } from 'smtp-server';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { DataFolder } from '#platform/config';
 import { runningSite, statusOf } from '#stack';
-import { freePort, keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { freePort, keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
 import { given, searchPath, site, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
 
@@ -137,7 +137,7 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
     });
     writeFileSync(
       join(data.path, 'traffic.yml'),
-      "classes:\n  terms: { match: ['GET /tos'], queue: search }\npools:\n  people: { processes: 1 }",
+      onOneProcess({ classes: { terms: { match: ['GET /tos'], queue: 'search' } } }),
     );
     folder = new DataFolder(data.path);
     port = await freePort();
@@ -170,7 +170,7 @@ describe('a second site beside it, with the demo, its own traffic rules, and add
       mariadb: 'running',
       'web-people-1': 'running',
     });
-    expect(states).not.toHaveProperty('web-people-2');
+    expect(Object.keys(states).filter((name) => name.startsWith('web-'))).toEqual(['web-people-1']);
     expect((await new Visitor(second.url).visit('/tos')).cost.urlClass).toBe('terms');
   });
 

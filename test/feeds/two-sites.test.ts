@@ -1,5 +1,7 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
-import { keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
 import { addChapter, entriesFor, follow } from '../support/feeds.js';
 import { REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
 import { MOCK_SITE_HOST } from '../support/mock-site.js';
@@ -15,6 +17,7 @@ beforeAll(async () => {
     servers: { search: site.config.searchServerUrl.href },
     search: { indexPrefix: unique('other') },
   });
+  writeFileSync(join(folder.path, 'traffic.yml'), onOneProcess());
   other = await startSite(folder.path);
 });
 

@@ -8,7 +8,7 @@ import { setMaintenanceMode, shareMaintenance } from '#platform/maintenance';
 import { askSite, migrateLive, nodeStates, runningSite, statusOf, takeReadings } from '#stack';
 import { withConnection } from '../../dist/libs/stack/database/clients.js';
 import { changeOnline } from '../../dist/libs/stack/database/online-change.js';
-import { keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
 import { faultsOf } from '../support/faults.js';
 import { REQUIRED_WORK_FIELDS, searchPath, site, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
@@ -24,7 +24,7 @@ const data = newDataFolder({
   diagnostics: { costHeader: true },
 });
 const folder = new DataFolder(data.path);
-const RULES = 'pools: { people: { processes: 1 } }\n';
+const RULES = onOneProcess();
 const databases: Database[] = [];
 let started, config, faults, frontEnds, author, db;
 

@@ -15,7 +15,7 @@ import { DataFolder } from '#platform/config';
 import { Database } from '#platform/database';
 import { Rounds } from '#platform/events';
 import { runningSite } from '#stack';
-import { freePort, keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { freePort, keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
 import { site, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
 
@@ -91,7 +91,7 @@ beforeAll(async () => {
   mkdirSync(join(data.path, 'locales'));
   writeFileSync(join(data.path, 'locales/fr.yml'), '"Rating:": "Classement :"\nEnd this subscription: Se désabonner');
   writeFileSync(join(data.path, 'dkim.pem'), keys.privateKey.export({ type: 'pkcs8', format: 'pem' }));
-  writeFileSync(join(data.path, 'traffic.yml'), 'pools:\n  people: { processes: 1 }');
+  writeFileSync(join(data.path, 'traffic.yml'), onOneProcess());
   running = await startSite(data.path);
   app = await openApplication(runningSite(new DataFolder(data.path)), [UsersModule, PostingModule]);
 });

@@ -1,11 +1,11 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { stringify } from 'yaml';
+import { parse, stringify } from 'yaml';
 import { projectPath } from '#platform/config';
 
 /** Runs `keepsake …` to its end. */
@@ -53,6 +53,13 @@ export function newDataFolder(settings = {}) {
   mkdirSync(path);
   writeFileSync(join(path, 'keepsake.yml'), stringify(settings));
   return { path, remove: () => rmSync(parent, { recursive: true, force: true }) };
+}
+
+/** Traffic rules for a site that needs only one web process, and so starts sooner. */
+export function onOneProcess(rules = {}) {
+  const { queues } = parse(readFileSync(projectPath('config/traffic.yml'), 'utf8'));
+  const moved = Object.keys(queues).map((name) => [name, { pool: 'people' }]);
+  return stringify({ queues: Object.fromEntries(moved), pools: { people: { processes: 1 } }, ...rules });
 }
 
 export async function freePort() {

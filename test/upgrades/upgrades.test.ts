@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, describe, expect, it } from 'vitest';
@@ -7,7 +7,7 @@ import { DataFolder, projectPath } from '#platform/config';
 import { ensureSchema, migrateLive, runningSite, withDatabase } from '#stack';
 import { backUpBeforeUpgrade } from '../../dist/libs/stack/backup/before-upgrade.js';
 import { askDatabase } from '../../dist/libs/stack/database/clients.js';
-import { keepsake, newDataFolder, startSite } from '../support/commands.js';
+import { keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
 import { Visitor } from '../support/visitor.js';
 
 const FOLDER = projectPath('test/upgrades');
@@ -72,6 +72,7 @@ describe.each(RELEASES)('a site that was saved by release %s', (release) => {
   });
 
   it('starts, finishes the work that was queued, and shows its members what they wrote', async () => {
+    writeFileSync(join(data.path, 'traffic.yml'), onOneProcess());
     const site = await startSite(data.path);
     try {
       const member = new Visitor(site.url);

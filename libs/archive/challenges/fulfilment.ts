@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import type { Member } from '#archive/users';
 import { Work, workAnnounced } from '#archive/works';
-import { Database, sql, Sql, type Transaction } from '#platform/database';
+import { Database, type Reader, sql, Sql, type Transaction } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
@@ -112,6 +112,12 @@ export class Fulfilment {
       prompterIds: answered.flatMap(({ userId }) => userId ?? []),
     };
   }
+}
+
+/** The members whose requests or signed prompts a work answers. */
+export async function askersOf(reader: Reader, workId: number): Promise<number[]> {
+  const answered = await commitments(sql`a.workId = ${workId}`, workId).rows<Commitment>(reader);
+  return answered.flatMap(({ userId }) => userId ?? []);
 }
 
 /** `condition` is on an assignment or a claim as `a`. */

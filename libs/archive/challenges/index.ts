@@ -14,7 +14,7 @@ export {
   type AssignmentPile,
   openAssignmentCountOf,
 } from './assignment-reading.js';
-export { answeredColumnsFor, type AnsweredColumns, type Commitment, Fulfilment } from './fulfilment.js';
+export { answeredColumnsFor, type AnsweredColumns, askersOf, type Commitment, Fulfilment } from './fulfilment.js';
 export { type PromptOrder, PromptListings, PROMPT_ORDERS, type ListedPrompt } from './prompt-listings.js';
 export { SignUps, type SignUpInput } from './sign-ups.js';
 export {

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { type Member, Pseuds, avoids, prefers } from '#archive/users';
 import { type Work, Works, workAnnounced } from '#archive/works';
-import { Database, type Transaction, sql } from '#platform/database';
+import { Database, type Sql, type Transaction, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Invalid, NotFound } from '#platform/rules';
@@ -68,6 +68,21 @@ export class Gifts {
     );
   }
 
+  /** Consent can end between a gift's naming and its posting. It then counts as refused, which its recipient can undo. */
+  async refuseUnwanted(workId: number, expectedBy: number[]): Promise<void> {
+    const unwanted = await sql`
+      SELECT g.id FROM gifts g JOIN users u ON u.id = g.userId
+      WHERE g.workId = ${workId} AND NOT g.announced AND NOT g.refused AND u.id NOT IN (${[0, ...expectedBy]})
+        AND NOT EXISTS (SELECT 1 FROM creatorships WHERE workId = g.workId AND userId = u.id)
+        AND NOT ${takesGiftOf(workId)}`.ids(this.db.read);
+    if (unwanted.length === 0) return;
+    await this.db.transaction((tx) =>
+      this.works.change(tx, workId, () =>
+        sql`UPDATE gifts SET refused = TRUE, announced = TRUE WHERE id IN (${unwanted})`.run(tx),
+      ),
+    );
+  }
+
   private async give(
     tx: Transaction,
     work: Work,
@@ -84,7 +99,11 @@ export class Gifts {
     if (earlier?.userId) await sql`UPDATE gifts SET pseudId = ${pseud!.id} WHERE id = ${earlier.id}`.run(tx);
     if (earlier) return earlier.id;
 
-    if (pseud && !expectedBy.includes(pseud.userId) && !(await takesGifts(tx, pseud.userId, work)))
+    const isUnasked = pseud && !expectedBy.includes(pseud.userId);
+    if (
+      isUnasked &&
+      !(await sql`SELECT 1 FROM users u WHERE u.id = ${pseud.userId} AND ${takesGiftOf(work.id)}`.row(tx))
+    )
       throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
     if (characterCount(name) > MAX_NAME_LENGTH || !/[\p{L}\p{N}]/u.test(name))
       throw refusal(
@@ -99,14 +118,10 @@ export class Gifts {
   }
 }
 
-/** A block gets the same answer as the preference, so that it is not given away. */
-async function takesGifts(tx: Transaction, userId: number, work: Work): Promise<boolean> {
-  const blocksACreator = sql`EXISTS (SELECT 1 FROM creatorships cr WHERE cr.workId = ${work.id} AND ${avoids('block', userId, sql`cr.userId`)})`;
-  return Boolean(
-    await sql`SELECT 1 FROM users u WHERE u.id = ${userId} AND ${prefers('allowGifts')} AND NOT ${blocksACreator}`.row(
-      tx,
-    ),
-  );
+/** With the users table as `u`. A block gets the same answer as the preference, so that it is not given away. */
+function takesGiftOf(workId: number): Sql {
+  const blocksACreator = sql`EXISTS (SELECT 1 FROM creatorships cr WHERE cr.workId = ${workId} AND ${avoids('block', sql`u.id`, sql`cr.userId`)})`;
+  return sql`(${prefers('allowGifts')} AND NOT ${blocksACreator})`;
 }
 
 function refusal(cause: string): Invalid {

@@ -4,6 +4,7 @@ import { CasesModule } from '#archive/cases';
 import { CoCreatorsModule } from '#archive/cocreators';
 import { CommentsModule } from '#archive/comments';
 import { DownloadsModule } from '#archive/downloads';
+import { GiftsModule } from '#archive/gifts';
 import { InvitationsModule } from '#archive/invitations';
 import { ModerationModule } from '#archive/moderation';
 import { OpenDoorsModule } from '#archive/opendoors';
@@ -37,6 +38,7 @@ import { VolunteerMail } from './volunteer-mail.js';
     UsersModule,
     WorksModule,
     CommentsModule,
+    GiftsModule,
     SubscriptionsModule,
     CoCreatorsModule,
     DownloadsModule,

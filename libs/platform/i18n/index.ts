@@ -17,5 +17,6 @@ export {
 } from './translate.js';
 export { type Language, isRightToLeft, languageCode, languageName, languages, useLanguages } from './languages.js';
 export { TIME_ZONES, clockTime, momentAt, timeZone } from './time-zones.js';
-export { useLanguage, wordingInFiles, wordingOfPo } from './locale-files.js';
+export { wordingOfPo } from './gettext.js';
+export { useLanguage, wordingInFiles } from './locale-files.js';
 export { blurbDate, dayText, isoDate, minuteIn, utcMinute } from './dates.js';

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, readdirSync } from 'node:fs';
 import { basename, extname, join } from 'node:path';
-import { po } from 'gettext-parser';
 import { z } from 'zod';
 import { type DataFolder, SetupProblem, type Site, checked, projectPath, readYamlFile } from '#platform/config';
+import { wordingOfPo } from './gettext.js';
 import { LOCALE_CODE, type Wording, isMessage, useFiles } from './translate.js';
 
 /** Loads the shipped translations, and over them those in the data folder. Wording that both lack stays in English. */
@@ -14,19 +14,11 @@ export function useLanguage(site: Site): void {
 export function wordingInFiles(folder: DataFolder): Map<string, Wording> {
   const found = new Map<string, Wording>();
   const add = (code: string, wording: Wording): unknown => found.set(code, { ...found.get(code), ...wording });
-  // A test checks these, which spares every process from doing so as it starts.
-  for (const { code, file } of filesIn(projectPath('locales'))) add(code, wordingOfPo(readFileSync(file)));
+  // The build has parsed these and a test checks them, which spares every process from doing so as it starts.
+  for (const { code, file } of filesIn(projectPath('locales')))
+    add(code, JSON.parse(readFileSync(projectPath('dist/run', `${basename(file)}.json`), 'utf8')) as Wording);
   for (const { code, file } of filesIn(folder.path('locales'))) add(code, checkedWording(file, code));
   return found;
-}
-
-/** An entry that is blank, or marked as needing work, is left out. */
-export function wordingOfPo(content: Buffer | string): Wording {
-  const entries = Object.values(po.parse(content, { defaultCharset: 'utf-8' }).translations[''] ?? {});
-  const done = entries.filter(
-    ({ msgid, msgstr, comments }) => msgid && msgstr[0] && !comments?.flag?.includes('fuzzy'),
-  );
-  return Object.fromEntries(done.map(({ msgid, msgstr }) => [msgid, msgstr[0]!]));
 }
 
 function filesIn(folder: string): { code: string; file: string }[] {

@@ -2,7 +2,7 @@ import { type DataFolder, SetupProblem, checked, lineOf, projectPath, readYamlFi
 import { classOf } from './routing.js';
 import { type Traffic, trafficSchema } from './traffic-schema.js';
 
-/** The shipped defaults, with the data folder's traffic.yml merged over them. */
+/** The shipped defaults, with the data folder's traffic.yml merged over them. A pool that no queue uses is left out. */
 export function readTraffic(folder: DataFolder): Traffic {
   const file = folder.path('traffic.yml');
   const placeOf = (setting: string[]): string => `${file}, line ${lineOf(file, setting)}`;
@@ -27,7 +27,9 @@ export function readTraffic(folder: DataFolder): Traffic {
         `${placeOf(setting)}: ${setting.join('.')}: this class holds ${method} /users/login, so nobody could log in`,
       );
   }
-  return traffic;
+  const isUsed = ([name]: [string, unknown]): boolean =>
+    Object.values(traffic.queues).some(({ pool }) => pool === name);
+  return { ...traffic, pools: Object.fromEntries(Object.entries(traffic.pools).filter(isUsed)) };
 }
 
 /**
