@@ -4,7 +4,7 @@ import { type Site, bytesIn } from '#platform/config';
 import { shareMaintenance } from '#platform/maintenance';
 import { removeOldUpgradeCopies } from './backup/before-upgrade.js';
 import { BackupKeeper } from './backup/keeper.js';
-import { capBinaryLog, ownServerUrls } from './database/binary-log.js';
+import { capBinaryLog, ownServerUrls, turnOverBinaryLog } from './database/binary-log.js';
 import { removeOldMarkers } from './front-end/markers.js';
 import { FullDisk } from './full-disk.js';
 import { Alerts } from './monitor/alerts.js';
@@ -14,6 +14,7 @@ import { Supervisor } from './supervision/supervisor.js';
 
 const TIDY_INTERVAL = 30_000;
 const DISK_INTERVAL = 250;
+const TURN_OVER_INTERVAL = 6 * 3_600_000;
 
 /** What `keepsake start` does now and then for as long as it runs. Returns what it does last, once nothing more is being written. */
 export function startChores(site: Site, supervisor: Supervisor, monitor: Monitor, say: Report): () => Promise<void> {
@@ -23,6 +24,7 @@ export function startChores(site: Site, supervisor: Supervisor, monitor: Monitor
   every(TIDY_INTERVAL, 'forget old visitors', () => monitor.busiest.forgetOld());
   every(TIDY_INTERVAL, 'shorten the logs', () => capLogs(site));
   every(TIDY_INTERVAL, 'shorten the binary log', () => capBinaryLog(site));
+  every(TURN_OVER_INTERVAL, 'begin a new file of binary log', () => turnOverBinaryLog(site));
   every(TIDY_INTERVAL, 'remove old copies from before upgrades', () => removeOldUpgradeCopies(site));
   every(TIDY_INTERVAL, 'share the maintenance mode', () => shareMaintenance(site));
   if (site.isHere('front-end')) every(TIDY_INTERVAL, 'remove old cache markers', () => removeOldMarkers(site));

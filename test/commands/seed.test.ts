@@ -61,7 +61,8 @@ it('makes the same archive in one run or two, with its outliers', async () => {
       };
     });
 
-  await Promise.all([seed(folders[0], '200'), seed(folders[1], '70')]);
+  for (const { status, stderr } of await Promise.all([seed(folders[0], '200'), seed(folders[1], '70')]))
+    expect(status, stderr).toBe(0);
   expect(await seed(folders[1], '200')).toMatchObject({
     status: 0,
     stdout: expect.stringContaining('200 seeded works'),

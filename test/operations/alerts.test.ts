@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { appendFileSync, readFileSync, statSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { DataFolder, Site, readSettings } from '#platform/config';
 import { Alerts, problemsIn, takeReadings } from '#stack';
 import { createWebServer } from '../../dist/apps/web/src/web-server.js';
 import { capLogs } from '../../dist/libs/stack/chores.js';
-import { capBinaryLog, logFiles, ownServerUrls } from '../../dist/libs/stack/database/binary-log.js';
+import { capBinaryLog, logFiles, ownServerUrls, turnOverBinaryLog } from '../../dist/libs/stack/database/binary-log.js';
 import { askDatabase } from '../../dist/libs/stack/database/clients.js';
 import { newCertificate } from '../support/certificates.js';
 import { freePort, keepsake, newDataFolder } from '../support/commands.js';
@@ -136,10 +136,20 @@ it('caps a log that a server has open, and the binary log', async () => {
   ]);
 
   const [url] = ownServerUrls(site.config);
-  await askDatabase(url, 'FLUSH BINARY LOGS');
+  await turnOverBinaryLog(site.config);
   await capBinaryLog(site.config);
   expect((await logFiles(url)).length).toBeGreaterThan(1);
   await expect
     .poll(() => capBinaryLog(siteWith({ database: { logSize: '0m' } })).then(() => logFiles(url)), { interval: 250 })
     .toHaveLength(1);
+});
+
+it('lets the binary log expire on a site that writes too little to fill a file', async () => {
+  const [url] = ownServerUrls(site.config);
+  const [oldest] = await logFiles(url);
+  await askDatabase(url, 'SET GLOBAL binlog_expire_logs_seconds = 1');
+  onTestFinished(() => askDatabase(url, 'SET GLOBAL binlog_expire_logs_seconds = 172800'));
+  await expect
+    .poll(() => turnOverBinaryLog(site.config).then(async () => (await logFiles(url))[0].number), { interval: 300 })
+    .toBeGreaterThan(oldest.number);
 });

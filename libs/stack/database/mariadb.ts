@@ -72,6 +72,8 @@ export function mariadbFolder(
     'sync-binlog': 1,
     'max-binlog-size': Math.min(bytesIn(settings.database.logSize) / LOG_FILES, 2 ** 28),
     'binlog-expire-logs-seconds': 2 * 86_400,
+    // From 11.4 on, it would otherwise be kept until a replica had read it.
+    'loose-slave-connections-needed-for-purge': 0,
     // pt-online-schema-change works by triggers.
     'log-bin-trust-function-creators': 1,
     ...more,
@@ -109,6 +111,8 @@ export async function createDataFiles({ user }: Host, folder: string, signal?: A
     '--force',
     '--auth-root-socket-user=root',
   ];
-  await runProgram(user.command([programPath('mariadb-install-db'), ...options]), { cwd: folder, signal });
+  // Any MariaDB that starts meanwhile would remove this one's temporary tables from /tmp.
+  const install: Command = ['env', `TMPDIR=${join(folder, 'temp')}`, programPath('mariadb-install-db'), ...options];
+  await runProgram(user.command(install), { cwd: folder, signal });
   renameSync(join(folder, 'data.new'), join(folder, 'data'));
 }

@@ -28,6 +28,20 @@
     mode: '0644'
   notify: Restart MariaDB
 
+- name: Write the timer that lets the binary log expire
+  ansible.builtin.copy:
+    src: '{{ item }}'
+    dest: /etc/systemd/system/{{ item }}
+    mode: '0644'
+  loop: [keepsake-binary-log.service, keepsake-binary-log.timer]
+
+- name: Start that timer
+  ansible.builtin.systemd:
+    name: keepsake-binary-log.timer
+    state: started
+    enabled: true
+    daemon_reload: true
+
 - name: Note a restart only if it was running already
   ansible.builtin.meta: flush_handlers
 
