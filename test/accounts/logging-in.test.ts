@@ -65,6 +65,18 @@ describe('logging in', () => {
     expect(await isLoggedIn(await site.logInAs(user))).toBe(true);
   });
 
+  it('does not show, by its limit, which address is a member’s, nor give more tries to an odd spelling', async () => {
+    const [user, stranger] = [await given.user(), site.guest()];
+    const statusOf = async (login, password = 'a wrong guess') =>
+      (await stranger.post('/users/login', credentials(login, password))).status;
+    for (let count = 0; count < 10; count++) await statusOf(user.username);
+    expect([
+      await statusOf(user.email),
+      await statusOf(user.username.toUpperCase().replace('U', 'Ｕ'), user.password),
+      await statusOf(user.username.replace('u', 'u\u200b'), user.password),
+    ]).toEqual([422, 429, 422]);
+  });
+
   it('ends when the session expires', async () => {
     const user = await given.user();
     const member = await site.logInAs(user);

@@ -82,6 +82,8 @@ it('allows ten attempts in five minutes for a name, and for an address', async (
     expect(reply.html).not.toContain(admin.password);
   }
   expect((await logIn(other.name, other.password)).status).toBe(302);
+  // Or the limit would show whose address it is.
+  expect((await logIn(admin.email, 'wrong')).status).toBe(422);
 });
 
 it('mails a reset link only to an admin, and answers alike', async () => {
@@ -121,4 +123,27 @@ it('lets a wrangling admin appoint and dismiss wranglers', async () => {
   expect(await isLetIn()).toBe(true);
   await admin.post('/admin/wranglers', { _method: 'delete', wrangler: user.username });
   expect(await isLetIn()).toBe(false);
+});
+
+it('lets a link for a password last five days', async () => {
+  const admin = await given.admin();
+  await site.guest().post('/admin/password', { 'admin[email]': admin.email });
+  await site.settle();
+  const [{ link }] = await site.mailTo(admin);
+  const pass = (hours) =>
+    site.query(
+      'UPDATE admin_tokens k JOIN admins a ON a.id = k.adminId SET expiresAt = expiresAt - INTERVAL ? HOUR WHERE a.name = ?',
+      hours,
+      admin.name,
+    );
+  const visitor = site.guest();
+  await pass(5 * 24 - 1);
+  await visitor.visit(link);
+  await pass(2);
+  const page = await visitor.submit('Change password', {
+    'admin[password]': 'a long password',
+    'admin[password_confirmation]': 'a long password',
+  });
+  expect(page.textOf('.flash.error')).toContain('expired');
+  await site.logInAsAdmin(admin);
 });

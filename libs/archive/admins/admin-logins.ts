@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { MAX_PASSWORD_LENGTH, Passwords } from '#platform/credentials';
+import { MAX_PASSWORD_LENGTH, Passwords, isLoginOf, loginFrom } from '#platform/credentials';
 import { Database, sql } from '#platform/database';
 import { t } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
@@ -33,12 +33,13 @@ export class AdminLogins {
     credentials: { login: string; password: string },
     clientAddress: string,
   ): Promise<AdminSession & { needsCode: boolean }> {
-    const login = credentials.login.trim().slice(0, 255);
+    const login = loginFrom(credentials.login);
     await this.limits.consume(`admin login from ${visitorNetworkOf(clientAddress)}`, ATTEMPTS);
-    const admin = await sql`
-      SELECT id, name, passwordHash FROM admins WHERE (name = ${login} OR email = ${login}) AND NOT locked
-    `.row<{ id: number; name: string; passwordHash: string | null }>(this.db.read);
-    await this.limits.consume(`admin login as ${(admin?.name ?? login).toLowerCase()}`, ATTEMPTS);
+    await this.limits.consume(`admin login as ${login}`, ATTEMPTS);
+    const found = await sql`
+      SELECT id, name, email, passwordHash FROM admins WHERE (name = ${login} OR email = ${login}) AND NOT locked
+    `.row<{ id: number; name: string; email: string; passwordHash: string | null }>(this.db.read);
+    const admin = found && isLoginOf(login, [found.name, found.email]) ? found : null;
 
     const refusal = new Invalid({ password: t('That name and password do not match an admin.') });
     const password = credentials.password.slice(0, MAX_PASSWORD_LENGTH * 4);

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { ATTEMPTS, CODES_A_DAY } from '#archive/admins';
-import { MAX_PASSWORD_LENGTH, Passwords, Signatures } from '#platform/credentials';
+import { MAX_PASSWORD_LENGTH, Passwords, Signatures, isLoginOf, loginFrom } from '#platform/credentials';
 import { Database } from '#platform/database';
 import { t } from '#platform/i18n';
 import { RequestLimits } from '#platform/limits';
@@ -36,11 +36,12 @@ export class Logins {
 
   /** With two-step login, it gives a pass for `finishLogIn` instead. */
   async logIn(credentials: Credentials, clientAddress: string): Promise<Session | { pass: string }> {
-    const login = credentials.login.trim().slice(0, 255);
+    const login = loginFrom(credentials.login);
     const password = credentials.password.slice(0, MAX_PASSWORD_LENGTH * 4);
-    const user = await this.db.read.findOneBy(User, login.includes('@') ? { email: login } : { username: login });
+    const found = await this.db.read.findOneBy(User, login.includes('@') ? { email: login } : { username: login });
+    const user = found && isLoginOf(login, [found.username, found.email]) ? found : null;
 
-    const attempt = await this.limits.begin(user?.username ?? login.toLowerCase(), clientAddress);
+    const attempt = await this.limits.begin(login, clientAddress);
     const matches = await this.passwords.matches(password, user?.passwordHash);
     if (!user || !matches) throw new Invalid({ password: t('That name and password do not match an account.') });
     await attempt.succeeded();

@@ -2,3 +2,4 @@ export { MAX_PASSWORD_LENGTH, email, newPasswordOf, passwordOf } from './credent
 export { Passwords } from './passwords.js';
 export { hashOf, newToken } from './secret-tokens.js';
 export { Signatures } from './signatures.js';
+export { isLoginOf, loginFrom } from './login-names.js';
