@@ -1,7 +1,9 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { afterAll, expect, it } from 'vitest';
 import { DataFolder, projectPath, readSettings } from '#platform/config';
 import { answersIn, backupPlaceFrom, domainFrom, mailServerFrom } from '../../dist/apps/cli/setup/answers.js';
+import { checkContents, checkPlace } from '../../dist/apps/cli/setup/machine.js';
 import { saveSettings } from '../../dist/apps/cli/setup/site-settings.js';
 import { newDataFolder } from '../support/commands.js';
 
@@ -31,6 +33,22 @@ it.each(['', 'backups', '~/backups', '/home/me/backups', '/mnt/../tmp/backups', 
   'refuses to send backups to "%s", where the service could not keep them',
   (typed) => expect(() => backupPlaceFrom(typed)).toThrow('a whole path'),
 );
+
+it.each(['/', '/srv', '/etc/keepsake', '/home/me/site', '/var/tmp', '/srv/my site', '/srv/100%'])(
+  'refuses to give the folder %s to the service',
+  (path) => expect(() => checkPlace(path)).toThrow('cannot use'),
+);
+
+it('takes an empty folder or a site, and none that holds something else', () => {
+  for (const path of ['/var/lib/keepsake', '/srv/homes/site']) expect(() => checkPlace(path)).not.toThrow();
+  const folder = new DataFolder(join(data.path, 'disk'));
+  mkdirSync(folder.path('lost+found'), { recursive: true });
+  expect(() => checkContents(folder)).not.toThrow();
+  writeFileSync(folder.path('photos'), '');
+  expect(() => checkContents(folder)).toThrow('not a site');
+  writeFileSync(folder.path('keepsake.yml'), '');
+  expect(() => checkContents(folder)).not.toThrow();
+});
 
 it.each([
   ['the shipped file', readFileSync(projectPath('config/keepsake.yml'), 'utf8'), ['keeper@example.com']],

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { readDocx, readMarkdown, readPlainText, readWebPage } from '#text/reading';
-import { Zip } from '#text/zip';
+import { Zip, zipOf } from '#text/zip';
 import { docxOf, paragraph, run } from '../support/documents.js';
 
 const wordFile = async (runs) => readDocx(await Zip.open(await docxOf([paragraph(runs)])));
@@ -24,6 +24,14 @@ it.each([
 ])('keeps %s from a Word file', async (_case, runs, html) =>
   expect(textOf(await wordFile(runs))).toBe(`<p>${html}</p>`),
 );
+
+it('passes over a part of a Word file whose name no ZIP may have', async () => {
+  const zip = await Zip.open(await docxOf([paragraph(run('Words'))]));
+  const parts = await Promise.all(zip.names.map(async (name) => ({ name, content: await zip.read(name) })));
+  const bytes = await zipOf([...parts, { name: 'C_a.xml', content: '' }]);
+  const renamed = Buffer.from(bytes.toString('latin1').replaceAll('C_a.xml', 'C:a.xml'), 'latin1');
+  expect(textOf(await readDocx(await Zip.open(renamed)))).toContain('Words');
+});
 
 it('counts the passages of a Word file that it cannot read', async () => {
   expect((await wordFile(`${run('a')}<w:novelty>${run('b')}</w:novelty><w:harmless/>`)).leftOut.passages).toBe(1);

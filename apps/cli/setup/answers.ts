@@ -59,8 +59,6 @@ async function askForMailServer(saved: URL | undefined): Promise<string> {
   if (!login) return server.href;
   server.username = encodeURIComponent(login);
   server.password = encodeURIComponent(await askSecret('Its password', saved && decodeURIComponent(saved.password)));
-  // Or someone on the way could have the password sent in the clear.
-  if (server.protocol === 'smtp:') server.search = 'requireTLS=true';
   return server.href;
 }
 

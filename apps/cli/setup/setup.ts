@@ -1,13 +1,14 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { type Command, Option } from 'commander';
 import { DataFolder, SetupProblem, readSettings } from '#platform/config';
-import { installEverything, isRoot, runProgram } from '#stack';
+import { installEverything, runProgram } from '#stack';
 import { keyFileOf, readBackupState } from '#stack/backups';
 import { say } from '../common.js';
 import { type Answers, askAbout, answersIn } from './answers.js';
 import { obtainCertificate, prepareCertificate } from './certificate.js';
+import { checkMachine, holdsSomething } from './machine.js';
 import { installRelease } from './release.js';
-import { COMMAND, USER, firstAdminLink, installService, refuseAnotherService } from './service.js';
+import { COMMAND, USER, firstAdminLink, installService } from './service.js';
 import { saveSettings } from './site-settings.js';
 
 interface Options {
@@ -56,22 +57,6 @@ async function setUp({ data, yes, acmeServer }: Options): Promise<void> {
     console.log(`Keep a copy of ${keyFileOf(folder)} away from this machine. No backup can be restored without it.`);
   if (failures.length > 0) throw new SetupProblem(`${failures.join('\n')}\nMend that, and run setup again.`);
   console.log(`A test mail is on its way to ${answers.email}.`);
-}
-
-function checkMachine(folder: DataFolder): void {
-  if (!isRoot()) throw new SetupProblem('This installs a service, so run it with sudo.');
-  if (!existsSync('/run/systemd/system')) throw new SetupProblem('This needs systemd, which is not running here.');
-  if (/^\/(?:boot|etc|home|root|tmp|usr|var\/tmp)(?:\/|$)|^\/[^/]*$|[^\w./-]/.test(folder.root))
-    throw new SetupProblem(
-      `The service cannot use ${folder.root}. Choose a folder of its own with a plain name, outside the home and system folders, such as /var/lib/keepsake.`,
-    );
-  if (holdsSomething(folder.root) && !['keepsake.yml', 'secrets.json'].some((name) => existsSync(folder.path(name))))
-    throw new SetupProblem(`${folder.root} holds something that is not a site. Choose a new or empty folder.`);
-  refuseAnotherService();
-}
-
-function holdsSomething(folder: string): boolean {
-  return existsSync(folder) && readdirSync(folder).some((name) => name !== 'lost+found');
 }
 
 /** One that fails does not hold up the others. Returns what went wrong. */

@@ -21,8 +21,11 @@ export class PostBox {
     const { smtp, connections, timeout } = site.settings.mail;
     const common = { dkim: dkimOf(site) };
     const timeouts = { connectionTimeout: timeout, greetingTimeout: timeout, socketTimeout: timeout };
+    const pooling = { pool: true, maxConnections: connections, maxRequeues: 0 } as const;
+    // Or someone on the way could have the password sent in the clear.
+    const requireTLS = Boolean(smtp && new URL(smtp).password);
     this.transport = smtp
-      ? createTransport({ ...common, ...timeouts, url: smtp, pool: true, maxConnections: connections, maxRequeues: 0 })
+      ? createTransport({ ...common, ...timeouts, ...pooling, requireTLS, url: smtp })
       : createTransport({ ...common, streamTransport: true, buffer: true });
   }
 

@@ -9,6 +9,8 @@ import { type XmlElement, readXml } from './xml.js';
 
 const TEXT_PART = /^word\/(?:document|footnotes|endnotes)/;
 
+const PART = /^(?:word\/(?:_rels\/)?[\w .-]+|_rels\/|\[Content_Types\])\.(?:xml|rels)$/;
+
 const STYLE_MAP = [
   "p[style-name='Title'] => p.title:fresh",
   "p[style-name='center'] => p.center:fresh",
@@ -35,8 +37,7 @@ interface Part extends Partial<Style> {
 
 export async function readDocx(zip: Zip): Promise<Manuscript> {
   const parts = new Map<string, string>();
-  for (const name of zip.names.filter((name) => /^(?:word\/(?:_rels\/)?[^/]+|_rels\/|[^/]+)\.(?:xml|rels)$/.test(name)))
-    parts.set(name, textFrom(await zip.read(name)));
+  for (const name of zip.names.filter((name) => PART.test(name))) parts.set(name, textFrom(await zip.read(name)));
   const styles = readXml(parts.get('word/styles.xml') ?? '');
   const count = (pattern: RegExp): number =>
     [...parts].filter(([name]) => TEXT_PART.test(name)).flatMap(([, xml]) => xml.match(pattern) ?? []).length;
