@@ -1,5 +1,6 @@
 import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
+import { NODE_OPTIONS } from './test/support/machine.js';
 
 /** Files run this many at a time, and each has a site to itself while it does. */
 const STACKS = 2;
@@ -42,6 +43,7 @@ export default defineConfig({
           server,
           globalSetup: 'test/support/global-setup.ts',
           isolate: false,
+          execArgv: NODE_OPTIONS,
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { interval: 25, timeout: 60_000 } },

@@ -1,6 +1,9 @@
 import { describe, expect, it } from 'vitest';
+import { CODES_A_DAY } from '#archive/admins';
 import { codeFor, turnOnTwoSteps } from '../support/console.js';
 import { given, site } from '../support/index.js';
+import { RequestLimits } from '#platform/limits';
+import { RedisConnections } from '#platform/redis';
 
 async function passwordStep({ username, password }, { query = '', fields = {} } = {}) {
   const visitor = site.guest();
@@ -108,4 +111,21 @@ it('lists a member’s logins, and ends all but the one that asks', async () => 
     await isIn(elsewhere, account),
     await isIn(bystander, bystander.account),
   ]).toEqual([true, false, true]);
+});
+
+it('allows forty tries at a code in a day', async () => {
+  const member = await given.reader();
+  const { backupCodes } = await turnOnTwoSteps(member);
+  const [{ passwordHash }] = await site.query('SELECT passwordHash FROM users WHERE id = ?', member.account.id);
+  // As if they had been spread over the day.
+  await site.app.get(RedisConnections).connect();
+  for (let count = 0; count < 39; count++)
+    await site.app.get(RequestLimits).consume(`second step after ${passwordHash}`, CODES_A_DAY);
+
+  const guesser = site.guest();
+  await guesser.logIn(member.account);
+  expect((await guesser.submit('Log in', { 'user[code]': 'wrong' })).status).toBe(422);
+  const refusal = await guesser.submit('Log in', { 'user[code]': backupCodes[0] });
+  expect([refusal.status, Number(refusal.headers['retry-after']) > 80_000]).toEqual([429, true]);
+  expect(refusal.text).toContain('Try again in 24 hours.');
 });

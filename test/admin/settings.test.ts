@@ -101,3 +101,16 @@ it('deletes a tag that nothing uses after a day, and no other', async () => {
   ).toEqual([false, true, true, true, true]);
   expect((await site.guest().visit(`/tags/search?tag_search[name]=${unused}`)).textOf('h3.heading')).toBe('0 Found');
 });
+
+it('refuses downloads while they are off, even one that has been made already', async () => {
+  const [work, reader] = [await given.work(), await given.reader()];
+  const path = `/downloads/${work.id}/a.html`;
+  expect((await reader.visit(path)).html).toContain(work.chapters[0].content);
+  await given.settings({ downloadsOn: '0' });
+  const page = await reader.visit(path);
+  expect([page.headers['content-disposition'], page.text]).toEqual([undefined, expect.stringMatching(/download/i)]);
+  expect((await reader.visit(work.path)).$('li.download')).toHaveLength(0);
+  await given.settings({ downloadsOn: '1' });
+  expect((await reader.visit(work.path)).$('li.download')).toHaveLength(1);
+  expect((await reader.visit(path)).headers['content-disposition']).toContain('attachment');
+});

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { given, site } from '../support/index.js';
+import { given, site, unique } from '../support/index.js';
 import { storedWork, workIdsOf } from '../support/stored.js';
 
 async function tick(creator, works, button) {
@@ -37,6 +37,20 @@ it('replaces the types of tag that are filled in, leaves the rest, and lets each
   ]);
 });
 
+it('gives the form back if it is blank, or if no work can take what was typed', async () => {
+  const work = await given.work();
+  const author = await tick(work.creator, [work, await given.work({ creator: work.creator })], 'Edit');
+  expect((await author.submit('Change them all')).textOf('#error')).toContain('at least one thing');
+  const page = await author.submit('Change them all', {
+    'work[character_string]': 'Ann',
+    'work[collections_to_add]': 'no_such_one',
+  });
+  expect([page.textOf('#error'), page.valueOf('work[character_string]')]).toEqual([
+    expect.stringContaining('no_such_one'),
+    'Ann',
+  ]);
+});
+
 it.each([
   ['Delete', 'Yes, delete', 404],
   ['Orphan', 'Yes, orphan for good', 200],
@@ -48,4 +62,39 @@ it.each([
   expect(await workIdsOf(creator)).toHaveLength(3);
   await author.submit(confirmation);
   expect([await workIdsOf(creator), (await author.visit(works[1].path)).status]).toEqual([[works[0].id], status]);
+});
+
+it('sets the language, skin and comment settings of several works, and invites a co-creator to each', async () => {
+  const [author, friend] = [await given.reader(), await given.reader({ preferences: { allowCoCreation: true } })];
+  const works = [await given.work({ creator: author.account }), await given.work({ creator: author.account })];
+  await author.visit('/skins');
+  await author.click('New work skin');
+  await author.submit('Save', { 'skin[title]': unique('Skin'), 'skin[css]': 'p { color: red }' });
+  const [skin] = await site.query('SELECT id FROM skins WHERE userId = ?', author.account.id);
+  const change = async (values) => {
+    await author.visit(`${author.account.path}/works/show_multiple`);
+    await author.submit('Edit', { 'work_ids[]': works.map(({ id }) => id) });
+    await author.submit('Change them all', values);
+    return Promise.all(works.map(({ id }) => storedWork(id)));
+  };
+
+  const changed = { language: 'de', skin: '#workskin p{color:red}' };
+  expect(
+    await change({
+      'work[language_id]': 'de',
+      'work[work_skin_id]': skin.id,
+      'work[comment_permissions]': 'enable_all',
+      'work[moderated_commenting_enabled]': 1,
+      'work[author_attributes][byline]': friend.account.username,
+    }),
+  ).toMatchObject([changed, changed]);
+  expect((await friend.visit(friend.account.path)).textOf('#dashboard')).toContain('Invitations (2)');
+
+  const plain = { language: 'de', skin: null };
+  expect(await change({ 'work[work_skin_id]': 'none' })).toMatchObject([plain, plain]);
+  for (const { path } of works) {
+    const fields = { 'comment[comment_content]': 'Hello', 'comment[name]': 'Pat', 'comment[email]': 'pat@example.com' };
+    await site.guest().post(`${path}/comments`, fields);
+    expect((await author.visit(path)).text).toContain('Unreviewed comments (1)');
+  }
 });

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { given, site } from '../support/index.js';
+import { discipline } from '../support/console.js';
 
 const BYLINE = '[author_attributes][byline]';
 const willing = () => given.user({ preferences: { allowCoCreation: true } });
@@ -111,4 +112,12 @@ it('invites to a series, which its new creator can edit and leave', async () => 
   await visitor.click('Edit series');
   await visitor.submit('Take my name off this series');
   expect(await namesOn(work.seriesPath, 'dl.series > dd:first-of-type')).toEqual([work.creator.username]);
+});
+
+it('refuses to invite a banned member', async () => {
+  const [author, banned] = [await given.reader(), await given.user({ preferences: { allowCoCreation: true } })];
+  const work = await given.work({ creator: author.account });
+  await discipline(await given.volunteer('policy_and_abuse'), banned, 'ban');
+  const page = await author.post(work.path, { _method: 'put', 'work[author_attributes][byline]': banned.username });
+  expect([page.status, page.textOf('#error')]).toEqual([422, expect.stringContaining('cannot be added')]);
 });

@@ -72,6 +72,12 @@ describe('a gift', () => {
     expect([page.status, page.textOf('#error')]).toEqual([422, expect.stringContaining('does not take gifts')]);
   });
 
+  it('is not taken for free text when a member’s pseud is misspelt', async () => {
+    const [author, { username }] = [await given.reader(), await recipient()];
+    const page = await author.post('/works', { ...REQUIRED_WORK_FIELDS, 'work[recipients]': `Nope (${username})` });
+    expect(page.textOf('#error')).toContain('has no pseud called “Nope”');
+  });
+
   it('arrives refused if that consent has ended by the time it is posted', async () => {
     const people = await Promise.all([1, 2, 3].map(() => given.reader({ preferences: { allowGifts: true } })));
     const [blocker, closed, friend] = people;

@@ -291,3 +291,20 @@ describe('from an address', () => {
     expect(forbidden.asked).toEqual([]);
   });
 });
+
+it.each([
+  ['a member', 25, [], {}],
+  ['the chapters of one work', 200, [], { as_chapters: 1 }],
+  ['an archivist', 200, ['archivist'], {}],
+])('takes for %s at most %i addresses, and gives a longer list back', async (_who, max, roles, options) => {
+  const visitor = await given.reader({ roles });
+  // Each of these is turned down by itself, with nothing fetched.
+  const list = (length) => Array.from({ length }, (_, index) => `${site.url}/works/${index}`).join('\n');
+  const taken = Math.min(max, 26);
+  expect((await upload(visitor, [], { urls: list(taken), ...options })).textsOf('#refused li')).toHaveLength(taken);
+  const refused = await upload(visitor, [], { urls: list(max + 1), ...options });
+  expect([refused.textOf('#error'), refused.valueOf('urls')]).toEqual([
+    expect.stringContaining(`at most ${max} addresses`),
+    list(max + 1),
+  ]);
+});

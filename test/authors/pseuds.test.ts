@@ -130,3 +130,16 @@ it('keeps the pages of an account with 20,000 pseuds short, and within their bud
   }
   await site.db.read.query('DELETE FROM pseuds WHERE userId = ? AND NOT isDefault', [creator.id]);
 });
+
+it('keeps the pseud that bears the username, even when another is the default', async () => {
+  const member = await given.reader();
+  const { path, username } = member.account;
+  await member.post(`${path}/pseuds`, { 'pseud[name]': 'Pen', 'pseud[is_default]': 1 });
+  const own = `${path}/pseuds/${username}`;
+  expect((await member.visit(`${own}/confirm_delete`)).textOf('.flash.error')).toContain('cannot be deleted');
+  await member.post(own, { _method: 'delete' });
+  expect((await member.post(own, { _method: 'put', 'pseud[name]': 'Other' })).textOf('#error')).toContain(
+    'follows your username',
+  );
+  expect((await member.visit(`${path}/pseuds`)).textsOf('.pseud .name a')).toHaveLength(2);
+});

@@ -114,9 +114,12 @@ describe('a change of address', () => {
     expect((await site.guest().logIn({ ...user, username: email })).status).toBe(422);
 
     const [{ link }] = await site.mailTo({ email });
-    for (const outcome of ['has been changed', 'has been used']) {
-      const member = await site.logInAs(user);
-      await member.visit(link);
+    const [first, second] = [await site.logInAs(user), await site.logInAs(user)];
+    for (const member of [first, second]) await member.visit(link);
+    for (const [member, outcome] of [
+      [first, 'has been changed'],
+      [second, 'has been used'],
+    ]) {
       expect((await member.submit('Use this address from now on')).textOf('.flash')).toContain(outcome);
     }
     expect((await site.guest().logIn({ ...user, username: email })).path).toBe(user.path);
@@ -142,4 +145,35 @@ it('changes a password, and ends every session', async () => {
   });
   expect([page.path, (await elsewhere.visit('/')).$('body').attr('class')]).toEqual(['/users/login', 'logged-out']);
   await site.logInAs({ ...user, password: 'a new long one' });
+});
+
+it('lapses if its link is not followed within seven days', async () => {
+  const [member, email] = [await given.reader(), `${unique()}@example.com`];
+  const { account } = member;
+  await member.visit(`${account.path}/change_email`);
+  await member.submit('Change email address', {
+    new_email: email,
+    email_confirmation: email,
+    password_check: account.password,
+  });
+  await site.settle();
+  const [{ link }] = await site.mailTo({ email });
+  await member.visit(link);
+  await site.query('UPDATE account_tokens SET expiresAt = expiresAt - INTERVAL 7 DAY WHERE userId = ?', account.id);
+  expect((await member.submit('Use this address from now on')).textOf('.flash')).toContain('expired');
+  expect((await site.guest().visit(link)).textOf('.flash')).toContain('expired');
+  expect((await site.guest().logIn({ ...account, username: email })).status).toBe(422);
+});
+
+it('refuses a username that would leave the old one on a pseud, and an address that only changes case', async () => {
+  const member = await given.reader();
+  const { path, password: password_check, email } = member.account;
+  const { name } = await given.pseud(member.account, unique('Pen'));
+  await member.visit(`${path}/change_username`);
+  expect((await member.submit('Change username', { new_login: name, password_check })).textOf('#error')).toContain(
+    'has a pseud of that name',
+  );
+  await member.visit(`${path}/change_email`);
+  const fields = { new_email: email.toUpperCase(), email_confirmation: email.toUpperCase(), password_check };
+  expect((await member.submit('Change email address', fields)).textOf('#error')).toContain('your address already');
 });

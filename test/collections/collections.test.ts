@@ -359,3 +359,26 @@ it('finds collections by title, tag, switch and type, and sorts them', async () 
     second.name,
   ]);
 });
+
+it('cannot be invited while it is anonymous, to an unrevealed collection, or past a block, and needs one willing creator', async () => {
+  const collection = await givenCollection();
+  const unrevealed = await givenCollection({ owner: collection.owner, unrevealed: true });
+  const creator = await given.reader({ preferences: { allowCollectionInvitations: true } });
+  const [shared, anonymous, later] = [
+    await given.work({ creator: creator.account }),
+    await given.work({ creator: creator.account }),
+    await given.work({ creator: creator.account }),
+  ];
+  await given.coCreator(shared);
+  await given.states(anonymous, { anonymous: true });
+  const invite = ({ path }, to = collection) =>
+    answerTo(to.owner, `${path}/collections`, { collection_names: to.name });
+  expect(await invite(anonymous)).toContain('An anonymous work cannot be invited');
+  expect(await invite(shared, unrevealed)).toContain('while it is anonymous or unrevealed');
+  await invite(shared);
+  await creator.post(`${creator.account.path}/blocked/users`, { name: collection.owner.account.username });
+  expect(await invite(later)).toContain('does not take invitations');
+  expect(await site.query('SELECT workId FROM collection_items WHERE collectionId = ?', collection.id)).toEqual([
+    { workId: shared.id },
+  ]);
+});

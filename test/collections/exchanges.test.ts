@@ -3,6 +3,7 @@ import { Assignments } from '#archive/challenges';
 import {
   answerTo,
   givenChallenge,
+  givenCollection,
   givenEntrant,
   givenTags,
   judge,
@@ -10,7 +11,7 @@ import {
   reveal,
   subjectsTo,
 } from '../support/collections.js';
-import { REQUIRED_WORK_FIELDS, given, site } from '../support/index.js';
+import { REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
 
 const settings = (exchange, fields) =>
   answerTo(exchange.owner, `${exchange.path}/challenge`, { _method: 'put', ...fields });
@@ -42,6 +43,14 @@ describe('the settings', () => {
       [
         { 'challenge[offer][fandom][allowed]': '0', 'challenge[offer][fandom][required]': '' },
         'Allow at least one field',
+      ],
+      [
+        { 'challenge[request][allowed]': '1', 'challenge[offer][allowed]': '1', 'challenge[match][prompts]': '2' },
+        'too few requests and offers',
+      ],
+      [
+        { 'challenge[request][character][required]': '1', 'challenge[match][character][needed]': '1' },
+        'offers cannot have tags of this type',
       ],
     ];
     for (const [fields, cause] of cases) expect(await settings(exchange, fields)).toContain(cause);
@@ -391,4 +400,111 @@ it('runs from the assignments through a gift, a default and a pinch hit to the r
   await site.settle();
   expect(await site.query('SELECT id FROM sign_ups WHERE collectionId = ?', exchange.id)).toEqual([]);
   expect((await recipient.visit(`${exchange.path}/works`)).listed).toEqual([work.id]);
+});
+
+it('follows the form’s number of tags and of pairs, “All”, “Any” and optional tags', async () => {
+  const exchange = await givenChallenge('exchange', {
+    'request.fandom.allowed': '2',
+    'offer.fandom.any': true,
+    'offer.optional': true,
+  });
+  const [one, two, three] = await givenTags(3);
+  const [ann, bo] = [await givenEntrant(exchange, [`${one}, ${two}`, three], [three]), await given.reader()];
+  await bo.visit(`${exchange.path}/signups/new`);
+  const { path } = await bo.submit('Sign up', {
+    'signup[request][0][fandom]': one,
+    'signup[offer][0][fandom]': one,
+    'signup[offer][0][optional]': two,
+  });
+  const pairsWith = async (fields) => {
+    await exchange.owner.visit(`${exchange.path}/challenge/edit`);
+    await exchange.owner.submit('Save', fields);
+    await match(exchange);
+    return pairsIn(exchange);
+  };
+  const [boForAnn, annForBo] = [`${bo.account.username} for ${ann.name}`, `${ann.name} for ${bo.account.username}`];
+
+  expect(await pairsWith({ 'challenge[match][fandom][needed]': '1' })).toEqual([boForAnn]);
+  expect(await pairsWith({ 'challenge[match][fandom][needed]': 'all' })).toEqual([]);
+  expect(await pairsWith({ 'challenge[match][fandom][optional]': '1' })).toEqual([boForAnn]);
+  expect(await pairsWith({ 'challenge[match][prompts]': 'all' })).toEqual([]);
+  await exchange.owner.visit(`${path}/edit`);
+  await exchange.owner.submit('Save', { 'signup[offer][0][fandom]': '', 'signup[offer][0][any_fandom]': '1' });
+  expect(await pairsWith({})).toEqual([boForAnn]);
+  expect(await pairsWith({ 'challenge[match][fandom][needed]': '0' })).toEqual([boForAnn, annForBo].toSorted());
+});
+
+it('lets an owner and not the giver undo a default, and defaults the assignment of a sign-up that is deleted', async () => {
+  const { exchange, people } = await givenRing();
+  const [giver, recipient] = people;
+  await match(exchange);
+  await exchange.owner.post(`${exchange.path}/assignments/sending`);
+  await exchange.owner.visit(`${exchange.path}/assignments/defaulting`);
+  await exchange.owner.submit('Yes, default them');
+  const [{ id }] = await site.query('SELECT id FROM assignments WHERE userId = ?', giver.account.id);
+  const path = `${exchange.path}/assignments/${id}`;
+  expect(await answerTo(giver, `${path}/default`, { _method: 'delete' })).toContain('Only the owners');
+  expect((await giver.visit(path)).text).not.toContain('Post your gift');
+
+  await exchange.owner.visit(`${exchange.path}/assignments?status=defaulted`);
+  await exchange.owner.submit(`Undo the default ${giver.name} for ${recipient.name}`);
+  expect(await pilesIn(exchange)).toBe('Defaulted (2) Open (1) Pinch hits (0) Complete (0)');
+  expect((await giver.visit(path)).text).toContain('Post your gift');
+
+  expect(await answerTo(giver, giver.signUpPath, { _method: 'delete' })).toContain('closed');
+  await exchange.owner.post(giver.signUpPath, { _method: 'delete' });
+  expect(await pilesIn(exchange)).toBe('Defaulted (2) Open (0) Pinch hits (0) Complete (0)');
+  expect((await exchange.owner.visit(`${exchange.path}/assignments?status=defaulted`)).text).toContain(
+    `${giver.name} for ${recipient.name}`,
+  );
+});
+
+it('tells a giver whose recipient has left, and lets a late sign-up be given a pinch hitter', async () => {
+  const { exchange, people, tags } = await givenRing();
+  const [giver, leaver, third] = people;
+  await match(exchange);
+  await exchange.owner.post(`${exchange.path}/assignments/sending`);
+  await site.settle();
+  await leaver.visit(`${leaver.account.path}/confirm_delete`);
+  await leaver.submit('Delete my account for good', { password_check: leaver.account.password });
+  await site.settle();
+  expect([(await subjectsTo(giver.account)).at(-1), (await subjectsTo(exchange.owner.account)).at(-1)]).toEqual([
+    `Your recipient has left ${exchange.title}`,
+    `A default in ${exchange.title}`,
+  ]);
+  expect(await subjectsTo(third.account)).toHaveLength(1);
+
+  const late = await givenEntrant(exchange, [tags[0]], [tags[0]], { visitor: exchange.owner });
+  await late.visit(`${exchange.path}/manage`);
+  await late.click('Name pinch hitters');
+  await late.submit(`Assign Your secret giver for ${late.name}`, { giver: giver.name });
+  await site.settle();
+  expect((await subjectsTo(giver.account)).at(-1)).toBe(`Your pinch hit for ${exchange.title}`);
+});
+
+it('uses its parent’s address and messages, unless it has its own', async () => {
+  const email = `${unique()}@example.com`;
+  const parent = await givenCollection({ email, assignmentMessage: 'Good luck', giftMessage: 'From the parent' });
+  const { exchange, people } = await givenRing({ owner: parent.owner, parent: parent.name });
+  await match(exchange);
+  await exchange.owner.post(`${exchange.path}/assignments/sending`);
+  await site.settle();
+  expect([(await subjectsTo({ email })).length, await subjectsTo(parent.owner.account)]).toEqual([2, []]);
+  expect((await parent.owner.visit(`${exchange.path}/profile`)).text).toContain(email);
+
+  const giftFrom = async (giver, recipient) => {
+    const mail = (await site.mailTo(giver.account))[0];
+    expect(mail.text).toContain('Good luck');
+    await giver.visit(mail.link);
+    await giver.click('Post your gift');
+    await giver.submit('Post', REQUIRED_WORK_FIELDS);
+    await site.settle();
+    return /From the \w+/.exec((await site.mailTo(recipient.account)).at(-1).text)?.[0];
+  };
+  expect(await giftFrom(people[0], people[1])).toBe('From the parent');
+  await exchange.owner.post(exchange.path, {
+    _method: 'put',
+    'collection[collection_profile_attributes][gift_notification]': 'From the child',
+  });
+  expect(await giftFrom(people[1], people[2])).toBe('From the child');
 });

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { givenChallenge, givenCollection } from '../support/collections.js';
-import { site, unique } from '../support/index.js';
+import { given, site, unique } from '../support/index.js';
 import { logInToWrangle, tagPath } from '../support/wrangling.js';
 
 const namesOn = (page) =>
@@ -44,4 +44,22 @@ it('lists the exchanges whose sign-ups are open, the first to close first', asyn
     soon.title,
     late.title,
   ]);
+});
+
+it('sorts collections by bookmarked items, without those that are for members if a guest asks', async () => {
+  const [word, owner] = [unique(), await given.reader()];
+  const [locked, open, empty] = [
+    await givenCollection({ owner, title: `A ${word}` }),
+    await givenCollection({ owner, title: `B ${word}` }),
+    await givenCollection({ owner, title: `C ${word}` }),
+  ];
+  for (const { name } of [locked, locked, open]) {
+    const work = await given.work({ creator: owner.account, restricted: name === locked.name });
+    await owner.post(`${work.path}/bookmarks`, { 'bookmark[collection_names]': name });
+  }
+  await site.settle();
+  const path = `/collections?collection_search[title]=${word}&collection_search[sort_column]=bookmarked_items_count`;
+  const sortedFor = async (visitor) => (await visitor.visit(path)).textsOf('.collection.blurb .name');
+  expect(await sortedFor(owner)).toEqual([locked.name, open.name, empty.name]);
+  expect(await sortedFor(site.guest())).toEqual([open.name, empty.name, locked.name]);
 });

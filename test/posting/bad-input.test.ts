@@ -276,3 +276,24 @@ describe('a request that makes no sense', () => {
     expect((await site.guest().send('POST', '/users', options)).status).toBe(status);
   });
 });
+
+it('holds the fields of a chapter, a series, a pseud and a profile to their lengths', async () => {
+  const author = await given.reader();
+  const { path, username } = author.account;
+  const work = await given.work({ creator: author.account, chapters: 2, links: { seriesTitle: 'Tides' } });
+  const inParagraph = (limit) => limit - '<p></p>'.length;
+  for (const [place, field, length] of [
+    [work.chapters[1].path, 'chapter[title]', 255],
+    [work.chapters[1].path, 'chapter[summary]', inParagraph(1250)],
+    [work.chapters[1].path, 'chapter[notes]', inParagraph(5000)],
+    [work.seriesPath, 'series[title]', 255],
+    [work.seriesPath, 'series[summary]', inParagraph(1250)],
+    [work.seriesPath, 'series[series_notes]', inParagraph(5000)],
+    [`${path}/pseuds/${username}`, 'pseud[description]', inParagraph(500)],
+    [`${path}/profile`, 'profile[title]', 255],
+    [`${path}/profile`, 'profile[about_me]', inParagraph(2000)],
+  ]) {
+    const save = async (count) => (await author.post(place, { _method: 'put', [field]: 'a'.repeat(count) })).status;
+    expect([await save(length), await save(length + 1)], field).toEqual([302, 422]);
+  }
+});

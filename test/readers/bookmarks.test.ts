@@ -289,3 +289,39 @@ describe('searching', () => {
     await site.settle();
   });
 });
+
+it('carries wrangling to a series and an external work, and not to a bookmarker’s own tag', async () => {
+  const [wrangler, reader, typed] = [await logInToWrangle(), await given.reader(), unique('typed')];
+  const meta = await wrangler.tag('character');
+  const canonical = await wrangler.tag('character', { meta_tag_string: meta });
+  const part = await given.work({ characters: typed, links: { seriesTitle: 'A series' } });
+  await reader.post(`${part.seriesPath}/bookmarks`);
+  await reader.post(
+    '/external_works',
+    named(
+      {
+        url: `example.org/${typed}`,
+        title: 'Elsewhere',
+        author: 'A',
+        fandom_string: unique(),
+        character_string: typed,
+      },
+      'external_work',
+    ),
+  );
+  await reader.post(`${(await given.work({ title: 'Tagged' })).path}/bookmarks`, { 'bookmark[tag_string]': typed });
+  await site.settle();
+  const found = async (fields) => titles(await search(reader, fields)).toSorted();
+
+  await wrangler.edit(typed, { syn_string: canonical });
+  await site.settle();
+  for (const name of [canonical, meta]) {
+    expect(await found({ other_tag_names: name })).toEqual(['A series', 'Elsewhere']);
+    expect(await found({ other_bookmark_tag_names: name })).toEqual([]);
+  }
+  expect(await found({ other_bookmark_tag_names: typed })).toEqual(['Tagged']);
+
+  await wrangler.edit(typed, { syn_string: '' });
+  await site.settle();
+  expect(await found({ other_tag_names: meta })).toEqual([]);
+});

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { given, site, unique } from '../support/index.js';
+import { SiteSettings } from '#archive/settings';
 
 const TEXT = 'comment[comment_content]';
 const withComments = (place) => `${place.path}?show_comments=true`;
@@ -172,6 +173,7 @@ it('lets a writer edit until there is a reply, and leaves a placeholder only whi
   const { creator, work } = await hosted();
   const [reader, stranger] = [await given.reader(), await given.reader()];
   const comment = await given.comment(reader.account, work);
+  await site.settle();
   await creator.post(`${creator.account.path}/inbox`, { _method: 'put', all_read: '1' });
   await reader.visit(`${comment.path}/edit`);
   expect((await reader.submit('Save', { [TEXT]: 'Second thoughts' })).textOf(comment.selector)).toMatch(
@@ -382,5 +384,57 @@ it('follows a deleted chapter, an orphaning, a deleted pseud and a deleted accou
   expect([await names(), (await site.guest().visit(work.path)).textOf('p.kudos')]).toEqual([
     ['Account Deleted', 'orphan_account'],
     'Kudos from 1 guest',
+  ]);
+});
+
+it('labels the comments of an official account', async () => {
+  const [work, reader] = [await given.work(), await given.reader()];
+  const [official, plain] = [
+    await given.comment(await given.user({ roles: ['official'] }), work),
+    await given.comment(reader.account, work),
+  ];
+  const page = await reader.visit(`${work.path}/comments`);
+  expect([official, plain].map(({ selector }) => page.textOf(`${selector} h4`).includes('Official'))).toEqual([
+    true,
+    false,
+  ]);
+});
+
+it('allows three comments or edits in a while to an account with few comments, however old it is', async () => {
+  const [newcomer, regular, work] = [await given.reader(), await given.reader(), await given.work()];
+  const own = await given.work({ creator: newcomer.account });
+  await site.query('UPDATE users SET createdAt = NOW() - INTERVAL 1 YEAR WHERE id = ?', newcomer.account.id);
+  const first = await given.comment(newcomer.account, work);
+  for (let count = 0; count < 5; count++) await given.comment(regular.account, work);
+  const send = async (visitor, path, more = {}) =>
+    (await visitor.post(path, { 'comment[comment_content]': unique('Words '), ...more })).status;
+  const say = (visitor, on) => send(visitor, `${on.path}/comments`);
+
+  const { newAccountComments } = await site.app.get(SiteSettings).read();
+  await given.settings({ newAccountComments: 5 });
+  try {
+    expect([
+      await say(newcomer, work),
+      await send(newcomer, first.path, { _method: 'put' }),
+      await say(newcomer, work),
+      await say(newcomer, work),
+      await say(newcomer, own),
+    ]).toEqual([302, 302, 302, 429, 302]);
+    for (let count = 0; count < 4; count++) expect(await say(regular, work)).toBe(302);
+  } finally {
+    await given.settings({ newAccountComments });
+  }
+});
+
+it('mails the one answered again when the reply is edited', async () => {
+  const [creator, reader] = [await given.reader(), await given.user()];
+  const work = await given.work({ creator: creator.account });
+  const reply = await given.comment(creator.account, await given.comment(reader, work));
+  await site.settle();
+  await creator.post(reply.path, { _method: 'put', 'comment[comment_content]': 'Second thoughts' });
+  await site.settle();
+  expect((await site.mailTo(reader)).map(({ subject }) => subject)).toEqual([
+    `A reply to your comment on “${work.title}”`,
+    expect.stringContaining('edited'),
   ]);
 });

@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
 import { FigureChanges, WorkCounts } from '#archive/counts';
 import { given, searchPath, site, today, unique } from '../support/index.js';
+import { Kudos } from '#archive/kudos';
+import { Signatures } from '#platform/credentials';
+import { visitorNetworkOf } from '#platform/traffic';
 
 const give = (visitor, work, path = '/kudos.js') =>
   visitor.post(path, { 'kudo[commentable_id]': work.id, 'kudo[commentable_type]': 'Work' });
@@ -167,4 +170,17 @@ it('totals a creator’s works, by year and over time, as a page and as CSV, unt
   for (const place of [crossover.path, creator.account.path])
     expect((await creator.visit(place)).textOf('dl.stats')).not.toMatch(/Hits|Kudos|Comments/);
   expect((await reader.visit(crossover.path)).textOf('dd.kudos')).toBe('1');
+});
+
+it('forgets after thirty days that a guest left kudos, and keeps the kudos', async () => {
+  const [work, guest] = [await given.work(), site.guest()];
+  const give = async () => (await guest.post('/kudos.js', { 'kudo[commentable_id]': work.id })).status;
+  const mark = site.app.get(Signatures).markOf('kudos', `${work.id} ${visitorNetworkOf(guest.address)}`);
+  const giveAfter = async (days) => {
+    await site.query('UPDATE guest_kudos_marks SET day = CURDATE() - INTERVAL ? DAY WHERE mark = ?', days, mark);
+    await new Kudos(site.db, null, null).schedules[0].run();
+    return give();
+  };
+  expect([await give(), await giveAfter(29), await giveAfter(30)]).toEqual([201, 422, 201]);
+  expect((await guest.visit(work.path)).textOf('p.kudos')).toBe('Kudos from 2 guests');
 });

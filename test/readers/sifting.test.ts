@@ -1,6 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
 import { logInToWrangle } from '../support/wrangling.js';
+import { givenCollection } from '../support/collections.js';
 
 const avoid = (visitor, list, name) => visitor.post(`${visitor.account.path}/${list}/users`, { name });
 const block = (visitor, fields) => visitor.post(`${visitor.account.path}/blocklist`, fields);
@@ -262,4 +263,16 @@ describe('with 2,000 mutes, 2,000 subscriptions and 500 blocked tags', () => {
     await expect.poll(async () => (await reader.visit(path())).cost.sql).toBeLessThanOrEqual(budget);
     expect(reader.page.cost.memcached).toBeLessThanOrEqual(2);
   });
+});
+
+it('does not give away the creator of an unrevealed work by muting it', async () => {
+  const [reader, collection] = [await given.reader(), await givenCollection({ unrevealed: true })];
+  const work = await given.work({ links: { collections: collection.name } });
+  await reader.post(`${reader.account.path}/muted/users`, { name: work.creator.username });
+  await site.settle();
+  for (const path of [collection.path, `${collection.path}/works`])
+    expect((await reader.visit(path)).$('.mystery'), path).toHaveLength(1);
+  await collection.owner.post(`${collection.path}/reveals/unrevealed`);
+  await site.settle();
+  expect((await reader.visit(`${collection.path}/works`)).$('li.work.blurb')).toHaveLength(0);
 });

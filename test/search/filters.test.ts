@@ -132,3 +132,16 @@ it('lists the ten most used, and pages with the filters kept', async () => {
   ]);
   expect((await guest.visit(tagPath(fandoms, '/works?page=999999'))).listed).toEqual([first.listed[0]]);
 });
+
+it('takes in the whole of the first and the last day', async () => {
+  const [fandoms, creator, ids] = [unique(), await given.user(), []];
+  for (const day of ['09', '10', '11'])
+    ids.push((await given.work({ creator, fandoms, backdated: true, publishedOn: ['2020', '03', day] })).id);
+  const fresh = await given.work({ creator, fandoms });
+  await site.settle();
+  const between = async (from, to) =>
+    (await site.guest().visit(tagPath(fandoms, `/works?work_search[date_from]=${from}&work_search[date_to]=${to}`)))
+      .listed;
+  expect(await between('2020-03-10', '2020-03-10')).toEqual([ids[1]]);
+  expect(await between('2020-03-11', new Date().toISOString().slice(0, 10))).toEqual([fresh.id, ids[2]]);
+});

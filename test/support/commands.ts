@@ -2,15 +2,17 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parse, stringify } from 'yaml';
 import { projectPath } from '#platform/config';
+import { NODE_OPTIONS, placeForSites } from './machine.js';
 
 /** Runs `keepsake …` to its end. */
 export async function keepsake(args, { input = '', env = {} } = {}) {
-  const child = spawn(process.execPath, [projectPath('bin/keepsake'), ...args], { env: { ...process.env, ...env } });
+  const child = spawn(process.execPath, [...NODE_OPTIONS, projectPath('bin/keepsake'), ...args], {
+    env: { ...process.env, ...env },
+  });
   child.stdin.end(input);
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'exit')]);
   return { status, stdout, stderr };
@@ -20,8 +22,19 @@ export async function keepsake(args, { input = '', env = {} } = {}) {
 export async function startSite(data, { port = 0, args = [] as string[], env = {}, onInstalled = () => {} } = {}) {
   const options = ['--data', data, '--port', String(port || (await freePort())), ...args];
   // With setpriv, the site stops even if the tests are killed.
-  const command = ['--pdeathsig', 'TERM', process.execPath, projectPath('bin/keepsake'), 'start', ...options];
-  const child = spawn('setpriv', command, { env: { ...process.env, ...env }, stdio: ['ignore', 'pipe', 'pipe'] });
+  const command = [
+    '--pdeathsig',
+    'TERM',
+    process.execPath,
+    ...NODE_OPTIONS,
+    projectPath('bin/keepsake'),
+    'start',
+    ...options,
+  ];
+  const child = spawn('setpriv', command, {
+    env: { ...process.env, KEEPSAKE_NODE_OPTIONS: NODE_OPTIONS.join(), ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+  });
   const ended = once(child, 'exit');
 
   let output = '';
@@ -48,7 +61,7 @@ export async function startSite(data, { port = 0, args = [] as string[], env = {
 
 /** As awkward as real ones get: its name has a space, and it is inside a folder that only its owner can enter. */
 export function newDataFolder(settings = {}) {
-  const parent = mkdtempSync(join(tmpdir(), 'keepsake-test-'));
+  const parent = mkdtempSync(join(placeForSites(), 'keepsake-test-'));
   const path = join(parent, 'site data');
   mkdirSync(path);
   writeFileSync(join(path, 'keepsake.yml'), stringify(settings));

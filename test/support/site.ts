@@ -36,7 +36,7 @@ const app = await openApplication(config, [
   SearchModule,
 ]);
 const db = app.get(Database);
-const parsedMail = new Map();
+const headersOfMail = new Map();
 
 /** The running site, which one file of tests at a time has to itself. */
 export const site = {
@@ -141,11 +141,19 @@ export const site = {
     const files = existsSync(folder.path('mail'))
       ? readdirSync(folder.path('mail')).filter((file) => file.endsWith('.eml'))
       : [];
-    for (const file of files.filter((name) => !parsedMail.has(name)))
-      parsedMail.set(file, await simpleParser(readFileSync(folder.path('mail', file))));
-    return files
-      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-      .map((file) => parsedMail.get(file))
+    const read = (file) => readFileSync(folder.path('mail', file));
+    for (const file of files.filter((name) => !headersOfMail.has(name)))
+      headersOfMail.set(
+        file,
+        read(file)
+          .toString('latin1')
+          .split(/\r?\n\r?\n/, 1)[0]
+          .toLowerCase(),
+      );
+    const own = files
+      .filter((file) => headersOfMail.get(file).includes(email.split('@')[0].toLowerCase()))
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
+    return (await Promise.all(own.map((file) => simpleParser(read(file)))))
       .filter((mail) => mail.to.text === email)
       .map((mail) => ({
         ...mail,

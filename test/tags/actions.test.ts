@@ -1,5 +1,5 @@
 import { beforeEach, describe, expect, it } from 'vitest';
-import { given, searchPath, site, unique } from '../support/index.js';
+import { REQUIRED_WORK_FIELDS, given, searchPath, site, unique } from '../support/index.js';
 import { linksOf, logInToWrangle, tagPath, tagRow, worksUnder } from '../support/wrangling.js';
 
 let wrangler, admin;
@@ -186,6 +186,12 @@ it('keeps an unwrangleable tag from being anything else, and the fixed tags as t
 it('shows a banned tag’s page to admins alone', async () => {
   const tag = await admin.tag('banned', { canonical: '0' });
   expect([(await admin.visit(tagPath(tag))).status, (await wrangler.visit(tagPath(tag))).status]).toEqual([200, 404]);
+});
+
+it('refuses a banned tag on a work, and does not get round it by a suffix', async () => {
+  const tag = await admin.tag('banned', { canonical: '0' });
+  const page = await (await given.reader()).post('/works', { ...REQUIRED_WORK_FIELDS, 'work[freeform_string]': tag });
+  expect([page.status, page.textOf('#error')]).toEqual([422, expect.stringContaining(`“${tag}” cannot be used`)]);
 });
 
 it('records who wrangled last, and refuses a form that was opened before', async () => {

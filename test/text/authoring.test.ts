@@ -20,10 +20,10 @@ describe('a work skin', () => {
   it.each([
     ['@font-face { font-family: a }', 'rule'],
     ['@import "https://example.org/a.css";', 'rule'],
-    ['p { position: fixed }', 'value'],
-    ['p { position: \\66ixed }', 'value'],
+    ['p { position: fixed }', 'for site skins'],
+    ['p { position: \\66ixed }', 'for site skins'],
     ['p { --a: red }', 'property'],
-    ['p { color: var(--a) }', 'value'],
+    ['p { color: var(--a) }', 'for site skins'],
     ['p { width: 1000px }', 'value'],
     ['p { background: url(https://example.org/a.svg) }', 'image'],
     ['p { cursor: url(https://example.org/a.png) }', 'image'],

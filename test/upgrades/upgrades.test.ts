@@ -8,6 +8,7 @@ import { ensureSchema, migrateLive, runningSite, withDatabase } from '#stack';
 import { backUpBeforeUpgrade } from '../../dist/libs/stack/backup/before-upgrade.js';
 import { askDatabase } from '../../dist/libs/stack/database/clients.js';
 import { keepsake, newDataFolder, onOneProcess, startSite } from '../support/commands.js';
+import { site as shared, unique } from '../support/index.js';
 import { Visitor } from '../support/visitor.js';
 
 const FOLDER = projectPath('test/upgrades');
@@ -40,7 +41,11 @@ function rememberValues(site) {
 }
 
 describe.each(RELEASES)('a site that was saved by release %s', (release) => {
-  const data = newDataFolder({ search: { javaOptions: ['-XX:TieredStopAtLevel=1'] }, database: { downAfter: '10s' } });
+  const data = newDataFolder({
+    servers: { search: shared.config.searchServerUrl.href },
+    search: { indexPrefix: unique('upgraded') },
+    database: { downAfter: '10s' },
+  });
   const { login, pages } = JSON.parse(readFileSync(join(FOLDER, `${release}.json`), 'utf8'));
   const messages = [];
   const withItsDatabase = (work) => withDatabase(new DataFolder(data.path), () => {}, work);

@@ -54,6 +54,7 @@ import { CommentModerationController } from './comments/comment-moderation.contr
 import { CommentPages } from './comments/comment-pages.js';
 import { CommentsController } from './comments/comments.controller.js';
 import { InboxController } from './comments/inbox.controller.js';
+import { DownloadLinks } from './downloads/download-links.js';
 import { DownloadsController } from './downloads/downloads.controller.js';
 import { HubCallbacksController } from './feeds/callbacks.controller.js';
 import { FeedReplies } from './feeds/feed-replies.js';
@@ -275,6 +276,7 @@ import { TagEditsController } from './wrangling/tag-edits.controller.js';
     ChallengePages,
     CommentPages,
     Desk,
+    DownloadLinks,
     EditableWorks,
     FeedReplies,
     FilteredListings,

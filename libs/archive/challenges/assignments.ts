@@ -18,6 +18,8 @@ export const assignmentsSent = defineEvent<{ collectionId: number; assignmentId?
 );
 export const giverDefaulted = defineEvent<{ assignmentId: number }>('challenge.giverDefaulted');
 
+export const recipientWithdrew = defineEvent<{ collectionId: number; giverId: number }>('challenge.recipientWithdrew');
+
 const pairSchema = z.object({
   giver: required(textLine(100)),
   recipient: required(textLine(100)),
@@ -141,7 +143,7 @@ export class Assignments {
   undoDefault(member: Member, collectionId: number, id: number): Promise<void> {
     return this.asOwner(member, collectionId, async (tx) => {
       if (!(await sentAssignment(tx, collectionId, id)).userId)
-        throw new Denied(t('That giver’s account is gone. Name a pinch hitter.'));
+        throw new Denied(t('That assignment has no giver. Name a pinch hitter.'));
       await sql`UPDATE assignments SET isDefaulted = FALSE, isCovered = FALSE WHERE id = ${id}`.run(tx);
     });
   }

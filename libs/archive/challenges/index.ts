@@ -29,7 +29,7 @@ export {
 export { SignUpReading, type SignUp, type Entrant, ENTRANTS } from './sign-up-reading.js';
 export { type Obstacle, type Obstacles } from './matching/line-up.js';
 export { fieldOf } from './sign-up-checks.js';
-export { assignmentsSent, giverDefaulted } from './assignments.js';
+export { assignmentsSent, giverDefaulted, recipientWithdrew } from './assignments.js';
 export { Assignments } from './assignments.js';
 export { Arrangement, NOBODY, swapsIn } from './matching/arrangement.js';
 export { PAIR_WEIGHT, fitsOf } from './matching/fit.js';

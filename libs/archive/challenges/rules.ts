@@ -70,7 +70,25 @@ export function rulesFrom(kind: ChallengeKind, input: Record<string, unknown>): 
     if (TEXT_PARTS.every((part) => rules[`${side}.${part}`] === 'off') && typesAsked(rules, side).length === 0)
       throw new Invalid({ [`${side}.description`]: t('Allow at least one field or one type of tag.') });
   }
+  if (kind === 'exchange') refuseWhatCannotMatch(rules);
   return rules;
+}
+
+function refuseWhatCannotMatch(rules: Rules): void {
+  const [wanted, pairs] = [rules['match.prompts'], rules['request.allowed'] * rules['offer.allowed']];
+  if (wanted !== 'all' && wanted > pairs)
+    throw new Invalid({
+      'match.prompts': t('Nobody could be matched, since too few requests and offers are allowed for that.'),
+    });
+  for (const type of PROMPT_TAG_TYPES) {
+    const isAlwaysRequested = rules[`request.${type}.required`] > 0 && !rules[`request.${type}.any`];
+    const canBeOffered =
+      rules[`offer.${type}.allowed`] > 0 || (rules['offer.optional'] && rules[`match.${type}.optional`]);
+    if (rules[`match.${type}.needed`] !== 0 && isAlwaysRequested && !canBeOffered)
+      throw new Invalid({
+        [`match.${type}.needed`]: t('Nobody could be matched, since offers cannot have tags of this type.'),
+      });
+  }
 }
 
 export function typedFrom(value: Rules[keyof Rules]): string | boolean {

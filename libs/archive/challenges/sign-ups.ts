@@ -3,9 +3,11 @@ import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { type Member, ownPseudId } from '#archive/users';
 import { assigning, Database, sql, type Transaction } from '#platform/database';
+import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
 import { Denied, enforce, NotFound, optionalId, refuseIfEditedSince, validate } from '#platform/rules';
 import { CLEANER_VERSION } from '#text';
+import { giverDefaulted, recipientWithdrew } from './assignments.js';
 import { IS_HANDED_IN, lockChallenge } from './challenge.js';
 import { canDeleteSignUp, canEditSignUp, canSignUp, MAX_SIGN_UPS } from './challenge.policy.js';
 import { Forecasts } from './matching/forecasts.js';
@@ -17,11 +19,14 @@ export interface SignUpInput {
   prompts: TypedPrompt[];
 }
 
+type SignUpRef = Record<'id' | 'collectionId' | 'userId', number>;
+
 /** Making, editing and deleting a sign-up. */
 @Injectable()
 export class SignUps {
   constructor(
     private readonly db: Database,
+    private readonly events: Events,
     private readonly forecasts: Forecasts,
     private readonly typed: TypedPrompts,
   ) {}
@@ -38,6 +43,11 @@ export class SignUps {
       const row = [collectionId, member.id, await ownPseudId(tx, member, pseudId)];
       const [id] = await sql`INSERT INTO sign_ups (collectionId, userId, pseudId) VALUES (${row}) RETURNING id`.ids(tx);
       await this.savePrompts(tx, collectionId, id!, prompts);
+      // Too late for the matching, so it joins those that wait for a pinch hitter.
+      if (challenge.sentAt)
+        await sql`INSERT INTO assignments SET ${assigning({ collectionId, signUpId: id, isDefaulted: true })}, sentAt = NOW()`.run(
+          tx,
+        );
       return id!;
     });
   }
@@ -57,12 +67,15 @@ export class SignUps {
       const { collection, challenge } = await lockChallenge(tx, member, collectionId);
       enforce(canDeleteSignUp(collection, challenge, id));
       const { userId } = await signUpIn(tx, collectionId, id);
-      const given = sql`a.collectionId = ${collectionId} AND a.userId = ${userId} AND NOT a.isPinchHit`;
-      await sql`DELETE a FROM assignments a WHERE ${given} AND a.sentAt IS NULL`.run(tx);
-      await sql`UPDATE assignments a SET isDefaulted = TRUE WHERE ${given} AND NOT ${IS_HANDED_IN}`.run(tx);
-      await sql`DELETE FROM sign_ups WHERE id = ${id}`.run(tx);
-      await this.forecasts.ask(tx, collectionId);
+      await this.withdraw(tx, { id, collectionId, userId }, { byTheirOwnWish: userId === member.id });
     });
+  }
+
+  /** For an account that is being deleted. */
+  async withdrawAllOf(userId: number): Promise<void> {
+    const signUps = sql`SELECT id, collectionId, userId FROM sign_ups WHERE userId = ${userId}`;
+    for (const signUp of await signUps.rows<SignUpRef>(this.db.read))
+      await this.db.transaction((tx) => this.withdraw(tx, signUp, { byTheirOwnWish: true }));
   }
 
   /** Of a meme. The last one takes its sign-up with it. */
@@ -79,6 +92,26 @@ export class SignUps {
         tx,
       );
     });
+  }
+
+  /** What they owe is defaulted, and whoever is making something for them is told to stop. */
+  private async withdraw(
+    tx: Transaction,
+    { id, collectionId, userId }: SignUpRef,
+    { byTheirOwnWish }: { byTheirOwnWish: boolean },
+  ): Promise<void> {
+    const given = sql`a.collectionId = ${collectionId} AND a.userId = ${userId} AND NOT a.isPinchHit`;
+    const isOpen = sql`a.sentAt IS NOT NULL AND NOT a.isDefaulted AND NOT ${IS_HANDED_IN}`;
+    await sql`DELETE a FROM assignments a WHERE ${given} AND a.sentAt IS NULL`.run(tx);
+    const owed = await sql`SELECT a.id FROM assignments a WHERE ${given} AND ${isOpen}`.ids(tx);
+    await sql`UPDATE assignments SET isDefaulted = TRUE WHERE id IN (${owed})`.run(tx);
+    if (byTheirOwnWish) for (const assignmentId of owed) await this.events.record(tx, giverDefaulted, { assignmentId });
+
+    const givers = sql`SELECT a.userId AS id FROM assignments a WHERE a.signUpId = ${id} AND a.userId IS NOT NULL AND ${isOpen}`;
+    for (const giverId of await givers.ids(tx))
+      await this.events.record(tx, recipientWithdrew, { collectionId, giverId });
+    await sql`DELETE FROM sign_ups WHERE id = ${id}`.run(tx);
+    await this.forecasts.ask(tx, collectionId);
   }
 
   /** A prompt that was there before keeps its id, and so its claims. */

@@ -37,6 +37,7 @@ export interface Collection extends Record<(typeof COLLECTION_SWITCHES)[number],
   parentId: number | null;
   parentName: string | null;
   parentTitle: string | null;
+  parentEmail: string | null;
   /** These follow a moment after a change. The public ones are for guests. */
   works: number;
   publicWorks: number;
@@ -62,7 +63,7 @@ export function collectionsFor(viewer: Viewer, condition: Sql, more = sql`0`): S
     WHERE userId = ${asMember(viewer)?.id ?? 0} AND (collectionId = co.id OR (collectionId = co.parentId AND role IN ('member', 'moderator', 'owner')))
     ORDER BY FIELD(role, ${PARTICIPANT_ROLES}) DESC LIMIT 1)`;
   return sql`
-    SELECT co.*, parent.name AS parentName, parent.title AS parentTitle, ch.kind AS challenge, ch.showsRequests, ${role} AS role,
+    SELECT co.*, parent.name AS parentName, parent.title AS parentTitle, parent.email AS parentEmail, ch.kind AS challenge, ch.showsRequests, ${role} AS role,
       (SELECT COUNT(*) FROM collections WHERE parentId = co.id AND name IS NOT NULL) AS subcollections, ${more}
     FROM collections co LEFT JOIN collections parent ON parent.id = co.parentId LEFT JOIN challenges ch ON ch.collectionId = co.id
     WHERE co.name IS NOT NULL AND ${condition}`;

@@ -43,7 +43,12 @@ export class CommentChecks {
     const { isYoung, hasFewComments } = member
       ? await this.standingOf(member)
       : { isYoung: true, hasFewComments: false };
-    if (member && (isYoung || hasFewComments)) await this.limits.consume(`comments of ${member.id}`, NEW_ACCOUNT_RATE);
+    if (member && (isYoung || hasFewComments))
+      await this.limits.consume(
+        `comments of ${member.id}`,
+        NEW_ACCOUNT_RATE,
+        t('A new account can post or edit only a few comments at a time.'),
+      );
     if (isYoung && (await this.isSuspect(content, venue, member ? undefined : address))) return 'held';
     return venue.commentsModerated ? 'unreviewed' : 'approved';
   }

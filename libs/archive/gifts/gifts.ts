@@ -105,6 +105,15 @@ export class Gifts {
       !(await sql`SELECT 1 FROM users u WHERE u.id = ${pseud.userId} AND ${takesGiftOf(work.id)}`.row(tx))
     )
       throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
+    // An imported work's recipients are another site's members.
+    const [, misspelt, username] = (!pseud && !quiet && /^(.+?) ?\((\w+)\)$/.exec(name)) || [];
+    if (misspelt && username && (await this.pseuds.findByByline(tx, username)))
+      throw refusal(
+        t('{username} has no pseud called “{name}”. For someone who is not a member, leave out the brackets.', {
+          username,
+          name: misspelt,
+        }),
+      );
     if (characterCount(name) > MAX_NAME_LENGTH || !/[\p{L}\p{N}]/u.test(name))
       throw refusal(
         t('A recipient’s name needs a letter or a digit, and can have {max} characters.', { max: MAX_NAME_LENGTH }),

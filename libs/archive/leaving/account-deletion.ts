@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import { Bookmarks } from '#archive/bookmarks';
+import { SignUps } from '#archive/challenges';
 import { WorkCredits } from '#archive/cocreators';
 import { Collections, soleCollectionsOf } from '#archive/collections';
 import { StagedWorks } from '#archive/importing';
@@ -58,6 +59,7 @@ export class AccountDeletion implements BackgroundWork {
     private readonly series: SeriesWorks,
     private readonly seriesCredits: SeriesCredits,
     private readonly sessions: Sessions,
+    private readonly signUps: SignUps,
     private readonly staged: StagedWorks,
     private readonly subscriptions: Subscriptions,
     private readonly works: Works,
@@ -109,6 +111,7 @@ export class AccountDeletion implements BackgroundWork {
     const departure = JSON.parse(leaver.departure) as Departure;
     while (await this.settleWorks(leaver, departure, WORKS_AT_ONCE));
     await this.settleCollections(userId, departure);
+    await this.signUps.withdrawAllOf(userId);
     await this.staged.discard(leaver);
     await this.bookmarks.release({ userId });
     await this.kudos.disown(userId);

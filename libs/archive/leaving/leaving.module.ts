@@ -1,5 +1,6 @@
 import { Module } from '@nestjs/common';
 import { BookmarksModule } from '#archive/bookmarks';
+import { ChallengesModule } from '#archive/challenges';
 import { CoCreatorsModule } from '#archive/cocreators';
 import { CollectionsModule } from '#archive/collections';
 import { DownloadsModule } from '#archive/downloads';
@@ -28,6 +29,7 @@ const offered = [AccountDeletion, AccountExport, Orphaning, PseudDeletion, WorkP
     SubscriptionsModule,
     CoCreatorsModule,
     CollectionsModule,
+    ChallengesModule,
     ImportingModule,
     DownloadsModule,
   ],

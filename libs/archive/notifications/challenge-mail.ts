@@ -7,6 +7,7 @@ import {
   matchingEnded,
   promptName,
   promptsOf,
+  recipientWithdrew,
   tagLinesOf,
 } from '#archive/challenges';
 import type { Collection } from '#archive/collections';
@@ -39,6 +40,9 @@ export class ChallengeMail implements BackgroundWork {
       this.send(collectionId, assignmentId, eventId),
     ),
     listen(giverDefaulted, 'mail', ({ assignmentId }, eventId) => this.tellOfDefault(assignmentId, eventId)),
+    listen(recipientWithdrew, 'mail', ({ collectionId, giverId }, eventId) =>
+      this.release(collectionId, giverId, eventId),
+    ),
   ];
   readonly writers = [writes(assignment, ({ assignmentId }) => this.writeAssignment(assignmentId))];
 
@@ -85,6 +89,25 @@ export class ChallengeMail implements BackgroundWork {
       paragraphs: [t('A giver has defaulted, so a recipient needs a pinch hitter.')],
       path: `/collections/${name}/assignments?status=defaulted`,
     }));
+  }
+
+  private async release(collectionId: number, giverId: number, eventId: number): Promise<void> {
+    const giver = await recipientOf(this.db.read, giverId);
+    const collection =
+      await sql`SELECT name, title FROM collections WHERE id = ${collectionId} AND name IS NOT NULL`.row<Named>(
+        this.db.read,
+      );
+    if (!giver || !collection) return;
+    const word = (): Notice => ({
+      subject: t('Your recipient has left {title}', { title: collection.title }),
+      paragraphs: [
+        t('Their sign-up has been deleted, so you no longer have that assignment. Any draft of yours is still there.'),
+      ],
+      path: `/collections/${collection.name}`,
+    });
+    await this.db.transaction((tx) =>
+      this.outbox.queue(tx, `event-${eventId}`, () => this.letters.notice(giver, word)),
+    );
   }
 
   /** At the collection's address, or if it has none, each at their own. */

@@ -56,8 +56,14 @@ export class BulkEditing {
     private readonly works: Works,
   ) {}
 
+  /** Saving no change would still tell readers' histories that the works were edited. */
   read(input: z.input<typeof schema>): BulkEdit {
-    return validate(schema, input);
+    const edit = validate(schema, input);
+    const isBlank = (value: unknown): boolean => value === undefined || String(value as string).trim() === '';
+    const { skinId, ...rest } = edit;
+    if (skinId === undefined && Object.values(rest).every(isBlank))
+      throw new Invalid({ works: t('Fill in at least one thing to change.') });
+    return edit;
   }
 
   apply(member: Member, workId: number, edit: BulkEdit): Promise<void> {
@@ -81,8 +87,7 @@ export class BulkEditing {
     });
   }
 
-  /** Call it inside `Works.change`. */
-  async retag(tx: Transaction, work: Work, edit: BulkEdit): Promise<void> {
+  private async retag(tx: Transaction, work: Work, edit: BulkEdit): Promise<void> {
     const typed = [
       ...named('rating', edit.rating ? [edit.rating] : []),
       ...named('warning', edit.warnings),

@@ -37,6 +37,8 @@ const EXPLANATIONS: Record<CssFault, (excerpt: string) => string> = {
       '“{excerpt}” has a value that is not allowed. Numbers can have three digits each side of the point, and quotes must be straight.',
       { excerpt },
     ),
+  'for site skins': (excerpt) =>
+    t('“{excerpt}”: a work skin cannot use variables, or fix something to the screen.', { excerpt }),
   image: (excerpt) =>
     t(
       '“{excerpt}”: a picture must be a background, border, list marker or content, with a web address that ends in .jpg, .jpeg, .png or .gif.',

@@ -16,6 +16,7 @@ export class Tags {
   async findOrCreate(tx: Transaction, wanted: TagName[]): Promise<Tag[]> {
     const byKey = await this.insertMissing(tx, wanted);
     const found = wanted.map(({ name }) => byKey.get(keyOf(name))!);
+    refuseBanned(found);
     for (const [index, tag] of found.entries())
       if (tag.type === 'unsorted') await this.sort(tx, tag, wanted[index]!.type);
     if (found.every((tag, index) => tag.type === wanted[index]?.type)) return [...new Set(found)];
@@ -33,8 +34,7 @@ export class Tags {
       names.map((name) => ({ type: 'unsorted', name })),
     );
     const tags = names.map((name) => byKey.get(keyOf(name))!);
-    const banned = tags.find(({ type }) => type === 'banned');
-    if (banned) throw new Invalid({ tags: t('The tag “{name}” cannot be used.', { name: banned.name }) });
+    refuseBanned(tags);
     return tags;
   }
 
@@ -63,6 +63,11 @@ export class Tags {
     await sql`INSERT INTO tags (nameKey, type, name, sortName) VALUES ${rows} ON DUPLICATE KEY UPDATE id = id`.run(tx);
     return load();
   }
+}
+
+function refuseBanned(tags: Tag[]): void {
+  const banned = tags.find(({ type }) => type === 'banned');
+  if (banned) throw new Invalid({ tags: t('The tag “{name}” cannot be used.', { name: banned.name }) });
 }
 
 /** A long name is shortened to make room, or the work's own form would refuse it afterwards. */

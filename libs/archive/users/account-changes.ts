@@ -83,8 +83,13 @@ export class AccountChanges {
     await sql`UPDATE users SET username = ${name} WHERE id = ${userId}`.run(tx).catch((error: unknown) => {
       throw isDuplicate(error) ? new Invalid({ username: t('That name is taken.') }) : error;
     });
-    // If another of their pseuds has the new name already, both stay as they are.
-    await sql`UPDATE IGNORE pseuds SET name = ${name} WHERE userId = ${userId} AND name = ${before}`.run(tx);
+    await sql`UPDATE pseuds SET name = ${name} WHERE userId = ${userId} AND name = ${before}`
+      .run(tx)
+      .catch((error: unknown) => {
+        throw isDuplicate(error)
+          ? new Invalid({ username: t('The account has a pseud of that name. Rename or delete it first.') })
+          : error;
+      });
     await sql`UPDATE pseuds SET version = version + 1 WHERE userId = ${userId}`.run(tx);
     await noteInHistory(tx, userId, 'rename', { admin, detail: before });
     await this.events.record(tx, namesChanged, { userId });
@@ -106,12 +111,17 @@ export class AccountChanges {
   async requestNewEmail(member: Member, input: z.input<typeof emailTwice>, proof: Proof): Promise<void> {
     const address = validate(emailTwice, input).email;
     const user = await this.checkPassword(member, proof);
-    if (address === user.email) throw new Invalid({ email: t('That is your address already.') });
+    if (address.toLowerCase() === user.email.toLowerCase())
+      throw new Invalid({ email: t('That is your address already.') });
     const isSent = await this.mailRequests.request(member.id, 'email', emailChangeRequested, async (tx) => {
       await this.tokens.revokeAll(tx, member.id, 'email');
       await tx.update(User, member.id, { newEmail: address });
     });
     if (!isSent) throw new Invalid({ email: t('You have asked for several changes today. Try again tomorrow.') });
+  }
+
+  async isAwaited(token: string): Promise<boolean> {
+    return Boolean(await this.tokens.ownerOf(token, 'email'));
   }
 
   /** False if the link is wrong, used or expired, or the address has been taken meanwhile. */

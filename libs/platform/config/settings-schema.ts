@@ -31,6 +31,7 @@ const size = z
 const section = <Shape extends z.ZodRawShape>(shape: Shape): z.ZodPrefault<z.ZodObject<Shape, z.core.$strict>> =>
   z.strictObject(shape, 'expected settings under it, indented').prefault({} as never);
 
+const programOptions = listOf(z.string().startsWith('-', 'expected an option that begins with a hyphen')).default([]);
 const listenAddress = z
   .union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0')
   .default('127.0.0.1');
@@ -101,7 +102,7 @@ export const settingsSchema = z.strictObject({
   }),
   search: section({
     memory: size.default('512m'),
-    javaOptions: listOf(z.string().startsWith('-', 'expected an option that begins with a hyphen')).default([]),
+    javaOptions: programOptions,
     indexPrefix: z
       .string()
       .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')
@@ -146,6 +147,7 @@ export const settingsSchema = z.strictObject({
   }),
   history: section({ interval: duration.prefault('5s') }),
   posting: section({ scheduleInterval: duration.prefault('10s') }),
+  node: section({ options: programOptions }),
   workshop: section({
     threads: wholeNumber(1, 64).default(2),
     memory: size.default('1g'),

@@ -1,5 +1,5 @@
 import { clockTime } from './time-zones.js';
-import { currentLanguage } from './translate.js';
+import { currentLanguage, t } from './translate.js';
 
 /** In English, dates keep the forms that other people's programs read. Any other language gets its own. */
 const STYLES = {
@@ -44,4 +44,11 @@ function formatted(moment: Date, style: keyof typeof STYLES, timeZone = 'UTC'): 
   const key = `${currentLanguage()} ${style} ${timeZone}`;
   if (!formats.has(key)) formats.set(key, new Intl.DateTimeFormat(currentLanguage(), { ...STYLES[style], timeZone }));
   return formats.get(key)!.format(moment);
+}
+
+export function tryAgainIn(seconds: number): string {
+  const minutes = Math.ceil(seconds / 60);
+  return minutes < 120
+    ? t('Try again in {minutes, plural, one {a minute} other {# minutes}}.', { minutes })
+    : t('Try again in {hours, number} hours.', { hours: Math.ceil(minutes / 60) });
 }

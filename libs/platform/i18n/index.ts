@@ -19,4 +19,4 @@ export { type Language, isRightToLeft, languageCode, languageName, languages, us
 export { TIME_ZONES, clockTime, momentAt, timeZone } from './time-zones.js';
 export { wordingOfPo } from './gettext.js';
 export { useLanguage, wordingInFiles } from './locale-files.js';
-export { blurbDate, dayText, isoDate, minuteIn, utcMinute } from './dates.js';
+export { blurbDate, dayText, isoDate, minuteIn, tryAgainIn, utcMinute } from './dates.js';

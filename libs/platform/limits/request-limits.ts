@@ -27,13 +27,14 @@ export class RequestLimits {
   }
 
   /** `who` names the asker and what they ask for. Redis sees only its hash. */
-  async consume(who: string, rate: Rate): Promise<void> {
+  async consume(who: string, rate: Rate, explanation?: string): Promise<void> {
     const key = createHmac('sha256', this.site.secrets.signing)
       .update(`limit ${rate.seconds} ${who}`)
       .digest('base64url')
       .slice(0, 22);
     const { consumedPoints, msBeforeNext } = await this.countersFor(rate.seconds).consume(key);
-    if (consumedPoints > rate.requests) throw new TooManyAttempts(Math.max(1, Math.ceil(msBeforeNext / 1000)));
+    if (consumedPoints > rate.requests)
+      throw new TooManyAttempts(Math.max(1, Math.ceil(msBeforeNext / 1000)), explanation);
   }
 
   /** The library only counts, so that a changed limit applies to counts under way. Without Redis, it counts in memory. */

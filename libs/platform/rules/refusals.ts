@@ -19,8 +19,12 @@ export class Invalid extends Error {
 }
 
 export class TooManyAttempts extends Error {
-  constructor(readonly retryAfterSeconds: number) {
-    super();
+  /** @param message Says which limit it was, where that is not plain. */
+  constructor(
+    readonly retryAfterSeconds: number,
+    message?: string,
+  ) {
+    super(message);
   }
 }
 

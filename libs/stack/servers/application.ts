@@ -25,7 +25,13 @@ function nodeProcess(site: Site, name: string, app: string, port: number | null)
     layer: 'application',
     port,
     cwd: site.folder.root,
-    command: ServiceUser.self.command([process.execPath, ...NODE_OPTIONS, main, ...(port ? [String(port)] : [])]),
+    command: ServiceUser.self.command([
+      process.execPath,
+      ...NODE_OPTIONS,
+      ...site.settings.node.options,
+      main,
+      ...(port ? [String(port)] : []),
+    ]),
     environment: { ...MALLOC_TUNING, ...process.env, TZ: 'UTC', NODE_ENV: 'production', ...site.toEnvironment() },
     stopGrace: 10_000,
   };

@@ -13,7 +13,7 @@ import {
 import { POSITIONS, UNITS, isAllowedFunction, isAllowedImage, isAllowedProperty, isPosition } from './allowed.js';
 
 export type SkinKind = 'work' | 'site';
-export type CssFault = 'syntax' | 'rule' | 'selector' | 'property' | 'value' | 'image';
+export type CssFault = 'syntax' | 'rule' | 'selector' | 'property' | 'value' | 'for site skins' | 'image';
 
 const SCOPE = 'workskin';
 const MAX_NESTING = 20;
@@ -134,9 +134,11 @@ function checkDeclaration(declaration: Declaration, kind: SkinKind): void {
     throw faultIn(declaration, 'syntax');
   if (generate(value).trim() === '') throw faultIn(declaration, 'syntax');
   if (kind === 'work' && isPosition(property) && !POSITIONS.has(generate(value).trim().toLowerCase()))
-    throw faultIn(declaration, 'value');
+    throw faultIn(declaration, 'for site skins');
 
   walk(value, (node) => {
+    if (kind === 'work' && node.type === 'Function' && node.name.toLowerCase() === 'var')
+      throw faultIn(declaration, 'for site skins');
     if (node.type === 'Url' && !isAllowedImage(property, node.value)) throw faultIn(declaration, 'image');
     if (!isAllowedInValue(node, kind)) throw faultIn(declaration, 'value');
   });

@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Post } from '@nestjs/common';
 import { Logins } from '#archive/users';
-import { t } from '#platform/i18n';
+import { t, tryAgainIn } from '#platform/i18n';
 import { Invalid, TooManyAttempts } from '#platform/rules';
 import { keptFormIn, sendAgainPage } from '../forms/kept-form.js';
 import { FormTokens } from '../http/form-tokens.js';
@@ -68,11 +68,7 @@ export class SessionsController {
       return redirect(purpose.returnTo ?? paths.user(session.member), t('You are logged in.')).withCookie(cookie);
     } catch (error) {
       if (!(error instanceof TooManyAttempts)) return loginPage(form.refusedBy(error), purpose);
-      const minutes = Math.ceil(error.retryAfterSeconds / 60);
-      const problem = t(
-        'There have been too many failed attempts. Try again in {minutes, plural, one {a minute} other {# minutes}}.',
-        { minutes },
-      );
+      const problem = `${t('There have been too many failed attempts.')} ${tryAgainIn(error.retryAfterSeconds)}`;
       const field = form.values.pass ? 'code' : 'password';
       return loginPage(form.refusedBy(new Invalid({ [field]: problem })), purpose, 429).refusedFor(
         'failed-logins',

@@ -81,7 +81,11 @@ export class BulkController {
     const form = bulkForm.read(fields);
     try {
       const edit = this.editing.read(form.values);
-      return await forEach(member, works, t('Changed'), (id) => this.editing.apply(member, id, edit));
+      const outcomes = await forEach(works, t('Changed'), (id) => this.editing.apply(member, id, edit));
+      const [problem, ...others] = new Set(outcomes.map((outcome) => outcome.problem));
+      // The fault is then in what was typed, so the form comes back.
+      if (problem && others.length === 0) throw new Invalid({ works: problem });
+      return report(member, outcomes);
     } catch (error) {
       return this.editPage(member, works, form.refusedBy(error));
     }
@@ -111,7 +115,8 @@ export class BulkController {
   @Access('member')
   @Once()
   async delete(@OwnAccount() member: Member, @Fields() fields: URLSearchParams): Promise<Reply> {
-    return forEach(member, await this.chosen(member, fields), t('Deleted'), (id) => this.deletion.delete(member, id));
+    const works = await this.chosen(member, fields);
+    return report(member, await forEach(works, t('Deleted'), (id) => this.deletion.delete(member, id)));
   }
 
   private async chosen(member: Member, fields: URLSearchParams): Promise<WorkTitle[]> {
@@ -149,23 +154,22 @@ function pathTo(member: Member, step: string): string {
   return paths.userPage(member, `works/${step}_multiple`);
 }
 
-async function forEach(
-  member: Member,
-  works: WorkTitle[],
-  state: string,
-  act: (id: number) => Promise<void>,
-): Promise<Reply> {
+async function forEach(works: WorkTitle[], state: string, act: (id: number) => Promise<void>): Promise<Outcome[]> {
   const outcomes: Outcome[] = [];
   for (const { id, title } of works) outcomes.push(await outcomeOf(title, () => act(id).then(() => ({ state }))));
-  const failed = outcomes.filter(({ problem }) => problem).length;
+  return outcomes;
+}
+
+function report(member: Member, outcomes: Outcome[]): Reply {
+  const [count, failed] = [outcomes.length, outcomes.filter(({ problem }) => problem).length];
   if (failed === 0)
     return redirect(
       pathTo(member, 'show'),
-      t('{state}: {count, plural, one {# work} other {# works}}.', { state, count: works.length }),
+      t('{state}: {count, plural, one {# work} other {# works}}.', { state: outcomes[0]!.state!, count }),
     );
   const title = t('{failed, number} of {count, plural, one {# work} other {# works}} could not be changed', {
     failed,
-    count: works.length,
+    count,
   });
   const onward = [{ label: t('Edit several works'), path: pathTo(member, 'show') }];
   return page('bulk/outcomes', { title, mainClass: 'works-update_multiple', outcomes, onward }, 422);

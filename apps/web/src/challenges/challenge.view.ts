@@ -158,7 +158,9 @@ export function assignmentRow(assignment: ListedAssignment): { title: string; pa
       ? creatorName({ pseud, username })
       : isSecret
         ? t('Your secret giver')
-        : t('Someone who has left');
+        : assignment.workId
+          ? t('Someone who has left')
+          : t('Nobody');
   return {
     title: t('{giver} for {recipient}', { giver, recipient: creatorName(assignment) }),
     path: assignmentPath(assignment),

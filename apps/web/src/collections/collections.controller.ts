@@ -72,7 +72,7 @@ export class CollectionsController {
       ...collectionView(viewer, collection, 'profile', t('Profile')),
       card: cardView(viewer, collection),
       since: dayText(collection.createdAt),
-      email: collection.email,
+      email: collection.email || collection.parentEmail,
       parts: parts.filter(({ html }) => html),
     });
   }
@@ -95,7 +95,10 @@ export class CollectionsController {
         mainClass: 'works-index dashboard filtered',
         subject: collection.title,
         empty: {
-          text: t('There are no works to show here.'),
+          text:
+            collection.unrevealed && hasCriteria(query)
+              ? t('Filters leave out works that have not been revealed.')
+              : t('There are no works to show here.'),
           path: paths.collection(collection),
           action: t('See how to take part'),
         },

@@ -195,7 +195,7 @@ function matchingStage({ matches }: Standing, { matchState, sentAt }: Challenge)
   return { label: t('Matching'), isDone: sentAt !== null, tasks: [tasks[matchState]] };
 }
 
-function creatingStage({ collection, assignments, matches }: Standing, { sentAt }: Challenge): Stage {
+function creatingStage({ collection, assignments }: Standing, { sentAt }: Challenge): Stage {
   const { open, defaulted } = assignments!;
   return {
     label: t('Creating'),
@@ -210,9 +210,6 @@ function creatingStage({ collection, assignments, matches }: Standing, { sentAt 
         text: t('{open, plural, one {# assignment is} other {# assignments are}} still open.', { open }),
         label: t('See them'),
         page: 'assignments?status=open',
-      },
-      matches!.giver > 0 && {
-        text: t('{count, plural, one {# person has} other {# people have}} no giver.', { count: matches!.giver }),
       },
       (collection.unrevealed || collection.anonymous) && {
         text: t('You need not wait for every gift.'),

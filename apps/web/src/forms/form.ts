@@ -85,9 +85,12 @@ export class Form<Shape extends Fields> {
         { id, name: field.name, label: field.label(), value: this.values[key], problem: this.problems[key] ?? null },
       ];
     });
+    const ofNoField = Object.entries(this.problems)
+      .filter(([key]) => !Object.hasOwn(this.fields, key))
+      .map(([, problem]) => ({ id: '', name: '', label: '', value: null, problem }));
     return {
       fields: Object.fromEntries(fields),
-      problems: fields.map(([, field]) => field).filter((field) => field.problem),
+      problems: [...fields.map(([, field]) => field), ...ofNoField].filter((field) => field.problem),
     };
   }
 }

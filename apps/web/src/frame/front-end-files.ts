@@ -28,6 +28,7 @@ const STYLE_SHEETS = [
   'tags',
   'volunteers',
   'work',
+  'chapters',
   'userstuff',
   'comments',
   'reading',

@@ -2,7 +2,7 @@ import { HttpException } from '@nestjs/common';
 import { asAdmin } from '#archive/users';
 import { Unrevealed } from '#archive/works';
 import { LargeChange } from '#archive/wrangling';
-import { t } from '#platform/i18n';
+import { t, tryAgainIn } from '#platform/i18n';
 import { Denied, Invalid, LoginRequired, NotFound, TooManyAttempts, Unavailable } from '#platform/rules';
 import { loginForm, loginPage } from '../accounts/login.view.js';
 import { type KeptForm, keptFormOf, sendAgainPage } from '../forms/kept-form.js';
@@ -58,10 +58,7 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
     });
   if (error instanceof Invalid) return errorPage(422, { message: error.message, kept });
   if (error instanceof TooManyAttempts) {
-    const message = t(
-      'That was more requests than we can take from one visitor. Try again in {minutes, plural, one {a minute} other {# minutes}}.',
-      { minutes: Math.ceil(error.retryAfterSeconds / 60) },
-    );
+    const message = `${error.message || t('That was more requests than we can take from one visitor.')} ${tryAgainIn(error.retryAfterSeconds)}`;
     return tryLaterPage(429, message, kept).refusedFor('rate-limit', error.retryAfterSeconds);
   }
   if (error instanceof Unavailable)

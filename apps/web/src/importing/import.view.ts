@@ -1,4 +1,11 @@
-import { MAX_FILES, MAX_FILE_BYTES, MAX_URLS, type Refused, type StagedWork } from '#archive/importing';
+import {
+  MAX_FILES,
+  MAX_FILE_BYTES,
+  MAX_URLS,
+  MAX_URLS_IN_BULK,
+  type Refused,
+  type StagedWork,
+} from '#archive/importing';
 import { t } from '#platform/i18n';
 import { type Option, checkbox, choices, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
@@ -24,7 +31,13 @@ export const confirmationForm = new FormDefinition({
 export type ConfirmationForm = FormOf<typeof confirmationForm>;
 
 export function uploadPage(form: FormOf<typeof uploadForm>, waiting: number, managesImports = false): Page {
-  const limits = { files: MAX_FILES, each: MAX_FILE_BYTES / 1e6, all: MAX_UPLOAD_BYTES / 1e6, urls: MAX_URLS };
+  const limits = {
+    files: MAX_FILES,
+    each: MAX_FILE_BYTES / 1e6,
+    all: MAX_UPLOAD_BYTES / 1e6,
+    urls: MAX_URLS,
+    urlsInBulk: MAX_URLS_IN_BULK,
+  };
   return page(
     'importing/upload',
     { ...form.view, title: t('Import works'), mainClass: 'works-import', limits, waiting, managesImports },

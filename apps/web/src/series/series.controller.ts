@@ -4,10 +4,9 @@ import { SeriesReading } from '#archive/series';
 import { subscriptionTo } from '#archive/subscriptions';
 import { type Viewer, asMember } from '#archive/users';
 import { bylineOf, bylineText } from '#archive/works';
-import { Site } from '#platform/config';
 import { sql } from '#platform/database';
 import { t } from '#platform/i18n';
-import { downloadLinks } from '../downloads/download-links.js';
+import { DownloadLinks } from '../downloads/download-links.js';
 import { subscriptionButton } from '../following/subscription.view.js';
 import { Access, CurrentViewer, Id, type Page, PageNumber, page } from '../http/index.js';
 import { Blurbs } from '../listings/blurbs.js';
@@ -21,8 +20,8 @@ import { seriesBlurbView, seriesView } from './series.view.js';
 export class SeriesController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly downloadLinks: DownloadLinks,
     private readonly series: SeriesReading,
-    private readonly site: Site,
     private readonly subjects: Subjects,
   ) {}
 
@@ -55,7 +54,7 @@ export class SeriesController {
       downloads:
         series.begunAt &&
         !series.hidden &&
-        downloadLinks(this.site, series.title, (file) => paths.seriesDownload(series, file)),
+        this.downloadLinks.to(series.title, (file) => paths.seriesDownload(series, file)),
     });
   }
 

@@ -92,7 +92,8 @@ export class AccountChangesController {
   /** It takes a click, since mail programs open links by themselves. */
   @Get('email/confirm')
   @Access('anyone')
-  confirmation(@QueryText('token') token: string): Page {
+  async confirmation(@QueryText('token') token: string): Promise<Reply> {
+    if (!(await this.accounts.isAwaited(token))) return deadLink();
     return page('settings/confirm-email', {
       title: t('Confirm your new address'),
       mainClass: 'users-confirm_email',
@@ -106,10 +107,7 @@ export class AccountChangesController {
   async confirm(@Fields() fields: URLSearchParams): Promise<Reply> {
     return (await this.accounts.confirmNewEmail(fields.get('token') ?? ''))
       ? redirect('/', t('Your email address has been changed.'))
-      : redirectWithError(
-          '/',
-          t('That link has been used or has expired, or the address now belongs to another account.'),
-        );
+      : deadLink();
   }
 
   @Get(':username/change_password')
@@ -141,6 +139,13 @@ export class AccountChangesController {
       ...waiting,
     ]);
   }
+}
+
+function deadLink(): Reply {
+  return redirectWithError(
+    '/',
+    t('That link has been used or has expired, or the address now belongs to another account.'),
+  );
 }
 
 function usernamePage(member: Member, form: FormOf<typeof usernameForm>): Page {

@@ -131,8 +131,9 @@ export class NominationsController {
 
   @Get('respelling')
   @Access('member')
-  async askSpelling(@CurrentVisit() { viewer, query }: Visit, @Id('tagSetId') id: number): Promise<Page> {
-    return respellingPage(await this.reading.open(viewer, id), respellingForm.read(query));
+  async askSpelling(@CurrentVisit() { viewer, query }: Visit, @Id('tagSetId') id: number): Promise<Reply> {
+    const set = await this.reading.open(viewer, id);
+    return query.get('name') ? respellingPage(set, respellingForm.read(query)) : redirect(paths.tagSet(set, 'review'));
   }
 
   @Post('respelling')

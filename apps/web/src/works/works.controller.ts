@@ -11,11 +11,10 @@ import {
   aCreatorPrefers,
   needsAdultConsent,
 } from '#archive/works';
-import { Site } from '#platform/config';
 import { sql } from '#platform/database';
 import { Flags } from '#platform/flags';
 import { t } from '#platform/i18n';
-import { downloadLinks } from '../downloads/download-links.js';
+import { DownloadLinks } from '../downloads/download-links.js';
 import { ADULT_COOKIE } from '../http/cookies.js';
 import {
   Access,
@@ -40,12 +39,12 @@ import { type Reader, adultGatePage, chapterIndexPage, workPage } from './work.v
 export class WorksController {
   constructor(
     private readonly blurbs: Blurbs,
+    private readonly downloadLinks: DownloadLinks,
     private readonly chapters: ChapterReading,
     private readonly flags: Flags,
     private readonly guestPages: GuestPages,
     private readonly history: History,
     private readonly orphaning: Orphaning,
-    private readonly site: Site,
     private readonly threads: CommentThreads,
     private readonly works: WorkReading,
   ) {}
@@ -144,7 +143,7 @@ export class WorksController {
       viewer,
       url,
       wantsSkin: style === 'creator' || (style !== 'disable' && !preferencesOf(viewer).hideWorkSkins),
-      downloads: downloadLinks(this.site, work.title, (file) => paths.download(work, file, work.revisedAt)),
+      downloads: this.downloadLinks.to(work.title, (file) => paths.download(work, file, work.revisedAt)),
       isGoingOn,
       commentsAreOn,
       threads: wantsComments

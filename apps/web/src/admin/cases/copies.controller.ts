@@ -134,7 +134,8 @@ export class CopiesController {
     return consolePage(admin, under, 'admin/cases/copy', {
       title: t('A copy from {time}', { time: utcMinute(copy.createdAt) }),
       back,
-      facts: factsView(admin, copy.item),
+      // What is under seal has gone.
+      facts: { ...factsView(admin, copy.item), ...(under === SEALS && { path: null }) },
       chapter: chapter && {
         number: place,
         title: chapter.title,

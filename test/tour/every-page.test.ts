@@ -7,7 +7,7 @@ import { TIME_ZONES, languages } from '#platform/i18n';
 import { site } from '../support/index.js';
 import { PSEUDO_LOCALE, addPseudoLocale } from '../support/pseudo-locale.js';
 import { givenSampler, greek, greekWork, removeSampler, send } from '../support/sampler.js';
-import { tourOf } from '../support/tour.js';
+import { linksOn, patternOf, tourOf } from '../support/tour.js';
 
 const wordsIn = (text) => text.match(/(?<![\w@./:#=-])[A-Za-z]{2,}(?![\w@/=-]|[.:]\S)/g) ?? [];
 
@@ -23,6 +23,18 @@ const NAMES = [
 
 /** These list the systems team's own names for servers, queues and events, and the API's for its fields. */
 const TECHNICAL = /^\/(?:admin\/systems|api)/;
+
+const REACHED_OTHERWISE = [
+  // From a mail, or after a form.
+  '/imported_works /support/conversation /unsubscribe /users/email/confirm /users/password/edit',
+  '/invite_requests/sent /signup/sent /users/password/sent',
+  // Linked to only in a state that the toured records are not in.
+  '/admin/admins/:adminId/lock /admin/cases/:caseId/seal /admin/items/external/:externalId/edit /admin/users/:userId/purge',
+  '/collections/:name/assignments/sending /collections/:name/collections /gifts',
+  '/works/:workId/comments /works/:workId/comments/unreviewed /works/:workId/kudos /works/:workId/leave /works/:workId/schedule',
+  // A second address for its bookmarks.
+  '/external_works/:externalId',
+].flatMap((patterns) => patterns.split(' '));
 
 let sampler, tour;
 
@@ -56,6 +68,25 @@ function escapedFrom(html, known) {
 it('tours every kind of page', () => {
   expect(tour.stops.length).toBeGreaterThan(250);
   expect(tour.missed).toEqual([]);
+});
+
+it('has a link to each from another, and none that leads nowhere', async () => {
+  const links = tour.stops.flatMap(({ page, path, who }) =>
+    linksOn(page).map((to) => ({ to, who, from: path, pattern: patternOf(to) })),
+  );
+  const linked = new Set(
+    links.filter(({ from, pattern }) => pattern !== patternOf(from)).map(({ pattern }) => pattern),
+  );
+  const unlinked = tour.stops.map(({ path }) => patternOf(path)).filter((pattern) => !linked.has(pattern));
+  expect([...new Set(unlinked)].toSorted()).toEqual(REACHED_OTHERWISE.toSorted());
+
+  const toured = new Set(tour.stops.map(({ who, path }) => `${who} ${path}`));
+  for (const { to, who, from } of new Map(
+    links.map((link) => [`${link.who} ${link.pattern ?? link.to}`, link]),
+  ).values()) {
+    if (!toured.has(`${who} ${to}`))
+      expect.soft((await tour.visitors[who].send('GET', to)).status, `${to} on ${from}`).toBeLessThan(400);
+  }
 });
 
 it('shows no English on any of them, and runs each right to left', async () => {
