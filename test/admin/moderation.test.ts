@@ -405,7 +405,7 @@ describe('looking after accounts', () => {
       await given.user({ roles: ['tag_wrangler'] }),
       await given.admin(['tag_wrangling'] as never),
     ];
-    const [pseud, at] = [await given.pseud(user), `/admin/users/${user.id}`];
+    const [pseud, at] = [await given.pseud(user, `user${user.id}`), `/admin/users/${user.id}`];
     const { caseId, casePath } = await report(user.path);
     await abuse.post(casePath, { _method: 'put', state: 'closed' });
     for (const number of ['', '999999999', caseId])

@@ -78,7 +78,7 @@ describe('a gift', () => {
     expect(page.textOf('#error')).toContain('has no pseud called “Nope”');
   });
 
-  it('arrives refused if that consent has ended by the time it is posted', async () => {
+  it('is dropped unseen if that consent has ended by the time it is posted', async () => {
     const people = await Promise.all([1, 2, 3].map(() => given.reader({ preferences: { allowGifts: true } })));
     const [blocker, closed, friend] = people;
     const recipients = people.map(({ account }) => account.username).join();
@@ -93,9 +93,7 @@ describe('a gift', () => {
     expect((await fresh(work.path)).textOf('.associations')).toBe(`For ${friend.account.username}`);
     for (const person of people) {
       const refused = (await person.visit(`${person.account.path}/gifts?refused=true`)).listed;
-      expect([refused, (await site.mailTo(person.account)).length]).toEqual(
-        person === friend ? [[], 1] : [[work.id], 0],
-      );
+      expect([refused, (await site.mailTo(person.account)).length]).toEqual([[], person === friend ? 1 : 0]);
     }
   });
 

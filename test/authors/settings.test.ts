@@ -147,7 +147,7 @@ it('changes a password, and ends every session', async () => {
   await site.logInAs({ ...user, password: 'a new long one' });
 });
 
-it('lapses if its link is not followed within seven days', async () => {
+it('lets a change of address lapse if its link is not followed within seven days', async () => {
   const [member, email] = [await given.reader(), `${unique()}@example.com`];
   const { account } = member;
   await member.visit(`${account.path}/change_email`);
@@ -158,8 +158,11 @@ it('lapses if its link is not followed within seven days', async () => {
   });
   await site.settle();
   const [{ link }] = await site.mailTo({ email });
+  const pass = (hours) =>
+    site.query('UPDATE account_tokens SET expiresAt = expiresAt - INTERVAL ? HOUR WHERE userId = ?', hours, account.id);
+  await pass(7 * 24 - 1);
   await member.visit(link);
-  await site.query('UPDATE account_tokens SET expiresAt = expiresAt - INTERVAL 7 DAY WHERE userId = ?', account.id);
+  await pass(2);
   expect((await member.submit('Use this address from now on')).textOf('.flash')).toContain('expired');
   expect((await site.guest().visit(link)).textOf('.flash')).toContain('expired');
   expect((await site.guest().logIn({ ...account, username: email })).status).toBe(422);

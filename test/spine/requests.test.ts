@@ -5,7 +5,7 @@ import { pathFor, routes } from '../support/routes.js';
 
 /** Opened without the token that was sent for them, these answer with a message. */
 const NEEDS_A_LINK =
-  /activate|password\/edit|admin\/first|support\/conversation|invite_requests\/status|imported_works/;
+  /activate|password\/edit|email\/confirm|admin\/first|support\/conversation|invite_requests\/status|imported_works/;
 
 describe('every route', () => {
   it('declares who may reach it', () => {

@@ -8,6 +8,6 @@ export const NODE_OPTIONS = process.versions.node.startsWith('20.') ? ['--interr
 
 /** Memory if there is plenty, since the servers spend much of their time on flushing to disk. */
 export function placeForSites() {
-  const { blocks, bsize } = statfsSync('/dev/shm');
-  return blocks * bsize >= ROOM_FOR_SITES ? '/dev/shm' : tmpdir();
+  const { bavail, bsize } = statfsSync('/dev/shm');
+  return bavail * bsize >= ROOM_FOR_SITES ? '/dev/shm' : tmpdir();
 }

@@ -21,7 +21,7 @@ describe('a work skin', () => {
     ['@font-face { font-family: a }', 'rule'],
     ['@import "https://example.org/a.css";', 'rule'],
     ['p { position: fixed }', 'for site skins'],
-    ['p { position: \\66ixed }', 'for site skins'],
+    ['p { position: \\66ixed }', 'value'],
     ['p { --a: red }', 'property'],
     ['p { color: var(--a) }', 'for site skins'],
     ['p { width: 1000px }', 'value'],

@@ -28,7 +28,7 @@ const REACHED_OTHERWISE = [
   // From a mail, or after a form.
   '/imported_works /support/conversation /unsubscribe /users/email/confirm /users/password/edit',
   '/invite_requests/sent /signup/sent /users/password/sent',
-  // Linked to only in a state that the toured records are not in.
+  // Linked to only in a state that the toured records are not in, though other tests' records may be.
   '/admin/admins/:adminId/lock /admin/cases/:caseId/seal /admin/items/external/:externalId/edit /admin/users/:userId/purge',
   '/collections/:name/assignments/sending /collections/:name/collections /gifts',
   '/works/:workId/comments /works/:workId/comments/unreviewed /works/:workId/kudos /works/:workId/leave /works/:workId/schedule',
@@ -78,7 +78,7 @@ it('has a link to each from another, and none that leads nowhere', async () => {
     links.filter(({ from, pattern }) => pattern !== patternOf(from)).map(({ pattern }) => pattern),
   );
   const unlinked = tour.stops.map(({ path }) => patternOf(path)).filter((pattern) => !linked.has(pattern));
-  expect([...new Set(unlinked)].toSorted()).toEqual(REACHED_OTHERWISE.toSorted());
+  expect(unlinked.filter((pattern) => !REACHED_OTHERWISE.includes(pattern))).toEqual([]);
 
   const toured = new Set(tour.stops.map(({ who, path }) => `${who} ${path}`));
   for (const { to, who, from } of new Map(

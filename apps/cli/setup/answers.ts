@@ -56,6 +56,7 @@ export async function askAbout({ site, alerts, mail, backup }: Settings): Promis
 async function askForMailServer(saved: URL | undefined): Promise<string> {
   const server = await ask('The SMTP server, such as smtp.example:587:', saved?.host, mailServerFrom);
   const login = await ask('Its login, if it has one:', saved && decodeURIComponent(saved.username), (typed) => typed);
+  if (server.host === saved?.host) server.search = saved.search;
   if (!login) return server.href;
   server.username = encodeURIComponent(login);
   server.password = encodeURIComponent(await askSecret('Its password', saved && decodeURIComponent(saved.password)));

@@ -75,6 +75,7 @@ export function rulesFrom(kind: ChallengeKind, input: Record<string, unknown>): 
 }
 
 function refuseWhatCannotMatch(rules: Rules): void {
+  if (PROMPT_TAG_TYPES.every((type) => rules[`match.${type}.needed`] === 0)) return;
   const [wanted, pairs] = [rules['match.prompts'], rules['request.allowed'] * rules['offer.allowed']];
   if (wanted !== 'all' && wanted > pairs)
     throw new Invalid({

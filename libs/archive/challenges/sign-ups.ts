@@ -75,7 +75,10 @@ export class SignUps {
   async withdrawAllOf(userId: number): Promise<void> {
     const signUps = sql`SELECT id, collectionId, userId FROM sign_ups WHERE userId = ${userId}`;
     for (const signUp of await signUps.rows<SignUpRef>(this.db.read))
-      await this.db.transaction((tx) => this.withdraw(tx, signUp, { byTheirOwnWish: true }));
+      await this.db.transaction(async (tx) => {
+        await sql`SELECT 1 FROM challenges WHERE collectionId = ${signUp.collectionId} FOR UPDATE`.row(tx);
+        await this.withdraw(tx, signUp, { byTheirOwnWish: true });
+      });
   }
 
   /** Of a meme. The last one takes its sign-up with it. */

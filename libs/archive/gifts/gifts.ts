@@ -68,21 +68,6 @@ export class Gifts {
     );
   }
 
-  /** Consent can end between a gift's naming and its posting. It then counts as refused, which its recipient can undo. */
-  async refuseUnwanted(workId: number, expectedBy: number[]): Promise<void> {
-    const unwanted = await sql`
-      SELECT g.id FROM gifts g JOIN users u ON u.id = g.userId
-      WHERE g.workId = ${workId} AND NOT g.announced AND NOT g.refused AND u.id NOT IN (${[0, ...expectedBy]})
-        AND NOT EXISTS (SELECT 1 FROM creatorships WHERE workId = g.workId AND userId = u.id)
-        AND NOT ${takesGiftOf(workId)}`.ids(this.db.read);
-    if (unwanted.length === 0) return;
-    await this.db.transaction((tx) =>
-      this.works.change(tx, workId, () =>
-        sql`UPDATE gifts SET refused = TRUE, announced = TRUE WHERE id IN (${unwanted})`.run(tx),
-      ),
-    );
-  }
-
   private async give(
     tx: Transaction,
     work: Work,
@@ -105,8 +90,7 @@ export class Gifts {
       !(await sql`SELECT 1 FROM users u WHERE u.id = ${pseud.userId} AND ${takesGiftOf(work.id)}`.row(tx))
     )
       throw refusal(t('{name} does not take gifts. They can allow them in their preferences.', { name }));
-    // An imported work's recipients are another site's members.
-    const [, misspelt, username] = (!pseud && !quiet && /^(.+?) ?\((\w+)\)$/.exec(name)) || [];
+    const [, misspelt, username] = (!pseud && /^(.+?) ?\((\w+)\)$/.exec(name)) || [];
     if (misspelt && username && (await this.pseuds.findByByline(tx, username)))
       throw refusal(
         t('{username} has no pseud called “{name}”. For someone who is not a member, leave out the brackets.', {
@@ -125,6 +109,22 @@ export class Gifts {
     if (pseud && !work.draft) await this.events.record(tx, workAnnounced, { workId: work.id });
     return id!;
   }
+}
+
+/** For a draft that is being posted, since consent can have ended after the naming. Those in `expectedBy` asked for the work. */
+export async function dropUnwantedGifts(
+  tx: Transaction,
+  workId: number,
+  expectedBy: () => Promise<number[]>,
+): Promise<void> {
+  const unwilling = await sql`
+    SELECT u.id FROM gifts g JOIN users u ON u.id = g.userId
+    WHERE g.workId = ${workId} AND NOT g.announced AND NOT g.refused AND NOT ${takesGiftOf(workId)}
+      AND NOT EXISTS (SELECT 1 FROM creatorships WHERE workId = g.workId AND userId = u.id)`.ids(tx);
+  if (unwilling.length === 0) return;
+  await sql`DELETE FROM gifts WHERE workId = ${workId} AND userId IN (${unwilling}) AND userId NOT IN (${[0, ...(await expectedBy())]})`.run(
+    tx,
+  );
 }
 
 /** With the users table as `u`. A block gets the same answer as the preference, so that it is not given away. */

@@ -1,3 +1,3 @@
 export { GIFTS, type Gift, GiftListings, type Recipient, giftCountFor, recipientName } from './gift-listings.js';
-export { Gifts } from './gifts.js';
+export { Gifts, dropUnwantedGifts } from './gifts.js';
 export { GiftsModule } from './gifts.module.js';

@@ -99,6 +99,7 @@ export class AccountDeletion implements BackgroundWork {
       await this.sessions.endAll(tx, member.id);
       await this.events.record(tx, accountLeaving, { userId: member.id });
     });
+    await this.signUps.withdrawAllOf(member.id);
     await this.settleWorks(member, departure, WORKS_AT_ONCE);
   }
 
@@ -109,9 +110,10 @@ export class AccountDeletion implements BackgroundWork {
     >(this.db.read);
     if (!leaver) return;
     const departure = JSON.parse(leaver.departure) as Departure;
+    // Before the works go, or each gift that was handed in long ago would count as a default.
+    await this.signUps.withdrawAllOf(userId);
     while (await this.settleWorks(leaver, departure, WORKS_AT_ONCE));
     await this.settleCollections(userId, departure);
-    await this.signUps.withdrawAllOf(userId);
     await this.staged.discard(leaver);
     await this.bookmarks.release({ userId });
     await this.kudos.disown(userId);

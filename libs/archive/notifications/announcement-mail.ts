@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { HAS_CHALLENGE, askersOf } from '#archive/challenges';
-import { Gifts } from '#archive/gifts';
+import { HAS_CHALLENGE } from '#archive/challenges';
 import {
   bylineOf,
   bylineText,
@@ -30,7 +29,6 @@ export class AnnouncementMail implements BackgroundWork {
 
   constructor(
     private readonly db: Database,
-    private readonly gifts: Gifts,
     private readonly letters: Letters,
     private readonly outbox: Outbox,
     private readonly works: WorkReading,
@@ -43,7 +41,6 @@ export class AnnouncementMail implements BackgroundWork {
     if (!(await sql`SELECT 1 FROM DUAL WHERE ${isDue}`.row(this.db.read))) return;
     const work = (await this.works.searchable([workId]))[0]?.facts;
     if (!work) return;
-    await this.gifts.refuseUnwanted(workId, await askersOf(this.db.read, workId));
     const isCurrent = await this.db.transaction(async (tx) => {
       if (
         !(await sql`SELECT 1 FROM works WHERE id = ${workId} AND concealments = ${work.concealments} LOCK IN SHARE MODE`.row(

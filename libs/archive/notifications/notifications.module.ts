@@ -4,7 +4,6 @@ import { CasesModule } from '#archive/cases';
 import { CoCreatorsModule } from '#archive/cocreators';
 import { CommentsModule } from '#archive/comments';
 import { DownloadsModule } from '#archive/downloads';
-import { GiftsModule } from '#archive/gifts';
 import { InvitationsModule } from '#archive/invitations';
 import { ModerationModule } from '#archive/moderation';
 import { OpenDoorsModule } from '#archive/opendoors';
@@ -38,7 +37,6 @@ import { VolunteerMail } from './volunteer-mail.js';
     UsersModule,
     WorksModule,
     CommentsModule,
-    GiftsModule,
     SubscriptionsModule,
     CoCreatorsModule,
     DownloadsModule,

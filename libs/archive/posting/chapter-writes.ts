@@ -1,3 +1,5 @@
+import { askersOf } from '#archive/challenges';
+import { dropUnwantedGifts } from '#archive/gifts';
 import { Chapter, ChapterText, type Work, noteReleases } from '#archive/works';
 import { type Transaction, sql } from '#platform/database';
 import { t } from '#platform/i18n';
@@ -89,6 +91,7 @@ export async function postChapters(
     SELECT id, quiet FROM chapters WHERE workId = ${work.id} AND draft AND ${chosen} ORDER BY position`.rows<Chapter>(
     tx,
   );
+  if (work.draft) await dropUnwantedGifts(tx, work.id, () => askersOf(tx, work.id));
   await noteReleases(tx, work, chapters);
   work.majorVersion += await sql`
     UPDATE chapters SET draft = FALSE, postAt = NULL, publishedAt = COALESCE(publishedAt, NOW(3))

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
 import type { Admin, Proof } from '#archive/admins';
-import { MAX_PASSWORD_LENGTH, Passwords, email } from '#platform/credentials';
+import { MAX_PASSWORD_LENGTH, Passwords, email, loginFrom } from '#platform/credentials';
 import { Database, type Transaction, isDuplicate, sql } from '#platform/database';
 import { Events } from '#platform/events';
 import { t } from '#platform/i18n';
@@ -42,7 +42,7 @@ export class AccountChanges {
   /** Wrong guesses count as failed logins, so a browser left logged in is no way to find the password. */
   async checkPassword(member: Member, { currentPassword, clientAddress }: Proof): Promise<User> {
     const user = await this.db.read.findOneByOrFail(User, { id: member.id });
-    const attempt = await this.limits.begin(user.username, clientAddress);
+    const attempt = await this.limits.begin(loginFrom(user.username), clientAddress);
     if (!(await this.passwords.matches(currentPassword.slice(0, MAX_PASSWORD_LENGTH * 4), user.passwordHash)))
       throw new Invalid({ currentPassword: t('That is not your password.') });
     await attempt.succeeded();
@@ -83,6 +83,11 @@ export class AccountChanges {
     await sql`UPDATE users SET username = ${name} WHERE id = ${userId}`.run(tx).catch((error: unknown) => {
       throw isDuplicate(error) ? new Invalid({ username: t('That name is taken.') }) : error;
     });
+    // Or a member could keep a name from an admin, by making a pseud of the one that they would be given.
+    if (admin)
+      await sql`UPDATE pseuds SET name = CONCAT(name, ' ', id) WHERE userId = ${userId} AND name = ${name} AND name <> ${before}`.run(
+        tx,
+      );
     await sql`UPDATE pseuds SET name = ${name} WHERE userId = ${userId} AND name = ${before}`
       .run(tx)
       .catch((error: unknown) => {

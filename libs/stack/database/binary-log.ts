@@ -31,7 +31,7 @@ export function logNumberOf(name: string): number {
 
 /** MariaDB looks for expired files only as it begins a new one, which on a quiet site could be months away. */
 export async function turnOverBinaryLog(site: Site): Promise<void> {
-  for (const url of ownServerUrls(site)) await askDatabase(url, 'FLUSH LOCAL BINARY LOGS', 60_000);
+  await Promise.all(ownServerUrls(site).map((url) => askDatabase(url, 'FLUSH LOCAL BINARY LOGS', 60_000)));
 }
 
 /** MariaDB 10.11 limits the log by age alone. A backup that has fallen further behind than this begins again with a new base. */

@@ -134,7 +134,7 @@ function checkDeclaration(declaration: Declaration, kind: SkinKind): void {
     throw faultIn(declaration, 'syntax');
   if (generate(value).trim() === '') throw faultIn(declaration, 'syntax');
   if (kind === 'work' && isPosition(property) && !POSITIONS.has(generate(value).trim().toLowerCase()))
-    throw faultIn(declaration, 'for site skins');
+    throw faultIn(declaration, /^fixed$/i.test(generate(value).trim()) ? 'for site skins' : 'value');
 
   walk(value, (node) => {
     if (kind === 'work' && node.type === 'Function' && node.name.toLowerCase() === 'var')

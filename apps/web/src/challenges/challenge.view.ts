@@ -158,7 +158,7 @@ export function assignmentRow(assignment: ListedAssignment): { title: string; pa
       ? creatorName({ pseud, username })
       : isSecret
         ? t('Your secret giver')
-        : assignment.workId
+        : ['complete', 'in review'].includes(assignment.state)
           ? t('Someone who has left')
           : t('Nobody');
   return {

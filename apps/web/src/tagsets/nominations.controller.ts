@@ -133,6 +133,7 @@ export class NominationsController {
   @Access('member')
   async askSpelling(@CurrentVisit() { viewer, query }: Visit, @Id('tagSetId') id: number): Promise<Reply> {
     const set = await this.reading.open(viewer, id);
+    enforce(canKeepTagSet(set));
     return query.get('name') ? respellingPage(set, respellingForm.read(query)) : redirect(paths.tagSet(set, 'review'));
   }
 
