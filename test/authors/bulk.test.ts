@@ -98,3 +98,25 @@ it('sets the language, skin and comment settings of several works, and invites a
     expect((await author.visit(path)).text).toContain('Unreviewed comments (1)');
   }
 });
+
+it('takes a co-creator off the works that they share, and off none that they made alone', async () => {
+  const [creator, friend] = [await given.user({ roles: ['archivist'] }), await given.user()];
+  const shared = await given.work({ creator, links: { coCreators: friend.username } });
+  const alone = await given.work({ creator: friend });
+  const page = await (await tick(friend, [shared, alone], 'Edit')).submit('Change them all', { 'work[remove_me]': 1 });
+  expect([page.textOf('.problem'), await workIdsOf(friend), await workIdsOf(creator)]).toEqual([
+    expect.stringContaining('You are the only creator'),
+    [alone.id],
+    [shared.id],
+  ]);
+});
+
+it('says that a ticked draft will not be orphaned', async () => {
+  const creator = await given.user();
+  const works = [await given.work({ creator }), await given.work({ creator, draft: true })];
+  const { page } = await tick(creator, works, 'Orphan');
+  expect([page.textsOf('.aside li'), page.text]).toEqual([
+    [works[0].title],
+    expect.stringContaining('Drafts stay yours'),
+  ]);
+});

@@ -162,6 +162,22 @@ describe('a collection', () => {
     expect((await wrangling.visit(`${collection.path}/participants`)).path).toBe('/');
   });
 
+  it('shows its settings to support, who cannot change them, and to no other admin', async () => {
+    const { path } = await givenChallenge('meme', {}, { email: 'mod@example.com' });
+    const [support, wrangling] = [await given.volunteer('support'), await given.volunteer('tag_wrangling')];
+    for (const [link, action] of [
+      ['Challenge', `${path}/challenge`],
+      ['Settings', path],
+    ]) {
+      await support.visit(`${path}/manage`);
+      const form = await support.click(link, '.within');
+      expect([form.$('#main fieldset[disabled]').length, form.$('#main form button').length]).toEqual([1, 0]);
+      expect((await wrangling.visit(form.path)).path).toBe('/');
+      expect(await answerTo(support, action, { _method: 'put' })).toContain('An admin cannot do that');
+    }
+    expect((await support.visit(`${path}/edit`)).valueOf('collection[email]')).toBe('mod@example.com');
+  });
+
   it('is orphaned or deleted with its last owner’s account, as they choose', async () => {
     for (const [choice, status] of [
       ['orphan', 200],

@@ -56,13 +56,16 @@ export class CoCreators {
   }
 
   leaveWork(member: Member, workId: number): Promise<void> {
-    return this.works.editAs(member, workId, async (tx, work) => {
-      const creators = await creditsOf(tx, work);
-      const own = creators.filter(({ userId }) => userId === member.id);
-      if (own.length === creators.length)
-        throw new Denied(t('You are the only creator of this work. You can orphan it, or delete it.'));
-      await this.credits.remove(tx, work, own);
-    });
+    return this.works.editAs(member, workId, (tx, work) => this.removeFromWork(tx, member, work));
+  }
+
+  /** Call it inside `Works.change`. */
+  async removeFromWork(tx: Transaction, member: Member, work: Work): Promise<void> {
+    const creators = await creditsOf(tx, work);
+    const own = creators.filter(({ userId }) => userId === member.id);
+    if (own.length === creators.length)
+      throw new Denied(t('You are the only creator of this work. You can orphan it, or delete it.'));
+    await this.credits.remove(tx, work, own);
   }
 
   leaveSeries(member: Member, seriesId: number): Promise<void> {

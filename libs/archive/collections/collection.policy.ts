@@ -28,6 +28,11 @@ export function canOversee(viewer: Viewer, collection: WithRole): Verdict {
   return admin ? canAdmin(admin, 'see how collections are run') : canMaintain(collection);
 }
 
+/** Those who oversee can read what only an owner can change, but a moderator cannot. */
+export function canSeeSettings(viewer: Viewer, collection: WithRole): Verdict {
+  return asAdmin(viewer) ? canOversee(viewer, collection) : canOwn(collection);
+}
+
 export function canAddTo(collection: WithRole & Pick<Collection, 'closed' | 'title'>): Verdict {
   return !collection.closed || isMaintainer(collection)
     ? allow

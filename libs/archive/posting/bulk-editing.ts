@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { z } from 'zod';
+import { CoCreators } from '#archive/cocreators';
 import { CATEGORIES, RATINGS, type TagName, WARNINGS, isOpenType, named, oneOf, tagList } from '#archive/tags';
 import type { Member } from '#archive/users';
 import { type Work, Works } from '#archive/works';
@@ -40,6 +41,7 @@ const schema = z.object({
   ),
   commentsModerated: yesOrNo,
   coCreators: z.string().default(''),
+  leaves: z.boolean().default(false),
   addedCollections: z.string().default(''),
   removedCollections: z.string().default(''),
   /** `none` takes the skin off. */
@@ -52,6 +54,7 @@ export type BulkEdit = z.output<typeof schema>;
 @Injectable()
 export class BulkEditing {
   constructor(
+    private readonly coCreators: CoCreators,
     private readonly links: WorkLinks,
     private readonly works: Works,
   ) {}
@@ -60,8 +63,8 @@ export class BulkEditing {
   read(input: z.input<typeof schema>): BulkEdit {
     const edit = validate(schema, input);
     const isBlank = (value: unknown): boolean => value === undefined || String(value as string).trim() === '';
-    const { skinId, ...rest } = edit;
-    if (skinId === undefined && Object.values(rest).every(isBlank))
+    const { skinId, leaves, ...rest } = edit;
+    if (skinId === undefined && !leaves && Object.values(rest).every(isBlank))
       throw new Invalid({ works: t('Fill in at least one thing to change.') });
     return edit;
   }
@@ -84,6 +87,7 @@ export class BulkEditing {
       Object.assign(work, Object.fromEntries(columns), { edits: work.edits + 1, minorVersion: work.minorVersion + 1 });
       await this.retag(tx, work, edit);
       await this.links.apply(tx, member, work, { coCreators, skinId, addedCollections, removedCollections });
+      if (edit.leaves) await this.coCreators.removeFromWork(tx, member, work);
     });
   }
 

@@ -6,7 +6,7 @@ import { WorkDeletion, WorkListings, type WorkTitle } from '#archive/works';
 import { t } from '#platform/i18n';
 import { Invalid } from '#platform/rules';
 import { confirmPage } from '../forms/confirmation.js';
-import { text } from '../forms/fields.js';
+import { checkbox, text } from '../forms/fields.js';
 import { FormDefinition, type FormOf } from '../forms/form.js';
 import {
   Access,
@@ -36,6 +36,7 @@ const bulkForm = new FormDefinition({
   removedCollections: text('work[collections_to_remove]', () => t('Take them out of these collections')),
   ...TAG_FIELDS,
   ...coCreatorFields('work'),
+  leaves: checkbox('work[remove_me]', () => t('Remove me as a co-creator')),
   restricted: text('work[restricted]', () => t('For members only')),
   skinId: text('work[work_skin_id]', () => t('Work skin')),
   commenting: text('work[comment_permissions]', () => t('Who may comment')),

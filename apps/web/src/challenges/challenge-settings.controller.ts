@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Param, Put } from '@nestjs/common';
 import { type Challenge, Challenges } from '#archive/challenges';
-import { canOwn, type ChallengeKind, type Collection, CollectionReading } from '#archive/collections';
-import type { Member } from '#archive/users';
+import { canOwn, canSeeSettings, type ChallengeKind, type Collection, CollectionReading } from '#archive/collections';
+import type { Member, Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
 import { collectionView, kindLabel } from '../collections/collection.view.js';
@@ -9,7 +9,7 @@ import { confirmPage } from '../forms/confirmation.js';
 import { attempt } from '../forms/laid-out.js';
 import { Access } from '../http/access.js';
 import { Once } from '../http/once.interceptor.js';
-import { CurrentMember, CurrentVisit, Fields, QueryText, wordFrom } from '../http/parameters.js';
+import { CurrentMember, CurrentViewer, CurrentVisit, Fields, QueryText, wordFrom } from '../http/parameters.js';
 import { page, Page, redirect, Reply, thenBack } from '../http/replies.js';
 import type { Visit } from '../http/visit.js';
 import { paths } from '../paths.js';
@@ -33,14 +33,14 @@ export class ChallengeSettingsController {
   ) {}
 
   @Get('edit')
-  @Access('member')
+  @Access('logged in')
   async edit(
-    @CurrentMember() member: Member,
+    @CurrentViewer() viewer: Viewer,
     @Param('name') name: string,
     @QueryText('kind') kind: string,
   ): Promise<Page> {
-    const setting = await this.find(member, name, kind);
-    return formPage(member, setting, formFor(member, setting));
+    const setting = await this.find(viewer, name, kind);
+    return formPage(viewer, setting, formFor(viewer, setting));
   }
 
   @Put()
@@ -106,21 +106,22 @@ export class ChallengeSettingsController {
     return redirect(paths.collection(collection, 'manage'), t('The challenge has been deleted.'));
   }
 
-  private async find(member: Member, name: string, kind: string | null): Promise<Setting> {
-    const collection = await this.collections.open(member, name);
-    enforce(canOwn(collection));
+  private async find(viewer: Viewer, name: string, kind: string | null): Promise<Setting> {
+    const collection = await this.collections.open(viewer, name);
+    enforce(canSeeSettings(viewer, collection));
     if (!collection.challenge) return { collection, kind: wordFrom(KINDS, kind) };
-    return { collection, kind: collection.challenge, challenge: await this.challenges.of(member, collection) };
+    return { collection, kind: collection.challenge, challenge: await this.challenges.of(viewer, collection) };
   }
 }
 
-function formFor(member: Member, { kind, challenge }: Setting, sent = new URLSearchParams()): LooseForm {
-  return challengeForm(kind, sent, challengeValues(member, kind, challenge));
+function formFor(viewer: Viewer, { kind, challenge }: Setting, sent = new URLSearchParams()): LooseForm {
+  return challengeForm(kind, sent, challengeValues(viewer, kind, challenge));
 }
 
-function formPage(member: Member, { collection, kind, challenge }: Setting, form: LooseForm, conflict?: object): Page {
+function formPage(viewer: Viewer, { collection, kind, challenge }: Setting, form: LooseForm, conflict?: object): Page {
   const view = {
-    ...collectionView(member, collection, 'challenge/edit', kindLabel(kind)),
+    ...collectionView(viewer, collection, 'challenge/edit', kindLabel(kind)),
+    readOnly: !canOwn(collection).allowed,
     kind,
     conflict,
     action: paths.collection(collection, 'challenge'),

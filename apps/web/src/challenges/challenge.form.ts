@@ -13,7 +13,7 @@ import {
 } from '#archive/challenges';
 import type { ChallengeKind } from '#archive/collections';
 import { type TagType, typeLabel, type WorkTagType } from '#archive/tags';
-import { type Member, preferencesOf } from '#archive/users';
+import { type Viewer, preferencesOf } from '#archive/users';
 import { clockTime, t } from '#platform/i18n';
 import { asTyped } from '#text';
 import { checkbox, type Field, type Option, text } from '../forms/fields.js';
@@ -85,14 +85,14 @@ export function challengeForm(
 }
 
 export function challengeValues(
-  member: Member,
+  viewer: Viewer,
   kind: ChallengeKind,
   challenge?: Challenge,
 ): Record<string, string | boolean> {
   const rules = Object.fromEntries(
     Object.entries(challenge?.rules ?? initialRules(kind)).map(([key, value]) => [key, typedFrom(value)]),
   );
-  if (!challenge) return { ...rules, timeZone: preferencesOf(member).timeZone, isOpen: kind === 'meme' };
+  if (!challenge) return { ...rules, timeZone: preferencesOf(viewer).timeZone, isOpen: kind === 'meme' };
   const { isOpen, timeZone, showsRequests, hidesPrompters } = challenge;
   const dates = challenge.dates.flatMap(({ step, moment, isAutomatic }): [string, string | boolean][] => [
     [`${step}.at`, clockTime(moment, timeZone)],

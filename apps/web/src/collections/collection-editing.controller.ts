@@ -1,13 +1,14 @@
 import { Controller, Delete, Get, Param, Patch, Post, Put } from '@nestjs/common';
 import {
   canOwn,
+  canSeeSettings,
   type ChallengeKind,
   type Collection,
   type CollectionCard,
   CollectionReading,
   Collections,
 } from '#archive/collections';
-import { type Member, Profiles } from '#archive/users';
+import { type Member, Profiles, type Viewer } from '#archive/users';
 import { t } from '#platform/i18n';
 import { enforce } from '#platform/rules';
 import { pseudOptions } from '../comments/comment.form.js';
@@ -15,8 +16,8 @@ import { confirmPage } from '../forms/confirmation.js';
 import { attempt } from '../forms/laid-out.js';
 import { Access } from '../http/access.js';
 import { Once } from '../http/once.interceptor.js';
-import { CurrentMember, CurrentVisit, QueryText } from '../http/parameters.js';
-import { page, Page, redirect, Reply } from '../http/replies.js';
+import { CurrentMember, CurrentViewer, CurrentVisit, QueryText } from '../http/parameters.js';
+import { page, Page, type PageView, redirect, Reply } from '../http/replies.js';
 import type { Visit } from '../http/visit.js';
 import { paths } from '../paths.js';
 import { type CollectionForm, collectionForm, ICON_FIELD, savedCollectionValues } from './collection.form.js';
@@ -26,6 +27,11 @@ const KINDS = new Map<string, ChallengeKind>([
   ['GiftExchange', 'exchange'],
   ['PromptMeme', 'meme'],
 ]);
+
+interface Setbacks {
+  conflict?: object;
+  lostFile?: boolean;
+}
 
 @Controller('collections')
 export class CollectionEditingController {
@@ -41,7 +47,7 @@ export class CollectionEditingController {
     const { moderated, unrevealed, anonymous } = parent
       ? await this.reading.open(member, parent)
       : collectionForm.with({}).values;
-    return this.formPage(member, collectionForm.with({ parent, moderated, unrevealed, anonymous }));
+    return this.newPage(member, collectionForm.with({ parent, moderated, unrevealed, anonymous }));
   }
 
   @Post()
@@ -61,15 +67,16 @@ export class CollectionEditingController {
             )
           : redirect(paths.collection(collection), t('The collection has been created.'));
       },
-      (refused) => this.formPage(member, refused, undefined, { lostFile: Boolean(icon) }),
+      (refused) => this.newPage(member, refused, { lostFile: Boolean(icon) }),
     );
   }
 
   @Get(':name/edit')
-  @Access('member')
-  async edit(@CurrentMember() member: Member, @Param('name') name: string): Promise<Page> {
-    const collection = await this.owned(member, name);
-    return this.formPage(member, await this.savedForm(collection), collection);
+  @Access('logged in')
+  async edit(@CurrentViewer() viewer: Viewer, @Param('name') name: string): Promise<Page> {
+    const collection = await this.reading.open(viewer, name);
+    enforce(canSeeSettings(viewer, collection));
+    return settingsPage(viewer, await this.savedForm(collection), collection);
   }
 
   @Put(':name')
@@ -91,7 +98,7 @@ export class CollectionEditingController {
           ),
           t('Your changes are saved.'),
         ),
-      (refused, conflict) => this.formPage(member, refused, collection, { conflict, lostFile: Boolean(icon) }),
+      (refused, conflict) => settingsPage(member, refused, collection, { conflict, lostFile: Boolean(icon) }),
       async () => this.savedForm(await this.owned(member, name)),
     );
   }
@@ -139,40 +146,42 @@ export class CollectionEditingController {
     return collectionForm.with(savedCollectionValues(collection, await this.reading.profileOf(collection)));
   }
 
-  private async formPage(
-    member: Member,
-    form: CollectionForm,
-    collection?: Collection,
-    more: { conflict?: object; lostFile?: boolean } = {},
-  ): Promise<Page> {
-    const { view, values } = form;
-    const inUse = (...keys: (keyof typeof values)[]): boolean =>
-      keys.some((key) => values[key] || view.fields[key]?.problem);
-    const own = collection
-      ? {
-          ...collectionView(member, collection, 'edit', t('Settings')),
-          action: paths.collection(collection),
-          method: 'put',
-          deletePath: paths.collection(collection, 'confirm_delete'),
-          hasIcon: collection.iconKey,
-        }
-      : {
-          title: t('New collection'),
-          mainClass: 'collections-new',
-          action: '/collections',
-          pseuds: pseudOptions(await this.profiles.pseudChoicesOf(member)),
-          challenges: [
-            { value: '', label: t('None') },
-            ...[...KINDS].map(([value, kind]) => ({ value, label: kindLabel(kind) })),
-          ],
-        };
-    const shown = {
-      profile: inUse('intro', 'rules', 'faq'),
-      mail: inUse('email', 'mailsItems', 'assignmentMessage', 'giftMessage'),
-      look: more.lostFile || inUse('icon', 'iconAlt', 'headerUrl', 'headerAlt', 'showsRandom'),
+  private async newPage(member: Member, form: CollectionForm, setbacks: Setbacks = {}): Promise<Page> {
+    const own = {
+      title: t('New collection'),
+      mainClass: 'collections-new',
+      action: '/collections',
+      pseuds: pseudOptions(await this.profiles.pseudChoicesOf(member)),
+      challenges: [
+        { value: '', label: t('None') },
+        ...[...KINDS].map(([value, kind]) => ({ value, label: kindLabel(kind) })),
+      ],
     };
-    return page('collections/form', { ...own, ...view, ...more, shown }, more.conflict ? 409 : form.status);
+    return formPage(own, form, setbacks);
   }
+}
+
+function settingsPage(viewer: Viewer, form: CollectionForm, collection: Collection, setbacks: Setbacks = {}): Page {
+  const own = {
+    ...collectionView(viewer, collection, 'edit', t('Settings')),
+    action: paths.collection(collection),
+    method: 'put',
+    deletePath: paths.collection(collection, 'confirm_delete'),
+    hasIcon: collection.iconKey,
+    readOnly: !canOwn(collection).allowed,
+  };
+  return formPage(own, form, setbacks);
+}
+
+function formPage(own: PageView, { view, values, status }: CollectionForm, setbacks: Setbacks): Page {
+  const inUse = (...keys: (keyof typeof values)[]): boolean =>
+    keys.some((key) => values[key] || view.fields[key]?.problem);
+  const shown = {
+    profile: inUse('intro', 'rules', 'faq'),
+    mail: inUse('email', 'mailsItems', 'assignmentMessage', 'giftMessage'),
+    look: setbacks.lostFile || inUse('icon', 'iconAlt', 'headerUrl', 'headerAlt', 'showsRandom'),
+  };
+  return page('collections/form', { ...own, ...view, ...setbacks, shown }, setbacks.conflict ? 409 : status);
 }
 
 function iconIn({ files }: Visit): Buffer | undefined {

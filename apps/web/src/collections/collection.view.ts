@@ -1,5 +1,11 @@
 import { canSeeRequests } from '#archive/challenges';
-import { canOversee, canOwn, type ChallengeKind, type Collection, type CollectionCard } from '#archive/collections';
+import {
+  canOversee,
+  canSeeSettings,
+  type ChallengeKind,
+  type Collection,
+  type CollectionCard,
+} from '#archive/collections';
 import type { TagRef } from '#archive/tags';
 import type { Viewer } from '#archive/users';
 import { type Creator, creatorName } from '#archive/works';
@@ -35,7 +41,7 @@ export function collectionView(
     path: paths.collection(collection, page === 'home' ? '' : page),
   });
   const oversees = canOversee(viewer, collection).allowed;
-  const owns = canOwn(collection).allowed;
+  const seesSettings = canSeeSettings(viewer, collection).allowed;
   const managing = [
     link('manage', t('Overview')),
     link('items', t('Items')),
@@ -44,8 +50,8 @@ export function collectionView(
     challenge === 'exchange' && link('matching', t('Matching')),
     challenge === 'exchange' && link('assignments', t('Assignments')),
     challenge === 'meme' && link('claims', t('Claims')),
-    owns && challenge && link('challenge/edit', t('Challenge')),
-    owns && link('edit', t('Settings')),
+    seesSettings && challenge && link('challenge/edit', t('Challenge')),
+    seesSettings && link('edit', t('Settings')),
   ].filter((one) => one !== false && one !== null);
   const isManaging = oversees && managing.some(({ page }) => page === current);
   const counts = countsFor(viewer, collection);

@@ -51,6 +51,7 @@ export class OrphansController {
         : t('{count, plural, one {Orphan this work?} other {Orphan these # works?}}', { count: works.length }),
       mainClass: 'orphans-new',
       works,
+      mayHaveDrafts: scope.workIds?.length !== works.length,
       hidden: [...fields].filter(([name]) => SCOPE_FIELDS.includes(name)).map(([name, value]) => ({ name, value })),
       bylines: [
         { value: 'true', label: t('Take my name off') },
