@@ -1,0 +1,30 @@
+import { afterAll, expect, it } from 'vitest';
+import { DataFolder, Site, readSettings } from '#platform/config';
+import { Workshop } from '#platform/workshop';
+import { newDataFolder } from '../support/commands.js';
+
+const data = newDataFolder({ workshop: { threads: 1, memory: '128m' } });
+const folder = new DataFolder(data.path);
+const workshop = new Workshop(new Site(folder, readSettings(folder), { port: 1, firstPrivatePort: 2 }));
+afterAll(() => workshop.onApplicationShutdown().then(data.remove));
+
+const run = (body, options) =>
+  workshop
+    .run(new URL(`data:text/javascript,export default (input) => { ${body} }`), 20, options)
+    .catch((error) => error.limit ?? error.message);
+
+// The process prints Node's own report of a full heap as it dies.
+it.each([
+  ['thread', 'for (const kept = []; ; ) kept.push(Array(1000).fill(0));'],
+  ['process', 'for (const kept = []; ; ) kept.push(Array(10_000_000).fill(0));'],
+])('goes on to the next task after a %s has run out of memory or time, or failed', async (place, greedy) => {
+  expect(await Promise.all([run(greedy, { place }), run('return input + 1', { place })])).toEqual(['memory', 21]);
+  expect(
+    await Promise.all([
+      run('for (;;);', { place, milliseconds: 200 }),
+      run('return 0', { place, milliseconds: 100 }),
+      run('throw new Error("Broken")', { place }),
+      run('return input + 2', { place }),
+    ]),
+  ).toEqual(['time', 'time', 'Broken', 22]);
+});
