@@ -18,18 +18,25 @@ const tally = {
   },
 };
 
-/** These start sites or wait out faults. Begun last, one would keep the run going with a core idle. */
-const SLOW = /\/(?:operations|traffic|commands|upgrades)\/|\/two-sites|\/mail\.test/;
+/** These spend much of their time waiting out faults. */
+const WAITING = /\/(?:operations|traffic)\/|\/mail\.test/;
+/** These start sites, or open every page. */
+const LONG = /\/(?:commands|upgrades|tour|visibility)\/|\/(?:two-sites|look|model|permissions)\.test/;
 
-class SlowFirst extends BaseSequencer {
+/** Has a file that waits run beside one that works, and ends on short ones, so that no core stands idle. */
+class Mixing extends BaseSequencer {
   override async sort(files) {
-    return (await super.sort(files)).toSorted((a, b) => Number(SLOW.test(b.moduleId)) - Number(SLOW.test(a.moduleId)));
+    const sorted = await super.sort(files);
+    const matching = (pattern) => sorted.filter(({ moduleId }) => pattern.test(moduleId));
+    const waiting = matching(WAITING);
+    const working = [...new Set([...matching(LONG), ...sorted])].filter((file) => !waiting.includes(file));
+    return [...waiting.flatMap((file) => [file, ...working.splice(0, 1)]), ...working];
   }
 }
 
 export default defineConfig({
   test: {
-    sequence: { sequencer: SlowFirst },
+    sequence: { sequencer: Mixing },
     reporters: ['default', tally],
     teardownTimeout: 60_000,
     maxWorkers: STACKS,
@@ -46,7 +53,7 @@ export default defineConfig({
           execArgv: NODE_OPTIONS,
           testTimeout: 120_000,
           hookTimeout: 120_000,
-          expect: { poll: { interval: 25, timeout: 60_000 } },
+          expect: { poll: { interval: 100, timeout: 60_000 } },
           sequence: { groupOrder: 2 },
         },
       },

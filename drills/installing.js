@@ -21,8 +21,11 @@ export function fromACheckout(user) {
       await machine.run('git clone --quiet /srv/keepsake.git keepsake', user);
       await machine.serves(`npm start as ${user}`, `cd keepsake && npm start -- --port ${PORT}`, user);
       if (process.env.QUICK) return;
-      const output = await machine.run('cd keepsake && npm test', user).catch((error) => error.message);
-      report.must(`npm test as ${user}: ${output.trim().split('\n').at(-1)}`, /\d passed, 0 failed/.test(output));
+      const start = performance.now();
+      const output = await machine.run('cd keepsake && NO_COLOR=1 npm test 2>&1; echo "status $?"', user);
+      const [tally, status] = output.trim().split('\n').slice(-2);
+      if (status !== 'status 0') console.log(output);
+      report.must(`npm test as ${user}: ${tally}, in ${shown(performance.now() - start)}`, status === 'status 0');
     });
 }
 

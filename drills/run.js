@@ -2,6 +2,7 @@
 // Name some drills to run only those: npm run drills -- search mariadb
 import { clusterByAnsible, oneHostByAnsible } from './ansible.js';
 import { changingRules, switchingFlags } from './changes.js';
+import { clusterRules } from './cluster-rules.js';
 import { withDemoSite } from './demo-site.js';
 import {
   nodeEmptied,
@@ -41,6 +42,7 @@ const ON_A_CLUSTER = {
 };
 /** Each of these sets up a site of its own. */
 const APART = {
+  'cluster-rules': clusterRules,
   restore: restoredFromBackup,
   disk: diskFilled,
   setup: setUpAsAService,

@@ -64,9 +64,10 @@ it.each([
     await follow(/^Bookmark$/);
     await tick('Private');
     await press('Save bookmark');
-    await expect
-      .poll(() => site.query('SELECT isPrivate FROM bookmarks WHERE userId = ?', member.id))
-      .toEqual([{ isPrivate: true }]);
+    await sees('Your bookmark has been saved');
+    expect(await site.query('SELECT isPrivate FROM bookmarks WHERE userId = ?', member.id)).toEqual([
+      { isPrivate: true },
+    ]);
 
     await page.goto('/works/new');
     await type(box(/^Title/), title);

@@ -19,7 +19,7 @@ export async function keepsake(args, { input = '', env = {} } = {}) {
 }
 
 /** Runs `keepsake start …`, and returns once it says that it is ready. */
-export async function startSite(data, { port = 0, args = [] as string[], env = {}, onInstalled = () => {} } = {}) {
+export async function startSite(data, { port = 0, args = [] as string[], env = {} } = {}) {
   const options = ['--data', data, '--port', String(port || (await freePort())), ...args];
   // With setpriv, the site stops even if the tests are killed.
   const command = [
@@ -42,7 +42,6 @@ export async function startSite(data, { port = 0, args = [] as string[], env = {
     for (const stream of [child.stdout, child.stderr]) {
       stream.on('data', (chunk) => {
         output += chunk;
-        if (output.includes('Starting the servers')) onInstalled();
         const address = /^Ready: (\S+)\n/m.exec(output)?.[1];
         if (address) resolve(address);
       });

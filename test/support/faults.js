@@ -26,7 +26,7 @@ export function faultsOf(config) {
   }
 
   async function untilWell() {
-    for (const deadline = Date.now() + RECOVERY_DEADLINE; faultsUnderWay === 0; await setTimeout(50)) {
+    for (const deadline = Date.now() + RECOVERY_DEADLINE; faultsUnderWay === 0; await setTimeout(300)) {
       const found = await ailments();
       if (found.length === 0) return;
       if (Date.now() > deadline) throw new Error(`These did not recover: ${found.join(', ')}`);

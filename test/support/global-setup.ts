@@ -1,26 +1,12 @@
-import { installMissing } from '#stack';
-import { BACKUP_PROGRAMS } from '#stack/backups';
-import { installSeaweed } from './s3-server.js';
-import { MOCK_SITE_HOST } from './mock-site.js';
 import { newDataFolder, startSite } from './commands.js';
-
-const FOR_PAGES = ['chromium-headless-shell', 'epubcheck', 'feedparser', 'pdftotext'] as const;
-const FOR_OPERATIONS = ['ansible-lint', 'openssl', 'pt-online-schema-change', 'wsrep_sst_mariabackup'] as const;
+import { installForTests } from './install.js';
+import { MOCK_SITE_HOST } from './mock-site.js';
 
 /** Starts a real stack for each of vitest's workers. */
 export default async function setUp({ provide, globalConfig }) {
+  await installForTests();
   const folders = Array.from({ length: globalConfig.maxWorkers }, testDataFolder);
-
-  let installed;
-  const installing = new Promise((resolve) => (installed = resolve));
-  const first = startSite(folders[0].path, { onInstalled: installed });
-  // apt does one thing at a time, so the rest wait until the first has all that it needs.
-  await Promise.race([installing, first]);
-  const [sites] = await Promise.all([
-    Promise.all([first, ...folders.slice(1).map((folder) => startSite(folder.path))]),
-    installMissing([...FOR_PAGES, ...FOR_OPERATIONS, ...BACKUP_PROGRAMS], console.error),
-    installSeaweed(),
-  ]);
+  const sites = await Promise.all(folders.map((folder) => startSite(folder.path)));
   provide(
     'dataFolders',
     folders.map((folder) => folder.path),
@@ -39,12 +25,12 @@ function testDataFolder() {
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
-    counts: { interval: '250ms', totalsInterval: '2s' },
-    events: { pollInterval: '60ms', firstRetry: '1s' },
+    counts: { interval: '400ms', totalsInterval: '2s' },
+    events: { pollInterval: '100ms', firstRetry: '1s' },
     // Java's optimising compiler costs more than it gives back in a few minutes.
     search: { checkInterval: '2s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
     backup: { interval: '500ms' },
-    history: { interval: '250ms' },
+    history: { interval: '500ms' },
     posting: { scheduleInterval: '500ms' },
     // The import tests' own server. All other private addresses stay refused.
     outbound: { allow: [`${MOCK_SITE_HOST}/32`] },

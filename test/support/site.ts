@@ -73,7 +73,7 @@ export const site = {
       if (pending.some(({ name }) => /concealed|series/.test(name))) await refresh();
       expect(pending).toEqual([]);
     };
-    await vi.waitFor(drained, { interval: 20, timeout: 60_000 });
+    await vi.waitFor(drained, { interval: 40, timeout: 60_000 });
     await refresh();
     site.expireGuestPages();
   },

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { Agent } from 'node:http';
 import { createServer } from 'node:net';
 import { getPriority } from 'node:os';
+import { setTimeout } from 'node:timers/promises';
 import { afterAll, describe, expect, it } from 'vitest';
 import { checkTraffic, statusOf } from '#stack';
 import { frontEndFiles } from '../../dist/apps/web/src/frame/front-end-files.js';
@@ -27,10 +28,12 @@ describe('traffic apply', () => {
     const member = await site.logInAs(work.creator);
     await site.useTraffic({ safelist: [member.address] });
     const [agent, statuses] = [new Agent({ keepAlive: true }), new Set()];
-    let isApplying = true;
+    let [isApplying, isDraining] = [true, false];
     const keepAsking = async (method, path) => {
-      for (let count = 0; isApplying || count === 0; count++)
+      for (let count = 0; isApplying || count === 0; count++) {
         statuses.add((await member.send(method, path, { agent })).status);
+        if (isDraining) await setTimeout(100);
+      }
     };
     // A write is never tried again by nginx or HAProxy, so it shows any connection that was dropped.
     const load = [keepAsking('GET', '/tos'), keepAsking('GET', work.path), keepAsking('POST', '/nowhere')];
@@ -55,6 +58,7 @@ pools:
       });
       await site.useTraffic({ safelist: [member.address] });
       expect(await classOf('/tos')).toBe('login-pages');
+      isDraining = true;
       await expect.poll(webProcesses).not.toContain('web-aside-1');
     } finally {
       isApplying = false;
