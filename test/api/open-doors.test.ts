@@ -199,6 +199,16 @@ describe('an author', () => {
     ]);
   });
 
+  it('is told once if their account and their works arrive together', async () => {
+    let author;
+    await site.whileFrozen('worker', async () => {
+      author = await given.user();
+      await send([story(by(author.email, 'Pen'))], { send_claim_emails: true });
+    });
+    await site.settle();
+    expect(await site.mailTo(author)).toHaveLength(1);
+  });
+
   it('claims from the link, and the archivist leaves once the co-author has too', async () => {
     const [emails, members] = [
       [newAddress(), newAddress()],

@@ -46,7 +46,7 @@ export function describeWaiting({ title, name, url, archivist }: WaitingWork): s
 export class AuthorChoices implements BackgroundWork {
   readonly listeners = [
     listen(authorNotified, 'mail', ({ authorId }, eventId) => this.notify(authorId, eventId)),
-    listen(accountActivated, 'mail', ({ userId }, eventId) => this.claimOnActivation(userId, eventId)),
+    listen(accountActivated, 'mail', ({ userId }) => this.claimOnActivation(userId)),
   ];
 
   constructor(
@@ -117,7 +117,7 @@ export class AuthorChoices implements BackgroundWork {
     const [userId] = await sql`SELECT u.id FROM users u WHERE u.email = ${author.email} AND ${CAN_RECEIVE}`.ids(
       this.db.read,
     );
-    if (userId) return this.claimAll(author, userId, eventId);
+    if (userId) return this.claimAll(author, userId);
     if (author.refusesMail) return;
 
     await this.db.transaction(async (tx) => {
@@ -132,22 +132,25 @@ export class AuthorChoices implements BackgroundWork {
     });
   }
 
-  private async claimOnActivation(userId: number, eventId: number): Promise<void> {
+  private async claimOnActivation(userId: number): Promise<void> {
     const author = await sql`
       SELECT a.* FROM users u JOIN original_authors a ON a.email = u.email WHERE u.id = ${userId} AND ${CAN_RECEIVE}`.row<OriginalAuthor>(
       this.db.read,
     );
-    if (author) await this.claimAll(author, userId, eventId);
+    if (author) await this.claimAll(author, userId);
   }
 
-  /** The mail is queued first, since after a crash the works would no longer be waiting. */
-  private async claimAll(author: OriginalAuthor, userId: number, eventId: number): Promise<void> {
+  /**
+   * The mail is queued first, since after a crash the works would no longer be waiting. It is named by the last of them,
+   * since two events can find the same works at once.
+   */
+  private async claimAll(author: OriginalAuthor, userId: number): Promise<void> {
     const workIds = (await this.worksOf(author)).map(({ id }) => id);
     if (workIds.length === 0) return;
     if (!author.refusesMail)
       await this.db.transaction((tx) =>
         this.outbox.promise(tx, worksHandedOverMail, [
-          { key: String(eventId), payload: { userId, workIds: workIds.slice(0, 1000) } },
+          { key: `${author.id}-${workIds.at(-1)}`, payload: { userId, workIds: workIds.slice(0, 1000) } },
         ]),
       );
     for (const id of workIds)
