@@ -41,7 +41,16 @@ export default defineConfig({
     teardownTimeout: 60_000,
     maxWorkers: STACKS,
     projects: [
-      { test: { name: 'units', include: WITHOUT_SERVERS, server, testTimeout: 60_000, sequence: { groupOrder: 1 } } },
+      {
+        test: {
+          name: 'units',
+          include: WITHOUT_SERVERS,
+          server,
+          isolate: false,
+          testTimeout: 60_000,
+          sequence: { groupOrder: 1 },
+        },
+      },
       {
         test: {
           name: 'site',

@@ -7,7 +7,7 @@ import { wordingOfPo } from '../dist/libs/platform/i18n/gettext.js';
 
 const FOLDER = 'dist/run';
 
-const WITH_FILES_OF_THEIR_OWN = ['@node-rs/argon2', 'css-tree', 'msgpackr', 'sharp', 'workerpool'];
+const WITH_FILES_OF_THEIR_OWN = ['@node-rs/argon2', 'css-tree', 'msgpackr', 'sharp'];
 const SELDOM_LOADED = ['@aws-sdk/*'];
 /** Nest asks for these only if they are used. */
 const NOT_INSTALLED = [

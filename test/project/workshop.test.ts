@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { afterAll, expect, it } from 'vitest';
 import { DataFolder, Site, readSettings } from '#platform/config';
 import { Workshop } from '#platform/workshop';
@@ -27,4 +28,11 @@ it.each([
       run('return input + 2', { place }),
     ]),
   ).toEqual(['time', 'time', 'Broken', 22]);
+});
+
+it('replaces a process that was killed while it was idle', async () => {
+  const pid = await run('return process.pid', { place: 'process' });
+  process.kill(pid, 'SIGKILL');
+  await expect.poll(() => existsSync(`/proc/${pid}`), { timeout: 30_000 }).toBe(false);
+  expect(await run('return input', { place: 'process' })).toBe(20);
 });

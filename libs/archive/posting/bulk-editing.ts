@@ -62,14 +62,12 @@ export class BulkEditing {
   /** Saving no change would still tell readers' histories that the works were edited. */
   read(input: z.input<typeof schema>): BulkEdit {
     const edit = validate(schema, input);
-    const isBlank = (value: unknown): boolean => value === undefined || String(value as string).trim() === '';
-    const { skinId, leaves, ...rest } = edit;
-    if (skinId === undefined && !leaves && Object.values(rest).every(isBlank))
-      throw new Invalid({ works: t('Fill in at least one thing to change.') });
+    if (!edit.leaves && !changesWorks(edit)) throw new Invalid({ works: t('Fill in at least one thing to change.') });
     return edit;
   }
 
   apply(member: Member, workId: number, edit: BulkEdit): Promise<void> {
+    if (!changesWorks(edit)) return this.coCreators.leaveWork(member, workId);
     const {
       language,
       restricted,
@@ -111,4 +109,9 @@ export class BulkEditing {
     if (count > MAX_TAGS) throw new Invalid({ freeforms: tooManyTags(count) });
     await this.works.replaceTags(tx, work, tags);
   }
+}
+
+function changesWorks({ skinId, leaves: _leaves, ...rest }: BulkEdit): boolean {
+  const isFilled = (value: unknown): boolean => value !== undefined && String(value as string).trim() !== '';
+  return skinId !== undefined || Object.values(rest).some(isFilled);
 }

@@ -1,7 +1,10 @@
-// What each of the workshop's threads and processes runs.
-import { worker } from 'workerpool';
-import { DataFolder, Site } from '#platform/config';
-import { inLanguage, useLanguage } from '#platform/i18n';
+import { type ChildProcess, fork } from 'node:child_process';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import type { Site } from '#platform/config';
+
+/** A thread that passes its cap in one large step takes its whole process with it. A task that might do so needs its own. */
+export type Place = 'thread' | 'process';
 
 export interface Order extends Pick<Site, 'settings' | 'address'> {
   root: string;
@@ -10,15 +13,56 @@ export interface Order extends Pick<Site, 'settings' | 'address'> {
   language: string;
 }
 
-let site: Site | undefined;
+export type Answer = { result: unknown } | { error: unknown };
 
-async function perform({ root, settings, address, file, input, language }: Order): Promise<unknown> {
-  if (!site) useLanguage((site = new Site(new DataFolder(root), settings, address)));
-  const { default: task } = (await import(file)) as { default: (input: unknown, site?: Site) => unknown };
-  return inLanguage(
-    () => language,
-    () => task(input, site),
-  );
+export class WorkshopOverrun extends Error {
+  constructor(readonly limit: 'memory' | 'time') {
+    super(`A task ran out of ${limit}.`);
+  }
 }
 
-worker({ perform });
+const PROGRAM = new URL('./taking-orders.js', import.meta.url);
+
+/** Node aborts when its heap is full, and Linux kills when the machine is. */
+const OUT_OF_MEMORY = ['ERR_WORKER_OUT_OF_MEMORY', 'SIGABRT', 'SIGTRAP', 'SIGKILL'];
+
+/** A thread or a process that carries out one order at a time. */
+export class Hand {
+  private readonly child: Worker | ChildProcess;
+  private readonly life = new AbortController();
+
+  constructor(place: Place, megabytes: number) {
+    this.child =
+      place === 'thread'
+        ? new Worker(PROGRAM, { resourceLimits: { maxOldGenerationSizeMb: megabytes } })
+        : fork(PROGRAM, { execArgv: [`--max-old-space-size=${megabytes}`], serialization: 'advanced' });
+    const endedBy = (cause: unknown, error: Error): void =>
+      this.end(OUT_OF_MEMORY.includes(cause as string) ? new WorkshopOverrun('memory') : error);
+    this.child.on('error', (error: NodeJS.ErrnoException) => endedBy(error.code, error));
+    this.child.on('exit', (status: number, signal?: string) =>
+      endedBy(signal, new Error(`A workshop ${place} ended (${signal ?? status}).`)),
+    );
+  }
+
+  get isAlive(): boolean {
+    return !this.life.signal.aborted;
+  }
+
+  async perform(order: Order): Promise<unknown> {
+    const { signal } = this.life;
+    if (this.child instanceof Worker) this.child.postMessage(order);
+    else this.child.send(order);
+    const [answer] = (await once(this.child, 'message', { signal }).catch(() =>
+      Promise.reject(signal.reason as Error),
+    )) as [Answer];
+    if ('error' in answer) throw answer.error;
+    return answer.result;
+  }
+
+  /** An order that is under way fails with `reason`. */
+  end(reason?: Error): void {
+    this.life.abort(reason);
+    if (this.child instanceof Worker) void this.child.terminate();
+    else this.child.kill('SIGKILL');
+  }
+}

@@ -1,1 +1,2 @@
-export { Workshop, WorkshopOverrun } from './workshop.js';
+export { WorkshopOverrun } from './hand.js';
+export { Workshop } from './workshop.js';

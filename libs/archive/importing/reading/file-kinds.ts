@@ -19,6 +19,12 @@ const KIND_OF_EXTENSION: Record<string, string> = {
 
 const MAX_MENU_LENGTH = 3000;
 
+/**
+ * Word wraps a file that has a password in its older format. This is bytes, since Node's search for UTF-16 text never ends
+ * in a buffer that starts at an odd address.
+ */
+const ENCRYPTION_MARK = Buffer.from('EncryptedPackage', 'utf16le');
+
 /** How files begin, read as Latin-1. */
 const SIGNATURES: [string, RegExp][] = [
   ['PDF', /^%PDF-/],
@@ -38,8 +44,7 @@ export async function manuscriptsIn({ name, bytes: view, web }: Source): Promise
     ? kindOfZip(zip)
     : SIGNATURES.find(([, start]) => start.test(bytes.toString('latin1', 0, 70)))?.[0];
 
-  // Word wraps a file that has a password in its older format.
-  if (actual === 'DOC' && bytes.includes('EncryptedPackage', 0, 'utf16le')) throw new UnreadableFile('encrypted');
+  if (actual === 'DOC' && bytes.includes(ENCRYPTION_MARK)) throw new UnreadableFile('encrypted');
   if (actual === 'picture')
     throw fileProblem(t('This is a picture, and was left out. Put it online, and add its address to your work.'));
   if (actual && actual !== named) throw wrongKind(actual, name, named);
