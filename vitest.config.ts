@@ -12,9 +12,9 @@ const server = { deps: { external: [/\/dist\//] } };
 /** One last line that is easy for a CI system to read. */
 const tally = {
   onTestRunEnd(modules) {
-    const count = (state) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
-    // No test is skipped on purpose, so one that is has had its set-up fail.
-    console.log(`${count('passed')} passed, ${count('failed') + count('skipped')} failed`);
+    const count = (state?) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
+    // No test is skipped on purpose, so one that did not run has had its set-up or its worker fail.
+    console.log(`${count('passed')} passed, ${count() - count('passed')} failed`);
   },
 };
 

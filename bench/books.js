@@ -18,7 +18,7 @@ await withDataFolder((data) =>
     while (idle.length < 400) idle.push(await read());
     console.log(`A chapter, with nothing else going on: ${spread(idle.slice(100))}`);
 
-    /** In a new process, so that its threads have to start and its memory is the job's own. */
+    /** In a new process, so that its workshop has to start and its memory is the job's own. */
     async function measure(label, work) {
       const pid = await restartCostlyProcess(folder);
       await author.get('/works/search');

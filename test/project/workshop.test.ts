@@ -9,17 +9,18 @@ const folder = new DataFolder(data.path);
 const workshop = new Workshop(new Site(folder, readSettings(folder), { port: 1, firstPrivatePort: 2 }));
 afterAll(() => workshop.onApplicationShutdown().then(data.remove));
 
-const run = (body, options) =>
+const run = (body, options = {}) =>
   workshop
     .run(new URL(`data:text/javascript,export default (input) => { ${body} }`), 20, options)
     .catch((error) => error.limit ?? error.message);
 
 // The process prints Node's own report of a full heap as it dies.
-it.each([
-  ['thread', 'for (const kept = []; ; ) kept.push(Array(1000).fill(0));'],
-  ['process', 'for (const kept = []; ; ) kept.push(Array(10_000_000).fill(0));'],
-])('goes on to the next task after a %s has run out of memory or time, or failed', async (place, greedy) => {
-  expect(await Promise.all([run(greedy, { place }), run('return input + 1', { place })])).toEqual(['memory', 21]);
+it('goes on to the next task after one has run out of memory', async () => {
+  const greedy = 'for (const kept = []; ; ) kept.push(Array(10_000_000).fill(0));';
+  expect(await Promise.all([run(greedy), run('return input + 1')])).toEqual(['memory', 21]);
+});
+
+it.each(['process', 'thread'])('goes on to the next task after a %s has run out of time, or failed', async (place) => {
   expect(
     await Promise.all([
       run('for (;;);', { place, milliseconds: 200 }),
@@ -31,8 +32,8 @@ it.each([
 });
 
 it('replaces a process that was killed while it was idle', async () => {
-  const pid = await run('return process.pid', { place: 'process' });
+  const pid = await run('return process.pid');
   process.kill(pid, 'SIGKILL');
   await expect.poll(() => existsSync(`/proc/${pid}`), { timeout: 30_000 }).toBe(false);
-  expect(await run('return input', { place: 'process' })).toBe(20);
+  expect(await run('return input')).toBe(20);
 });

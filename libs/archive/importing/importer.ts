@@ -167,7 +167,6 @@ export class Importer {
       const read = await this.workshop.run<typeof readSource>(task, source, {
         language: currentLanguage(),
         milliseconds: Math.max(1, timeLeft()),
-        place: 'process',
       });
       if ('problem' in read) throw fileProblem(read.problem);
       return read;

@@ -61,7 +61,7 @@ export class FeedFetcher {
     return { document: { ...document, ...hubNamedBy(answer, document) }, validators, movedTo };
   }
 
-  /** In a thread, since nobody can say how long a stranger's XML takes. */
+  /** In the workshop, since nobody can say how long a stranger's XML takes. */
   async read(source: FeedSource): Promise<FeedDocument> {
     const task = new URL('./read-feed.task.js', import.meta.url);
     const read = await this.workshop

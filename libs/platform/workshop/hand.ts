@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Site } from '#platform/config';
 
-/** A thread that passes its cap in one large step takes its whole process with it. A task that might do so needs its own. */
+/** A thread that fills its heap often takes its whole process with it, so it is only for a task that needs shared memory. */
 export type Place = 'thread' | 'process';
 
 export interface Order extends Pick<Site, 'settings' | 'address'> {

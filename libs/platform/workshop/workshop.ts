@@ -10,7 +10,7 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 type Task = (input: never, site: Site) => unknown;
 
 /**
- * Threads and processes for reading and writing whole books, which would hold up every other request. Each has a cap on its
+ * Child processes for reading and writing whole books, which would hold up every other request. Each has a cap on its
  * memory, and ends when it has been idle for a minute.
  *
  *     workshop.run<typeof writeBook>(new URL('./write-book.task.js', import.meta.url), input)
@@ -28,7 +28,7 @@ export class Workshop implements OnApplicationShutdown {
   async run<Work extends Task>(
     file: URL,
     input: Parameters<Work>[0],
-    { language = '', milliseconds = this.site.settings.workshop.timeout, place = 'thread' as Place } = {},
+    { language = '', milliseconds = this.site.settings.workshop.timeout, place = 'process' as Place } = {},
   ): Promise<Awaited<ReturnType<Work>>> {
     const { folder, settings, address } = this.site;
     const turn = this.pools[place].acquire();

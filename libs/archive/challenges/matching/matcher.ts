@@ -38,6 +38,7 @@ export class Matcher {
     const timer = setInterval(() => void report(), REPORT_MILLISECONDS);
     try {
       const outcomes = await this.workshop.run<typeof match>(new URL('./match.task.js', import.meta.url), input, {
+        place: 'thread',
         milliseconds: MAX_MILLISECONDS,
       });
       return outcomes && findingsFrom(lineUp, outcomes);
