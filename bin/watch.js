@@ -1,7 +1,8 @@
 // Runs the demo, and builds and restarts it whenever the code changes. `npm run dev -- --port 3001` passes options on.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { watch } from 'node:fs';
+import { readdirSync, watch } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 
 const WATCHED = ['apps', 'config', 'haproxy', 'libs', 'locales', 'migrations', 'nginx'];
@@ -9,10 +10,13 @@ const WATCHED = ['apps', 'config', 'haproxy', 'libs', 'locales', 'migrations', '
 const SETTLING = 300;
 
 const changes = new EventTarget();
-for (const folder of WATCHED) watch(folder, { recursive: true }, () => changes.dispatchEvent(new Event('change')));
 const interrupted = Promise.race(['SIGINT', 'SIGTERM'].map((signal) => once(process, signal))).then(() => 'stop');
 
 for (let next; next !== 'stop';) {
+  // Node's recursive watch loses a file once an editor has saved it by renaming.
+  const watchers = WATCHED.flatMap(foldersIn).map((folder) =>
+    watch(folder, () => changes.dispatchEvent(new Event('change'))),
+  );
   const changed = once(changes, 'change').then(() => setTimeout(SETTLING));
   const site = spawn('bin/keepsake', ['start', '--demo', '--data', '.demo', ...process.argv.slice(2)], {
     stdio: 'inherit',
@@ -20,6 +24,12 @@ for (let next; next !== 'stop';) {
   const ended = once(site, 'exit').then(([status]) => status && console.error('Waiting for a change…'));
   next = await Promise.race([changed, interrupted]);
   site.kill('SIGINT');
+  for (const watcher of watchers) watcher.close();
   await ended;
 }
 process.exit();
+
+function foldersIn(top) {
+  const entries = readdirSync(top, { recursive: true, withFileTypes: true }).filter((entry) => entry.isDirectory());
+  return [top, ...entries.map(({ parentPath, name }) => join(parentPath, name))];
+}

@@ -64,7 +64,9 @@ export class CoCreators {
     const creators = await creditsOf(tx, work);
     const own = creators.filter(({ userId }) => userId === member.id);
     if (own.length === creators.length)
-      throw new Denied(t('You are the only creator of this work. You can orphan it, or delete it.'));
+      throw new Denied(
+        t('You are the only creator of “{title}”. You can orphan it, or delete it.', { title: work.title }),
+      );
     await this.credits.remove(tx, work, own);
   }
 

@@ -57,7 +57,7 @@ export class OrphansController {
         { value: 'true', label: t('Take my name off') },
         { value: 'false', label: t('Leave my pseud’s name on, with no link to my account') },
       ],
-      cancelPath: paths.user(member),
+      cancelPath: scope.workIds?.length === 1 ? paths.work(works[0]!) : paths.user(member),
     });
   }
 
