@@ -23,9 +23,12 @@ export function fromACheckout(user) {
       if (process.env.QUICK) return;
       const start = performance.now();
       const output = await machine.run('cd keepsake && NO_COLOR=1 npm test 2>&1; echo "status $?"', user);
-      const [tally, status] = output.trim().split('\n').slice(-2);
-      if (status !== 'status 0') console.log(output);
-      report.must(`npm test as ${user}: ${tally}, in ${shown(performance.now() - start)}`, status === 'status 0');
+      const [tally] = /^\d+ passed, 0 failed(?=\nstatus 0$)/m.exec(output) ?? [];
+      if (!tally) console.log(output);
+      report.must(
+        `npm test as ${user}: ${tally ?? 'see above'}, in ${shown(performance.now() - start)}`,
+        Boolean(tally),
+      );
     });
 }
 
@@ -66,7 +69,8 @@ async function withBareRoot({ must }, work) {
   await installMissing(['systemd-nspawn'], console.error);
   const image = await debianImage('drill-bare', ['git', 'ca-certificates']);
   return withScratchFolder(async (scratch) => {
-    const root = join(scratch, 'root');
+    const [root, temporary] = [join(scratch, 'root'), join(scratch, 'tmp')];
+    await run('mkdir', '--mode=1777', temporary);
     await run('cp', '--archive', image, root);
     await addNode(root);
     addMicromamba(root);
@@ -82,7 +86,7 @@ async function withBareRoot({ must }, work) {
       ...options,
       ...trust,
       // Its own /tmp would be in memory, and small.
-      `--bind=${root}/tmp:/tmp`,
+      `--bind=${temporary}:/tmp`,
       `--directory=${root}`,
       `--user=${user}`,
       'sh',

@@ -22,6 +22,7 @@ function testDataFolder() {
     site: { refreshInterval: '400ms' },
     accounts: { passwordMemoryKib: 64, passwordPasses: 1 },
     cache: { timeout: '1s' },
+    disk: { low: '0m' },
     // Long, so that a page runs out only when a test says so, and a busy machine is not taken for a fault.
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
