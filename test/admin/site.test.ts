@@ -4,6 +4,7 @@ import { askSite } from '#stack';
 import { programOf } from '../support/api.js';
 import { newAddress } from '../support/console.js';
 import { PAST_THE_CACHE, REQUIRED_WORK_FIELDS, given, site, unique } from '../support/index.js';
+import { importedBy } from '../support/stored.js';
 
 let chief;
 beforeAll(async () => {
@@ -309,6 +310,8 @@ it('adds a language that works can be in, and offers each form only its own', as
   await translator.post('/admin/languages', { 'language[short]': 'SJN', 'language[name]': 'Sindarin' });
   const work = await author.post('/works', { ...REQUIRED_WORK_FIELDS, 'work[language_id]': 'sjn', post_button: '1' });
   expect((await fresh(work.headers.location)).textOf('dd.language')).toBe('Sindarin');
+  const { html } = await fresh(`${work.headers.location.replace('works', 'downloads')}/a.html`);
+  expect((await importedBy(await given.user(), [['a.html', html]])).works[0].language).toBe('sjn');
 
   const flag = (admin, code, name, value = '1') =>
     admin.post(`/admin/languages/${code}`, { _method: 'put', [`language[${name}]`]: value });

@@ -3,8 +3,10 @@ import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { Downloads, DownloadsModule } from '#archive/downloads';
 import { Skins } from '#archive/skins';
+import { openApplication } from '#platform';
 import { Zip } from '#text/zip';
 import { given, site } from '../support/index.js';
 import { importedBy, storedWork } from '../support/stored.js';
@@ -160,4 +162,13 @@ it('is made once for each version, without draft chapters, and is removed when t
   expect(files).toThrow('ENOENT');
   for (const name of ['a.exe', 'a', 'a.constructor'])
     expect((await author.visit(`/downloads/${work.id}/${name}`)).status).toBe(404);
+});
+
+it('says when a book is too much to make, and does not begin it again for each reload', async () => {
+  const [work, app] = [await given.work(), await openApplication(site.config, [DownloadsModule])];
+  onTestFinished(() => app.close());
+  const timeout = vi.spyOn(site.config.settings.downloads, 'timeout', 'get').mockReturnValue(50);
+  const download = () => app.get(Downloads).ofWork(null, work.id, 'epub');
+  await expect(download().finally(() => timeout.mockRestore())).rejects.toThrow('more than the archive can make');
+  await expect(download()).rejects.toThrow('more than the archive can make');
 });

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
 import { afterAll, expect, it } from 'vitest';
 import { DataFolder, Site, readSettings } from '#platform/config';
 import { Workshop } from '#platform/workshop';
@@ -6,11 +7,12 @@ import { newDataFolder } from '../support/commands.js';
 
 const data = newDataFolder({ workshop: { threads: 1, memory: '128m' } });
 const folder = new DataFolder(data.path);
-const workshop = new Workshop(new Site(folder, readSettings(folder), { port: 1, firstPrivatePort: 2 }));
+const site = new Site(folder, readSettings(folder), { port: 1, firstPrivatePort: 2 });
+const workshop = new Workshop(site);
 afterAll(() => workshop.onApplicationShutdown().then(data.remove));
 
-const run = (body, options = {}) =>
-  workshop
+const run = (body, options = {}, place = workshop) =>
+  place
     .run(new URL(`data:text/javascript,export default (input) => { ${body} }`), 20, options)
     .catch((error) => error.limit ?? error.message);
 
@@ -28,7 +30,17 @@ it.each(['process', 'thread'])('goes on to the next task after a %s has run out 
       run('throw new Error("Broken")', { place }),
       run('return input + 2', { place }),
     ]),
-  ).toEqual(['time', 'time', 'Broken', 22]);
+  ).toEqual(['time', 'patience', 'Broken', 22]);
+});
+
+it('ends its busy and its waiting tasks when it is closed', async () => {
+  const closing = new Workshop(site);
+  const pid = await run('return process.pid', {}, closing);
+  const tasks = [run('for (;;);', {}, closing), run('return 1', {}, closing)];
+  await setImmediate();
+  await closing.onApplicationShutdown();
+  expect(await Promise.all(tasks)).toEqual(Array(2).fill(expect.stringContaining('aborted')));
+  await expect.poll(() => existsSync(`/proc/${pid}`), { timeout: 30_000 }).toBe(false);
 });
 
 it('replaces a process that was killed while it was idle', async () => {

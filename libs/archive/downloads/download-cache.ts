@@ -9,10 +9,12 @@ import { Database, sql } from '#platform/database';
 import { type BackgroundWork, Events, defineEvent, listen } from '#platform/events';
 import { tellHosts } from '#platform/hosts';
 import { t } from '#platform/i18n';
-import { Unavailable } from '#platform/rules';
+import { log } from '#platform/logging';
+import { Denied, Unavailable } from '#platform/rules';
 
 const MAX_BEING_MADE = 6;
 const KEPT_UNUSED = 30 * 86_400_000;
+const GIVEN_UP_FOR = 600_000;
 const SCRATCH = 'making-';
 
 const downloadsOutdated = defineEvent<{ folders: string[] }>('downloads.outdated');
@@ -24,6 +26,16 @@ export interface CacheEntry {
   format: string;
   /** Must change whenever the file would. */
   basis: object;
+}
+
+export class TooMuchToMake extends Denied {
+  constructor() {
+    super(t('This book is more than the archive can make in that format. Try another format, or one work at a time.'));
+  }
+}
+
+export function tooManyAtOnce(): Unavailable {
+  return new Unavailable(t('Many downloads are being made just now. Try again in a moment.'), 'downloads-busy');
 }
 
 /** The downloads that have been made, in the data folder. It can be emptied at any time. */
@@ -40,6 +52,7 @@ export class DownloadCache implements BackgroundWork {
     { name: 'prune downloads', runsOn: 'every host' as const, everyMilliseconds: 600_000, run: () => this.prune() },
   ];
   private readonly beingMade = new Map<string, Promise<void>>();
+  private readonly givenUp = new Set<string>();
 
   constructor(
     private readonly db: Database,
@@ -58,9 +71,9 @@ export class DownloadCache implements BackgroundWork {
   /** Those who ask for the same file at once share one making of it. `write` leaves `book.FORMAT` in a folder. */
   make(entry: CacheEntry, write: (folder: string) => Promise<void>): Promise<void> {
     const name = this.nameOf(entry);
+    if (this.givenUp.has(name)) throw new TooMuchToMake();
     if (!this.beingMade.has(name)) {
-      if (this.beingMade.size >= MAX_BEING_MADE)
-        throw new Unavailable(t('Many downloads are being made just now. Try again in a moment.'), 'downloads-busy');
+      if (this.beingMade.size >= MAX_BEING_MADE) throw tooManyAtOnce();
       this.beingMade.set(
         name,
         this.replace(entry, name, write).finally(() => this.beingMade.delete(name)),
@@ -84,6 +97,14 @@ export class DownloadCache implements BackgroundWork {
       );
       await rename(join(scratch, `book.${format}`), this.path(folder, name));
       for (const file of older) await this.forget(folder, file);
+    } catch (err) {
+      // Whoever asked may have stopped waiting, and would start it all again by reloading.
+      log.warn({ err, format }, 'A download could not be made');
+      if (err instanceof TooMuchToMake) {
+        this.givenUp.add(name);
+        setTimeout(() => this.givenUp.delete(name), GIVEN_UP_FOR).unref();
+      }
+      throw err;
     } finally {
       await rm(scratch, { recursive: true, force: true });
     }

@@ -8,10 +8,11 @@ import { WorkReading, canDownloadOrShare } from '#archive/works';
 import { Site } from '#platform/config';
 import { t } from '#platform/i18n';
 import { Denied, NotFound, Unavailable, enforce } from '#platform/rules';
+import { WorkshopOverrun } from '#platform/workshop';
 import type { Book, Format } from './book.js';
 import { Books } from './books.js';
 import { Converters } from './converters.js';
-import { DownloadCache } from './download-cache.js';
+import { DownloadCache, TooMuchToMake, tooManyAtOnce } from './download-cache.js';
 import { FORMATS, formatsOn } from './formats.js';
 
 const RETRY_SECONDS = 20;
@@ -73,7 +74,7 @@ export class Downloads {
     if (kept) return { book, file: kept };
 
     // The making goes on if the wait runs out, and the next request finds the file.
-    const making = this.cache.make(entry, (scratch) => this.make(book, format, scratch));
+    const making = this.cache.make(entry, (scratch) => this.make(book, format, scratch).catch(explain));
     await Promise.race([making, setTimeout(this.site.settings.downloads.wait, undefined, { ref: false })]);
     const file = await this.cache.open(entry);
     if (file) return { book, file };
@@ -95,4 +96,10 @@ export class Downloads {
     await writeFile(`${folder}/book.${source}`, await this.books.write(book, source));
     if (format !== source) await this.converters.convertEpub(folder, format);
   }
+}
+
+/** A converter is killed when it runs out of time or memory. */
+function explain(error: Error & { signal?: string }): never {
+  if (error instanceof WorkshopOverrun && error.limit === 'patience') throw tooManyAtOnce();
+  throw error instanceof WorkshopOverrun || error.signal === 'SIGKILL' ? new TooMuchToMake() : error;
 }

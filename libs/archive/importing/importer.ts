@@ -172,7 +172,7 @@ export class Importer {
       return read;
     } catch (error) {
       if (!(error instanceof WorkshopOverrun)) throw error;
-      throw error.limit === 'time'
+      throw error.limit !== 'memory'
         ? outOfTime
         : fileProblem(t('This file needs more memory to read than an import may use. Divide it into smaller files.'));
     }

@@ -88,7 +88,8 @@ export class FeedChecks implements BackgroundWork {
       return 0;
     } catch (error) {
       if (!(error instanceof FeedProblem)) throw error;
-      const { isGone, isHostBusy, restMilliseconds = 0 } = error.facts;
+      const { isOurFault, isGone, isHostBusy, restMilliseconds = 0 } = error.facts;
+      if (isOurFault) return 0;
       await this.feeds.noteProblem(feed, error);
       // One failure may be a passing one.
       await this.moveTo(feed, isGone ? null : feed.ring! + (feed.problem ? 1 : 0));

@@ -18,7 +18,13 @@ const MAX_VALIDATOR_LENGTH = 1000;
 export class FeedProblem extends Error {
   constructor(
     message: string,
-    readonly facts: { isGone?: boolean; restMilliseconds?: number; isHostBusy?: boolean; feedUrls?: string[] } = {},
+    readonly facts: {
+      isOurFault?: boolean;
+      isGone?: boolean;
+      restMilliseconds?: number;
+      isHostBusy?: boolean;
+      feedUrls?: string[];
+    } = {},
   ) {
     super(message);
   }
@@ -67,7 +73,12 @@ export class FeedFetcher {
     const read = await this.workshop
       .run<typeof readFeedSource>(task, source, { milliseconds: this.site.settings.feeds.timeout })
       .catch((error: unknown) => {
-        throw error instanceof WorkshopOverrun ? new FeedProblem(t('That feed takes too long to read.')) : error;
+        if (!(error instanceof WorkshopOverrun)) throw error;
+        throw error.limit === 'patience'
+          ? new FeedProblem(t('This part of the archive is too busy to answer. Try again in a moment.'), {
+              isOurFault: true,
+            })
+          : new FeedProblem(t('That feed takes too long to read.'));
       });
     if ('entries' in read) return read;
     throw new FeedProblem(

@@ -3,6 +3,7 @@ export {
   type Locale,
   type Values,
   type Wording,
+  adminsLocales,
   currentLanguage,
   currentWording,
   inLanguage,

@@ -1,4 +1,5 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
+import { isDeepStrictEqual } from 'node:util';
 import { crc32 } from 'node:zlib';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { languageCode, languageName } from './languages.js';
@@ -30,8 +31,9 @@ export const LOCALE_CODE = /^[a-z]{2,3}(?:-[A-Z][a-z]{3})?(?:-[A-Z]{2})?$/;
 
 let fromFiles = [plainLocale('en', {})];
 let catalogues = new Map<string, Catalogue>();
+let fromAdmins: Locale[] = [];
 let ofTheSite: Catalogue;
-useLocales([]);
+makeCatalogues();
 const chosen = new AsyncLocalStorage<() => string | undefined>();
 
 /**
@@ -100,13 +102,25 @@ export function inLanguage<Result>(
 export function useFiles(siteLanguage: string, wordingByCode: Map<string, Wording>): void {
   const codes = new Set([siteLanguage, 'en', ...wordingByCode.keys()]);
   fromFiles = [...codes].map((code) => plainLocale(code, wordingByCode.get(code) ?? {}));
-  useLocales([]);
+  fromAdmins = [];
+  makeCatalogues();
 }
 
 /** `own` are those that admins have set up. Their wording goes over that of a file. */
 export function useLocales(own: Locale[]): void {
+  // New catalogues have to parse every message again.
+  if (isDeepStrictEqual(own, fromAdmins)) return;
+  fromAdmins = own;
+  makeCatalogues();
+}
+
+export function adminsLocales(): Locale[] {
+  return fromAdmins;
+}
+
+function makeCatalogues(): void {
   catalogues = new Map();
-  for (const locale of [...fromFiles, ...own]) {
+  for (const locale of [...fromFiles, ...fromAdmins]) {
     const wording = { ...catalogues.get(locale.code)?.wording, ...locale.wording };
     const stamp = `${locale.code}-${crc32(JSON.stringify(wording))}`;
     catalogues.set(locale.code, {

@@ -2,6 +2,7 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import type { Site } from '#platform/config';
+import type { Language, Locale } from '#platform/i18n';
 
 /** A thread that fills its heap often takes its whole process with it, so it is only for a task that needs shared memory. */
 export type Place = 'thread' | 'process';
@@ -11,12 +12,16 @@ export interface Order extends Pick<Site, 'settings' | 'address'> {
   file: string;
   input: unknown;
   language: string;
+  /** What admins have set up, since a hand does not read the database. */
+  languages: Language[];
+  locales: Locale[];
 }
 
 export type Answer = { result: unknown } | { error: unknown };
 
+/** `patience` is for a task whose time ran out before its turn came, which is no fault of its own. */
 export class WorkshopOverrun extends Error {
-  constructor(readonly limit: 'memory' | 'time') {
+  constructor(readonly limit: 'memory' | 'time' | 'patience') {
     super(`A task ran out of ${limit}.`);
   }
 }
@@ -52,6 +57,7 @@ export class Hand {
     const { signal } = this.life;
     if (this.child instanceof Worker) this.child.postMessage(order);
     else this.child.send(order);
+    // `once` would fail with an AbortError, which does not say why the hand ended.
     const [answer] = (await once(this.child, 'message', { signal }).catch(() =>
       Promise.reject(signal.reason as Error),
     )) as [Answer];

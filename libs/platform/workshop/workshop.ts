@@ -1,9 +1,13 @@
+import { basename } from 'node:path';
 import { Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { Pool } from 'tarn';
 import { Site, megabytesIn } from '#platform/config';
-import { Hand, type Place, WorkshopOverrun } from './hand.js';
+import { adminsLocales, languages } from '#platform/i18n';
+import { log } from '#platform/logging';
+import { Hand, type Order, type Place, WorkshopOverrun } from './hand.js';
 
 const IDLE_MILLISECONDS = 60_000;
+/** tarn insists on a deadline of its own, and each task has one already. */
 const LONGEST_TIMER = 2 ** 31 - 1;
 
 /** The default export of a task's file. What goes in and comes out is copied, so it is plain data. */
@@ -30,17 +34,19 @@ export class Workshop implements OnApplicationShutdown {
     input: Parameters<Work>[0],
     { language = '', milliseconds = this.site.settings.workshop.timeout, place = 'process' as Place } = {},
   ): Promise<Awaited<ReturnType<Work>>> {
-    const { folder, settings, address } = this.site;
     const turn = this.pools[place].acquire();
     let hand: Hand | undefined;
     const deadline = setTimeout(() => {
-      turn.reject(new WorkshopOverrun('time'));
+      turn.reject(new WorkshopOverrun('patience'));
       hand?.end(new WorkshopOverrun('time'));
     }, milliseconds);
     try {
-      this.busy.add((hand = await turn.promise));
-      const order = { root: folder.root, settings, address, file: file.href, input, language };
-      return (await hand.perform(order)) as Awaited<ReturnType<Work>>;
+      hand = await turn.promise;
+      this.busy.add(hand);
+      return (await hand.perform(this.orderFor(file, input, language))) as Awaited<ReturnType<Work>>;
+    } catch (error) {
+      if (error instanceof WorkshopOverrun) log.warn({ task: basename(file.pathname) }, error.message);
+      throw error;
     } finally {
       clearTimeout(deadline);
       if (hand && this.busy.delete(hand)) this.pools[place].release(hand);
@@ -52,12 +58,19 @@ export class Workshop implements OnApplicationShutdown {
     await Promise.all(Object.values(this.pools).map((pool) => pool.destroy()));
   }
 
+  private orderFor(file: URL, input: unknown, language: string): Order {
+    const { folder, settings, address } = this.site;
+    const locales = adminsLocales().filter(({ code }) => code === language || code === settings.site.language);
+    return { root: folder.root, settings, address, file: file.href, input, language, languages, locales };
+  }
+
   private poolOf(place: Place): Pool<Hand> {
     const { threads, memory } = this.site.settings.workshop;
     return new Pool({
       create: () => Promise.resolve(new Hand(place, megabytesIn(memory))),
       validate: (hand) => hand.isAlive,
       destroy: (hand) => hand.end(),
+      propagateCreateError: true,
       min: 0,
       max: threads,
       idleTimeoutMillis: IDLE_MILLISECONDS,
