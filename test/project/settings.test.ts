@@ -52,6 +52,8 @@ it.each([
   ['listen: 80', 'listen: expected settings under it'],
   ['events: { pollInterval: 5 }', 'events.pollInterval: expected a length of time with its unit'],
   ['servers: { mariadb: localhost }', 'servers.mariadb: expected an address such as mysql://'],
+  ['servers: { mariadb: "mysql://a:b@host/keepsake?ssl=true" }', 'it takes no options'],
+  ['servers: { mariadb: "mysql://a:b@[::1]/keepsake" }', 'or an IPv4 address'],
   ['site: { url: archive.example }', 'site.url: expected an address such as https://'],
   ['listen:\n\tport: 1', 'at line 2'],
   ['just words', 'expected lines of the form'],

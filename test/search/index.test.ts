@@ -83,6 +83,17 @@ it('never lets an old update overwrite a newer one', async () => {
   expect([await found(title), await found(work.title)]).toEqual([[work.id], []]);
 });
 
+it('waits until a change is visible, even if a newer one got there first', async () => {
+  const work = await given.work();
+  await site.settle();
+  const index = site.app.get(Indexer).indexes.works;
+  const slowJob = await index.operationsFor([work.id]);
+  await site.query('UPDATE works SET title = ?, version = version + 1 WHERE id = ?', `New${work.title}`, work.id);
+  await index.update([work.id]);
+  await index.write(index.alias, slowJob, 'wait_for');
+  expect([await found(`New${work.title}`), await found(work.title)]).toEqual([[work.id], []]);
+});
+
 it('tries again when an item of a bulk request fails', async () => {
   await site.settle();
   const block = (blocked) => site.searchServer('PUT', '/keepsake-works/_settings', { 'index.blocks.write': blocked });

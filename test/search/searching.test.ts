@@ -84,3 +84,18 @@ it('answers any text with works or a message, and never shows a guest a members-
     { seed: 1813, numRuns: 60 },
   );
 });
+
+it('finds a word in any alphabet by its start, and in capitals', async () => {
+  const words = 'Οδυσσέας Þórður Ħamrun Səbinə Ɔdɛfo Ƙarfe Ŋarŋa Eʋegbe Straße Łódź Їжачок'.split(' ');
+  const { id } = await given.work({ summary: `${words.join(' ')} ΛΟΓΟΣ` });
+  await site.settle();
+  for (const typed of [...words.map((word) => `${word}*`), 'λογος']) expect(await found(typed), typed).toEqual([id]);
+});
+
+it('takes an address of up to 8,000 bytes from a page with as long a one, and names the fault of a longer', async () => {
+  const path = `${searchPath(marker)}&commit=`.padEnd(8000, 'x');
+  const headers = { referer: site.url + path, cookie: `other=${'x'.repeat(4000)}` };
+  expect((await site.guest().send('GET', path, { headers })).listed).toContain(ferry.id);
+  const refused = await site.guest().send('GET', path.padEnd(9000, 'x'));
+  expect([refused.status, refused.text]).toEqual([414, expect.stringContaining('use fewer tags or words')]);
+});

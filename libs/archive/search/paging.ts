@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib';
 import type { estypes } from '@elastic/elasticsearch';
 import type { Paged } from '#platform/database';
 import type { SearchServer } from '#platform/search';
@@ -39,6 +40,10 @@ export async function searchPage<Hit>(
 ): Promise<Results<Found<Hit>>> {
   const resuming = typeof wanted === 'number' ? null : wanted;
   const size = resuming?.limit ?? search.size;
+  // The copies of an index score a little differently, so every page of one search asks the same copy.
+  const preference = JSON.stringify(search.sort).includes('_score')
+    ? String(crc32(JSON.stringify(search.query)))
+    : undefined;
   const ask = async (page: number): Promise<Results<Found<Hit>>> => {
     const part = resuming ? { search_after: resuming.after, size: size + 1 } : { from: (page - 1) * size };
     const query = { bool: { must: search.query, filter: IS_A_RECORD } };
@@ -49,6 +54,7 @@ export async function searchPage<Hit>(
         ...(search.docvalue_fields && WITHOUT_SOURCE),
         query,
         ...part,
+        preference,
         track_total_hits: true,
       }),
     );

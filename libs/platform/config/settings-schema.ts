@@ -36,7 +36,11 @@ const listenAddress = z
   .union([z.ipv4(), z.ipv6()], 'expected an IP address, such as 127.0.0.1 or 0.0.0.0')
   .default('127.0.0.1');
 const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
-const databaseUrl = url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake').optional();
+// TypeORM would drop options such as `?ssl=` without a word, and misread an IPv6 address.
+const databaseUrl = url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake')
+  .regex(/^[^?]*$/, 'expected no ? in the address: it takes no options, and in a password it is written %3F')
+  .refine((address) => !/(?:@|\/\/)\[[^@]*$/.test(address), 'expected a host’s name or an IPv4 address')
+  .optional();
 const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);
 
 const NOT_A_HOST_NAME = 'expected a name of letters, digits, dots and hyphens';
@@ -108,6 +112,7 @@ export const settingsSchema = z.strictObject({
       .regex(/^[a-z][a-z0-9-]*$/, 'expected lower-case letters, digits and hyphens')
       .default('keepsake'),
     shards: wholeNumber(1, 100).default(1),
+    refreshInterval: duration.prefault('1s'),
     checkInterval: duration.prefault('5s'),
     downAfter: duration.prefault('1.2s'),
     figuresInterval: duration.prefault('15m'),
@@ -124,7 +129,11 @@ export const settingsSchema = z.strictObject({
   }),
   counts: section({ interval: duration.prefault('10s'), totalsInterval: duration.prefault('1m') }),
   metrics: section({ host: listenAddress, port: wholeNumber(1024, 65_535).optional() }),
-  events: section({ pollInterval: duration.prefault('200ms'), firstRetry: duration.prefault('5s') }),
+  events: section({
+    pollInterval: duration.prefault('200ms'),
+    firstRetry: duration.prefault('5s'),
+    jobLostAfter: duration.prefault('15s'),
+  }),
   mail: section({
     smtp: url(/^smtps?$/, 'smtps://user:password@host:465').optional(),
     from: z.email('expected an email address').optional(),

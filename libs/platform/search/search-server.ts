@@ -30,6 +30,11 @@ export class SearchServer implements OnApplicationShutdown {
     return this.site.settings.search.shards;
   }
 
+  /** In the search server's spelling. */
+  get refreshInterval(): string {
+    return `${this.site.settings.search.refreshInterval}ms`;
+  }
+
   indexName(kind: string): string {
     return `${this.site.settings.search.indexPrefix}-${kind}`;
   }

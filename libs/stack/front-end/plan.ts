@@ -2,7 +2,7 @@ import type { Site } from '#platform/config';
 import { type Traffic, type TrafficPorts, type WebProcess, assignPorts } from '#platform/traffic';
 
 export type StaticError =
-  'odd-request' | 'blocked' | 'not-found' | 'too-large' | 'unreachable' | 'switched-off' | 'maintenance';
+  'odd-request' | 'blocked' | 'not-found' | 'too-large' | 'too-long' | 'unreachable' | 'switched-off' | 'maintenance';
 
 /** What the web app gives nginx and HAProxy, to serve without it. */
 export interface FrontEndFiles {

@@ -1,5 +1,6 @@
 const WORD_LIKENESS = 0.45;
 const WORD_BREAK = /[\s&/"()~|-]+/u;
+/** As the search server folds them, or a word with a wildcard would miss what it has indexed. */
 const PLAIN_FORMS: Record<string, string> = {
   ß: 'ss',
   æ: 'ae',
@@ -9,6 +10,25 @@ const PLAIN_FORMS: Record<string, string> = {
   ð: 'd',
   ł: 'l',
   ı: 'i',
+  þ: 'th',
+  ħ: 'h',
+  ŋ: 'n',
+  ŧ: 't',
+  ĸ: 'q',
+  ə: 'a',
+  ǝ: 'e',
+  ɛ: 'e',
+  ɔ: 'o',
+  ɓ: 'b',
+  ɗ: 'd',
+  ɖ: 'd',
+  ƙ: 'k',
+  ƴ: 'y',
+  ɲ: 'n',
+  ƒ: 'f',
+  ʋ: 'v',
+  ɨ: 'i',
+  ʉ: 'u',
   ς: 'σ',
   '’': "'",
   '‘': "'",

@@ -75,6 +75,7 @@ function errorPagesOf(site: Site, face: Face): FrontEndFiles['errorPages'] {
     blocked: errorPage(403, t('Requests from your network or program are blocked for now, to protect the archive.')),
     'not-found': errorPage(404),
     'too-large': errorPage(413),
+    'too-long': errorPage(414, t('That address is too long. If it is a search, go back and use fewer tags or words.')),
     busy: tryLater(t('This part of the archive is too busy to answer. Try again in a moment.')),
     unreachable: tryLater(t('The archive is not answering just now. Try again in a moment.')),
     'switched-off': tryLater(

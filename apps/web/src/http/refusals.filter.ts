@@ -26,6 +26,16 @@ export class RefusalsFilter implements ExceptionFilter {
   async catch(thrown: unknown, host: ArgumentsHost): Promise<void> {
     const request = host.switchToHttp().getRequest<FastifyRequest>();
     const response = host.switchToHttp().getResponse<FastifyReply>();
+    try {
+      await this.answer(thrown, request, response);
+    } catch (err) {
+      // Nest does not catch what a filter throws, so a fault in the error page would end the process.
+      logFailure(err, request);
+      if (!response.sent) await response.status(500).type('text/plain').send('Error 500');
+    }
+  }
+
+  private async answer(thrown: unknown, request: FastifyRequest, response: FastifyReply): Promise<void> {
     let error = isDatabaseFull(thrown) && isWrite(visitOf(request)) ? diskFull() : thrown;
     // No guard has run for a path that has no route.
     if (request.is404) await this.admission.admit(request).catch((refusal: unknown) => (error = refusal));

@@ -36,6 +36,8 @@ export function prefixOf(word: string): string {
 export const ANALYSIS: estypes.IndicesIndexSettingsAnalysis = {
   char_filter: {
     apostrophes: { type: 'mapping', mappings: ['’ => \\u0027', '‘ => \\u0027'] },
+    // In lower case, a capital sigma is σ even at the end of a word.
+    sigma: { type: 'mapping', mappings: ['ς => σ'] },
     // Or `Re:Zero` and `Dr.Who` would each be one word.
     dividers: { type: 'mapping', mappings: ['. => \\u0020', ': => \\u0020'] },
     // Each Chinese, Japanese or Korean character is a word, so a phrase finds any run of them.
@@ -49,7 +51,7 @@ export const ANALYSIS: estypes.IndicesIndexSettingsAnalysis = {
   analyzer: {
     words: {
       type: 'custom',
-      char_filter: ['apostrophes', 'dividers', 'unspaced'],
+      char_filter: ['apostrophes', 'sigma', 'dividers', 'unspaced'],
       tokenizer: 'standard',
       filter: ['cjk_width', 'lowercase', 'asciifolding'],
     },

@@ -33,16 +33,14 @@ export abstract class SearchIndex {
   /** An empty document that an index is made with. It is missing from one that was emptied, or has older mappings. */
   private readonly markerId: string;
   private readonly client: Client;
-  private readonly shards: number;
 
   constructor(
-    server: SearchServer,
+    private readonly server: SearchServer,
     kind: string,
     private readonly mappings: estypes.MappingTypeMapping,
     private readonly settings: estypes.IndicesIndexSettings = {},
   ) {
     this.client = server.indexing;
-    this.shards = server.shards;
     this.alias = server.indexName(kind);
     this.nextAlias = `${this.alias}-next`;
     this.markerId = `marker-${createHash('sha256')
@@ -87,9 +85,9 @@ export abstract class SearchIndex {
       aliases: { [this.nextAlias]: {}, ...(!live && { [this.alias]: {} }) },
       mappings: { ...this.mappings, dynamic: 'strict' },
       settings: {
-        number_of_shards: this.shards,
+        number_of_shards: this.server.shards,
         auto_expand_replicas: '0-1',
-        refresh_interval: live ? '30s' : '1s',
+        refresh_interval: live ? '30s' : this.server.refreshInterval,
         max_result_window: MAX_REACHABLE_RESULTS,
         // How long a deleted document's version is remembered, to refuse a slow write of an older one.
         gc_deletes: '1h',
@@ -120,7 +118,7 @@ export abstract class SearchIndex {
   }
 
   async finishBuild(index: string): Promise<void> {
-    await this.client.indices.putSettings({ index, settings: { refresh_interval: '1s' } });
+    await this.client.indices.putSettings({ index, settings: { refresh_interval: this.server.refreshInterval } });
     await this.client.indices.refresh({ index });
     const old = await this.liveName();
     const isReplacing = old !== undefined && old !== index;
@@ -158,9 +156,11 @@ export abstract class SearchIndex {
   private async write(index: string, operations: object[], refresh: boolean | 'wait_for'): Promise<void> {
     const reply = { filter_path: 'items.*.error.type,items.*.status' };
     const { items } = await this.client.bulk({ index, operations, refresh, require_alias: true, ...reply });
-    const failure = items
-      .flatMap((item) => Object.values(item))
-      .find(({ error, status }) => error && status !== CONFLICT);
+    const outcomes = items.flatMap((item) => Object.values(item));
+    const failure = outcomes.find(({ error, status }) => error && status !== CONFLICT);
     if (failure) throw Object.assign(new Error('The search server refused a document.'), { code: failure.error?.type });
+    // `wait_for` waits only for what this request wrote, and the newer write that it lost to may not be visible yet.
+    if (refresh === 'wait_for' && outcomes.some(({ status }) => status === CONFLICT))
+      await this.client.indices.refresh({ index });
   }
 }
