@@ -156,6 +156,7 @@ const relay = new Relay(
   redis,
   pauses,
   takesJobs ? work.flatMap(({ listeners = [] }) => listeners) : [],
+  site.settings.events.jobLostAfter,
 );
 const mail = app.get(MailQueue);
 const writers = work.flatMap((part) => part.writers ?? []);

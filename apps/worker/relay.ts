@@ -10,6 +10,7 @@ import {
 } from '#platform/events';
 import { log } from '#platform/logging';
 import type { RedisConnections } from '#platform/redis';
+import { FinishedJobs } from './finished-jobs.js';
 import type { Pauses } from './pauses.js';
 
 const BATCH_SIZE = 500;
@@ -22,6 +23,7 @@ const JOBS_AT_ONCE = 4;
 export class Relay {
   private readonly queues: Queue<PendingEvent>[] = [];
   private readonly workers: Worker<PendingEvent>[] = [];
+  private readonly finished: FinishedJobs;
 
   constructor(
     private readonly events: Events,
@@ -29,7 +31,9 @@ export class Relay {
     redis: RedisConnections,
     private readonly pauses: Pauses,
     private readonly listeners: Listener[],
+    lostAfter: number,
   ) {
+    this.finished = new FinishedJobs(events);
     for (const name of new Set(listeners.map((listener) => listener.queue))) {
       const connection = redis.forBackground('jobs');
       const queue = new Queue<PendingEvent>(name, {
@@ -39,8 +43,8 @@ export class Relay {
       const worker = new Worker<PendingEvent>(name, (job) => this.perform(job, name), {
         connection,
         concurrency: LOW_PRIORITY_QUEUES.includes(name) ? 1 : JOBS_AT_ONCE,
-        lockDuration: 15_000,
-        stalledInterval: 5000,
+        lockDuration: lostAfter,
+        stalledInterval: Math.ceil(lostAfter / 3),
       });
       worker.on('failed', (job, err) => {
         log.warn({ err, queue: name, event: job?.name }, 'A listener failed, and will be tried again');
@@ -58,6 +62,7 @@ export class Relay {
   async relayDue(): Promise<void> {
     let due: PendingEvent[];
     do {
+      await this.finished.noteAll();
       // One that a newer release has recorded falls due again, until a worker of that release takes it.
       due = (await this.events.takeDue(BATCH_SIZE)).filter(({ name }) => isKnownEvent(name));
       for (const queue of this.queues) {
@@ -69,7 +74,7 @@ export class Relay {
           );
       }
       for (const event of due) {
-        if (this.waitingQueues(event).length === 0) await this.events.finish(event.id, [], []);
+        if (this.waitingQueues(event).length === 0) this.finished.add({ eventId: event.id, queue: null, expected: [] });
       }
     } while (due.length === BATCH_SIZE);
   }
@@ -83,6 +88,7 @@ export class Relay {
   /** Lets the jobs under way finish. */
   async close(): Promise<void> {
     await Promise.all(this.workers.map((worker) => worker.close()));
+    await this.finished.noteAll();
   }
 
   private async perform({ data: event }: Job<PendingEvent>, queueName: JobQueue): Promise<void> {
@@ -91,11 +97,7 @@ export class Relay {
     const listeners = this.listenersOf(event);
     for (const listener of listeners.filter(({ queue }) => queue === queueName))
       await listener.handle(event.payload, event.id);
-    await this.events.finish(
-      event.id,
-      [queueName],
-      listeners.map(({ queue }) => queue),
-    );
+    this.finished.add({ eventId: event.id, queue: queueName, expected: listeners.map(({ queue }) => queue) });
   }
 
   private waitingQueues(event: PendingEvent): string[] {

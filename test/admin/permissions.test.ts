@@ -40,7 +40,6 @@ async function outcomeOf(visitor, token, route) {
   const body = route.method === 'GET' ? '' : `_method=${route.method}&authenticity_token=${token}`;
   const { status, headers } = await visitor.send(body ? 'POST' : 'GET', pathFor(route, { ...work, id: 0 }), {
     body,
-    agent: undefined,
   });
   expect(status, `${route.method} ${route.pattern}`).toBeLessThan(500);
   if (headers.location?.split('?')[0] === '/admin/login') return 'sent to log in';

@@ -2,11 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { useBrowser } from '../support/browser.js';
 import { report } from '../support/console.js';
 import { given, searchPath, site } from '../support/index.js';
-import { DEVICES, looksOf } from '../support/looks.js';
+import { looksEverywhere } from '../support/looks.js';
 
 const newPage = useBrowser();
 
-describe.each(DEVICES)('on %s', (_device, options) => {
+describe('on a phone in the dark and a desktop in the light', () => {
   it('every kind of page meets WCAG 2.2 AA as far as axe can tell, and fits the screen', async () => {
     const long = 'Unbroken'.repeat(15);
     const chapter = {
@@ -56,9 +56,9 @@ describe.each(DEVICES)('on %s', (_device, options) => {
     await member.post(`${work.creator.path}/blocklist`, { tag_names: 'Explicit' });
     await site.settle();
     const user = `/users/${work.creator.username}`;
-    const { page, problems } = await newPage(options);
+    const { page, problems } = await newPage();
 
-    const check = looksOf(page);
+    const check = looksEverywhere(page);
 
     const browsing = [
       '/media',
@@ -146,8 +146,8 @@ describe.each(DEVICES)('on %s', (_device, options) => {
     const long = 'Unbroken'.repeat(12);
     const [work, admin] = [await given.work({ title: long, summary: long }), await given.admin(['superadmin'])];
     const { casePath } = await report(work.path, { summary: long, text: long });
-    const { page, problems } = await newPage(options);
-    const check = looksOf(page);
+    const { page, problems } = await newPage();
+    const check = looksEverywhere(page);
 
     for (const path of ['/abuse_reports/new', '/help/search', '/admin/login']) await check(path);
     await page.getByLabel('Admin name').fill(admin.name);

@@ -25,9 +25,11 @@ const partsIn = (folder, kind) =>
 const untilShipped = (time = Date.now()) =>
   vi.waitUntil(() => readBackupState(site.folder)!.shippedAt > time, { timeout: 60_000 });
 
-let taken, inBase, inLog, afterwards, moment, textBefore, wanted;
+let taken, inBase, inLog, afterwards, moment, textBefore, wanted, startingS3;
 
 beforeAll(async () => {
+  // It takes many seconds to elect itself leader, which the first tests need not wait for.
+  startingS3 = startS3();
   inBase = await given.work();
   taken = await site.command('backup', '--to', place);
   // As Notepad saves it, with a note on top.
@@ -52,7 +54,8 @@ beforeAll(async () => {
   await untilShipped();
 });
 
-afterAll(() => {
+afterAll(async () => {
+  await (await startingS3).stop();
   for (const name of ['backup', 'backup.key']) rmSync(site.folder.path(name), { force: true, recursive: true });
   scratch.remove();
 });
@@ -143,31 +146,27 @@ describe('a restore is refused, and leaves nothing behind', () => {
 });
 
 it('keeps a backup in a locked bucket, where deleting and overwriting do it no harm', async () => {
-  const s3 = await startS3();
-  try {
-    const backup = { ...site.config.settings.backup, s3: s3.settings };
-    const config = new Site(site.folder, { ...site.config.settings, backup }, site.config.address);
-    const open = (bucket) => Backups.open(config, `s3://${bucket}/some/folder`, { once: true });
-    const backups = await open('locked');
-    expect([await backups.store.isLocked(), await (await open('plain')).store.isLocked()]).toEqual([true, false]);
-    await expect((await open('missing')).store.list()).rejects.toThrow(/^s3:\/\/missing.*bucket/);
-    await backups.takeBase();
-    expect(readBackupState(site.folder)!.to).toBe(place);
+  const s3 = await startingS3;
+  const backup = { ...site.config.settings.backup, s3: s3.settings };
+  const config = new Site(site.folder, { ...site.config.settings, backup }, site.config.address);
+  const open = (bucket) => Backups.open(config, `s3://${bucket}/some/folder`, { once: true });
+  const backups = await open('locked');
+  expect([await backups.store.isLocked(), await (await open('plain')).store.isLocked()]).toEqual([true, false]);
+  await expect((await open('missing')).store.list()).rejects.toThrow(/^s3:\/\/missing.*bucket/);
+  await backups.takeBase();
+  expect(readBackupState(site.folder)!.to).toBe(place);
 
-    const { Versions = [] } = await s3.client.send(new ListObjectVersionsCommand({ Bucket: 'locked' }));
-    expect(Versions.length).toBeGreaterThan(3);
-    for (const { Key, VersionId } of Versions) {
-      await expect(s3.client.send(new DeleteObjectCommand({ Bucket: 'locked', Key, VersionId }))).rejects.toThrow(
-        /denied/i,
-      );
-      await s3.client.send(new PutObjectCommand({ Bucket: 'locked', Key, Body: 'Pay us.' }));
-      await s3.client.send(new DeleteObjectCommand({ Bucket: 'locked', Key }));
-    }
-    const { rows } = await verify({ ...wanted, place: backups.place, settings: backup }, null, scratch.path, quietly);
-    expect(rows).toBeGreaterThan(20);
-  } finally {
-    await s3.stop();
+  const { Versions = [] } = await s3.client.send(new ListObjectVersionsCommand({ Bucket: 'locked' }));
+  expect(Versions.length).toBeGreaterThan(3);
+  for (const { Key, VersionId } of Versions) {
+    await expect(s3.client.send(new DeleteObjectCommand({ Bucket: 'locked', Key, VersionId }))).rejects.toThrow(
+      /denied/i,
+    );
+    await s3.client.send(new PutObjectCommand({ Bucket: 'locked', Key, Body: 'Pay us.' }));
+    await s3.client.send(new DeleteObjectCommand({ Bucket: 'locked', Key }));
   }
+  const { rows } = await verify({ ...wanted, place: backups.place, settings: backup }, null, scratch.path, quietly);
+  expect(rows).toBeGreaterThan(20);
 });
 
 it('does not take a wrong key for a fault in the backup', async () => {

@@ -1,5 +1,6 @@
 import { newDataFolder, startSite } from './commands.js';
 import { installForTests } from './install.js';
+import { JAVA_OPTIONS } from './machine.js';
 import { MOCK_SITE_HOST } from './mock-site.js';
 
 /** Starts a real stack for each of vitest's workers. */
@@ -27,9 +28,15 @@ function testDataFolder() {
     pageCache: { freshFor: '30m', wait: '5s' },
     database: { downAfter: '3s' },
     counts: { interval: '400ms', totalsInterval: '2s' },
-    events: { pollInterval: '100ms', firstRetry: '1s' },
-    // Java's optimising compiler costs more than it gives back in a few minutes.
-    search: { checkInterval: '2s', facetsWait: '20s', downAfter: '4s', javaOptions: ['-XX:TieredStopAtLevel=1'] },
+    events: { pollInterval: '100ms', firstRetry: '1s', jobLostAfter: '4s' },
+    search: {
+      // Most of what tests index is never searched for, and `site.settle()` refreshes the rest.
+      refreshInterval: '4s',
+      checkInterval: '3s',
+      facetsWait: '20s',
+      downAfter: '4s',
+      javaOptions: JAVA_OPTIONS,
+    },
     backup: { interval: '500ms' },
     history: { interval: '500ms' },
     posting: { scheduleInterval: '500ms' },

@@ -13,7 +13,7 @@ export const DEVICES = [
 export function looksOf(page) {
   return async function check(path?) {
     if (path) await page.goto(path);
-    await page.evaluate(AXE);
+    if (!(await page.evaluate(() => 'axe' in globalThis))) await page.evaluate(AXE);
     const violations = await page.evaluate(async () => {
       const results = await globalThis.axe.run({
         runOnly: ['wcag2a', 'wcag2aa', 'wcag21a', 'wcag21aa', 'wcag22aa'],
@@ -23,9 +23,23 @@ export function looksOf(page) {
         ({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 150)} ${nodes[0].failureSummary}`,
       );
     });
-    expect.soft(violations, page.url()).toEqual([]);
-    expect
-      .soft(await page.evaluate(() => document.documentElement.scrollWidth), page.url())
-      .toBe(page.viewportSize().width);
+    const where = `${page.url()} at ${page.viewportSize().width} px`;
+    expect.soft(violations, where).toEqual([]);
+    expect.soft(await page.evaluate(() => document.documentElement.scrollWidth), where).toBe(page.viewportSize().width);
+  };
+}
+
+/** The same check on each of the devices, for one loading of the page. No script of ours asks about the screen. */
+export function looksEverywhere(page) {
+  const [check, devices] = [looksOf(page), DEVICES.map(([, options]) => options)];
+  return async function checkOnEach(path?) {
+    if (path) await page.goto(path);
+    // Beginning with the device that the last page ended on.
+    devices.reverse();
+    for (const { viewport, colorScheme } of devices) {
+      await page.setViewportSize(viewport);
+      await page.emulateMedia({ colorScheme });
+      await check();
+    }
   };
 }

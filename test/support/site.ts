@@ -69,7 +69,7 @@ export const site = {
     const drained = async () => {
       const pending = await db.read.query(`
         SELECT name FROM events UNION SELECT CONCAT('mail ', lane) FROM mails WHERE doneAt IS NULL`);
-      // Indexing a concealment waits for a refresh, which would otherwise come only once a second.
+      // Indexing a concealment waits for a refresh, which would otherwise come only every few seconds.
       if (pending.some(({ name }) => /concealed|series/.test(name))) await refresh();
       expect(pending).toEqual([]);
     };

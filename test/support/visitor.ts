@@ -1,6 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { request } from 'node:http';
-import { buffer } from 'node:stream/consumers';
+import { globalAgent, request } from 'node:http';
 import { load } from 'cheerio';
 import { CookieJar } from 'tough-cookie';
 
@@ -143,7 +142,7 @@ export class Visitor {
   }
 
   /** One request, with the path sent exactly as given. */
-  async send(method, path, { body = '', headers = {}, agent = false } = {}) {
+  async send(method, path, { body = '', headers = {}, agent = globalAgent } = {}) {
     const cookie = await this.cookies.getCookieString(this.siteUrl);
     const form = body && {
       'content-type': 'application/x-www-form-urlencoded',
@@ -160,7 +159,7 @@ export class Visitor {
       request(this.siteUrl, options, resolve).on('error', reject).end(body);
     });
     for (const sent of response.headers['set-cookie'] ?? []) await this.cookies.setCookie(sent, this.siteUrl);
-    return new Page(path, response.statusCode, response.headers, await buffer(response));
+    return new Page(path, response.statusCode, response.headers, Buffer.concat(await response.toArray()));
   }
 
   private async follow(page): Promise<Page> {

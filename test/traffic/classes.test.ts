@@ -41,10 +41,10 @@ it('puts every route that uses search in a search queue', async () => {
       '?term=a',
     ];
     const tried = needs(route.controller, SearchServer) ? queries : [''];
-    for (const path of [
+    for (const path of new Set([
       ...tried.map((query) => pathFor(route, work) + query),
       pathFor(route, { ...work, fandoms: work.freeforms }),
-    ]) {
+    ])) {
       const { search, urlClass } = (await member.send('GET', path)).cost;
       if (search === 0) continue;
       searching.add(route.controller);

@@ -20,7 +20,10 @@ const ASIDE = `
 classes: { terms: { match: GET /tos, queue: aside } }
 queues: { aside: { pool: aside, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30s } }
 pools: { aside: { processes: 1 } }`;
-afterAll(() => site.useTraffic({}));
+afterAll(async () => {
+  await site.useTraffic({});
+  await expect.poll(webProcesses).not.toContain('web-aside-1');
+});
 
 describe('traffic apply', () => {
   it('adds and removes a class, a queue and a pool with no failed request', async () => {
@@ -77,6 +80,16 @@ pools:
     expect(following(before, next).retired.pools).toEqual([{ name: 'aside', processes: [people] }]);
   });
 
+  it('goes back to the old rules if a new process cannot start', async () => {
+    const inUse = webProcesses().map((name) => site.process(name).port);
+    const squatter = createServer((socket) => socket.destroy()).listen(Math.max(...inUse) + 1, '127.0.0.1');
+    write(ASIDE);
+    const { status, stderr } = await site.command('traffic', 'apply').finally(() => squatter.close());
+    expect([status, stderr]).toEqual([1, expect.stringMatching(/web-aside-1 did not start[^]*old rules are back/)]);
+    expect(await classOf('/tos')).toBe('login-pages');
+    expect(webProcesses()).not.toContain('web-aside-1');
+  });
+
   it('does not wait for a new pool’s process before the rules hold', async () => {
     write(ASIDE);
     const applying = site.command('traffic', 'apply');
@@ -91,17 +104,6 @@ pools:
     expect((await applying).status).toBe(0);
     expect((await site.guest().send('GET', '/tos?a')).cost.port).toBe(port);
     await site.useTraffic({});
-    await expect.poll(webProcesses).not.toContain('web-aside-1');
-  });
-
-  it('goes back to the old rules if a new process cannot start', async () => {
-    const inUse = webProcesses().map((name) => site.process(name).port);
-    const squatter = createServer((socket) => socket.destroy()).listen(Math.max(...inUse) + 1, '127.0.0.1');
-    write(ASIDE);
-    const { status, stderr } = await site.command('traffic', 'apply').finally(() => squatter.close());
-    expect([status, stderr]).toEqual([1, expect.stringMatching(/web-aside-1 did not start[^]*old rules are back/)]);
-    expect(await classOf('/tos')).toBe('login-pages');
-    expect(webProcesses()).not.toContain('web-aside-1');
   });
 
   it('changes nothing for a bad file, and names its line', async () => {

@@ -136,7 +136,7 @@ it('has logged no address, cookie or searched word, after browsing and errors of
   const [visitor, secret] = [await site.logInAs(await given.user()), unique('secret')];
   const headers = { referer: `${site.url}/${secret}`, 'user-agent': secret };
   const browse = async () => {
-    for (const path of [
+    const paths = [
       searchPath(secret),
       `/tags/${secret}/works`,
       `/works/1?${secret}`,
@@ -144,10 +144,12 @@ it('has logged no address, cookie or searched word, after browsing and errors of
       `/${secret}%`,
       `/assets/x/${secret}.css`,
       `/${secret.repeat(900)}`,
-    ])
-      await visitor.send('GET', path, { headers });
-    await visitor.send('POST', `/works/1/hit_count?${secret}`, { headers });
-    await visitor.send('POST', '/users/login', { headers, body: `user[login]=${secret}&user[password]=${secret}` });
+    ];
+    await Promise.all([
+      ...paths.map((path) => visitor.send('GET', path, { headers })),
+      visitor.send('POST', `/works/1/hit_count?${secret}`, { headers }),
+      visitor.send('POST', '/users/login', { headers, body: `user[login]=${secret}&user[password]=${secret}` }),
+    ]);
   };
   // Paused, the worker leaves nginx's logs of hits where the search below finds them.
   await site.command('counts', 'pause');

@@ -11,6 +11,14 @@ export interface PendingEvent {
   finishedBy: string[];
 }
 
+export interface FinishedJob {
+  eventId: number;
+  /** Null if no listener was left to run. */
+  queue: JobQueue | null;
+  /** All the queues that must be done with the event. */
+  expected: JobQueue[];
+}
+
 const MAX_RETRY_DOUBLINGS = 4;
 
 /** Events wait in MariaDB until every listener has finished, so emptying Redis or killing the worker loses none. */
@@ -78,13 +86,22 @@ export class Events {
     }));
   }
 
-  /** Notes that `queues` are done with the event, and clears it once all of `expected` are. */
-  async finish(id: number, queues: string[], expected: string[]): Promise<void> {
+  /** Notes which queues are done with each event, and clears those that none is left to handle. */
+  async finish(jobs: FinishedJob[]): Promise<void> {
     await this.db.transaction(async (tx) => {
-      const row = await sql`SELECT finishedBy FROM events WHERE id = ${id} FOR UPDATE`.row<{ finishedBy: string }>(tx);
-      const finished = new Set([...queuesIn(row?.finishedBy ?? ''), ...queues]);
-      if (expected.every((queue) => finished.has(queue))) await sql`DELETE FROM events WHERE id = ${id}`.run(tx);
-      else await sql`UPDATE events SET finishedBy = ${[...finished].join(' ')} WHERE id = ${id}`.run(tx);
+      // By the key, or on a short table MariaDB would scan, and wait for every write that is recording an event.
+      const rows = await sql`
+        SELECT id, finishedBy FROM events FORCE INDEX (PRIMARY) WHERE id IN (${jobs.map(({ eventId }) => eventId)}) FOR UPDATE
+      `.rows<{ id: number; finishedBy: string }>(tx);
+      const cleared: number[] = [];
+      for (const { id, finishedBy } of rows) {
+        const own = jobs.filter(({ eventId }) => eventId === id);
+        const done = new Set([...queuesIn(finishedBy), ...own.flatMap(({ queue }) => queue ?? [])]);
+        if (own[0]!.expected.every((queue) => done.has(queue))) cleared.push(id);
+        else await sql`UPDATE events SET finishedBy = ${[...done].join(' ')} WHERE id = ${id}`.run(tx);
+      }
+      if (cleared.length > 0)
+        await sql`DELETE e FROM events e FORCE INDEX (PRIMARY) WHERE e.id IN (${cleared})`.run(tx);
     });
   }
 }

@@ -12,6 +12,6 @@ export {
   listen,
 } from './definitions.js';
 export { EventBacklog } from './backlog.js';
-export { Events, type PendingEvent, pendingIds } from './events.js';
+export { Events, type FinishedJob, type PendingEvent, pendingIds } from './events.js';
 export { JobCounts } from './job-counts.js';
 export { type Round, Rounds } from './rounds.js';

@@ -10,7 +10,9 @@ const SERVERS: Program[] = ['nginx', 'haproxy', 'memcached', 'redis-server', ...
 /** For a site on one machine whose user cannot install anything later, as in a service or a container. */
 export async function installEverything(say: Report, more: Program[] = []): Promise<void> {
   const { signal } = new AbortController();
-  await installMissing([...SERVERS, ...BACKUP_PROGRAMS, ...FONTS, 'pt-online-schema-change', ...more], say);
-  await ensureOpenSearch(say, signal);
+  await Promise.all([
+    installMissing([...SERVERS, ...BACKUP_PROGRAMS, ...FONTS, 'pt-online-schema-change', ...more], say),
+    ensureOpenSearch(say, signal),
+  ]);
   await ensureTypst(say, signal);
 }
