@@ -14,7 +14,9 @@ const tally = {
   onTestRunEnd(modules) {
     const count = (state?) => modules.flatMap((module) => [...module.children.allTests(state)]).length;
     // No test is skipped on purpose, so one that did not run has had its set-up or its worker fail.
-    console.log(`${count('passed')} passed, ${count() - count('passed')} failed`);
+    const notPassed = count() - count('passed');
+    const brokenFiles = modules.filter((module) => !module.ok()).length;
+    console.log(`${count('passed')} passed, ${Math.max(notPassed, brokenFiles)} failed`);
   },
 };
 

@@ -3,7 +3,7 @@ import { Agent } from 'node:http';
 import { createServer } from 'node:net';
 import { getPriority } from 'node:os';
 import { setTimeout } from 'node:timers/promises';
-import { afterAll, describe, expect, it } from 'vitest';
+import { afterAll, describe, expect, it, vi } from 'vitest';
 import { checkTraffic, statusOf } from '#stack';
 import { frontEndFiles } from '../../dist/apps/web/src/frame/front-end-files.js';
 import { following } from '../../dist/libs/stack/front-end/plan.js';
@@ -22,7 +22,7 @@ queues: { aside: { pool: aside, minconn: 2, maxconn: 4, fullconn: 8, timeout: 30
 pools: { aside: { processes: 1 } }`;
 afterAll(async () => {
   await site.useTraffic({});
-  await expect.poll(webProcesses).not.toContain('web-aside-1');
+  await vi.waitUntil(() => !webProcesses().includes('web-aside-1'), { interval: 100, timeout: 60_000 });
 });
 
 describe('traffic apply', () => {

@@ -155,11 +155,11 @@ it('has logged no address, cookie or searched word, after browsing and errors of
   await site.command('counts', 'pause');
   onTestFinished(() => site.command('counts', 'resume'));
   await browse();
-  await site.db.read.query('RENAME TABLE tags TO tags_away');
+  await site.db.read.query('ALTER TABLE tags RENAME COLUMN nameKey TO away');
   const page = await visitor
     .visit(`/tags/${secret}/works`)
-    .finally(() => site.db.read.query('RENAME TABLE tags_away TO tags'));
-  expect([page.status, page.html.includes('tags_away')]).toEqual([500, false]);
+    .finally(() => site.db.read.query('ALTER TABLE tags RENAME COLUMN away TO nameKey'));
+  expect([page.status, page.html.includes('nameKey')]).toEqual([500, false]);
   await site.whileFrozen('search', browse);
   await site.whileDead('web-people-1', () => site.whileDead('web-people-2', browse));
   await site.whileDead('mariadb', browse);
