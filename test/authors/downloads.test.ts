@@ -4,9 +4,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { Downloads, DownloadsModule } from '#archive/downloads';
+import { Books, Downloads, DownloadsModule } from '#archive/downloads';
 import { Skins } from '#archive/skins';
 import { openApplication } from '#platform';
+import { Site } from '#platform/config';
 import { Zip } from '#text/zip';
 import { given, site } from '../support/index.js';
 import { importedBy, storedWork } from '../support/stored.js';
@@ -165,10 +166,12 @@ it('is made once for each version, without draft chapters, and is removed when t
 });
 
 it('says when a book is too much to make, and does not begin it again for each reload', async () => {
-  const [work, app] = [await given.work(), await openApplication(site.config, [DownloadsModule])];
+  const { settings, address } = site.config;
+  const cramped = new Site(site.folder, { ...settings, workshop: { ...settings.workshop, memory: '4m' } }, address);
+  const [work, app] = [await given.work(), await openApplication(cramped, [DownloadsModule])];
   onTestFinished(() => app.close());
-  const timeout = vi.spyOn(site.config.settings.downloads, 'timeout', 'get').mockReturnValue(50);
-  const download = () => app.get(Downloads).ofWork(null, work.id, 'epub');
-  await expect(download().finally(() => timeout.mockRestore())).rejects.toThrow('more than the archive can make');
-  await expect(download()).rejects.toThrow('more than the archive can make');
+  const writing = vi.spyOn(app.get(Books), 'write');
+  for (let count = 0; count < 2; count++)
+    await expect(app.get(Downloads).ofWork(null, work.id, 'epub')).rejects.toThrow('more than the archive can make');
+  expect(writing).toHaveBeenCalledOnce();
 });

@@ -54,6 +54,7 @@ it.each([
   ['servers: { mariadb: localhost }', 'servers.mariadb: expected an address such as mysql://'],
   ['servers: { mariadb: "mysql://a:b@host/keepsake?ssl=true" }', 'it takes no options'],
   ['servers: { mariadb: "mysql://a:b@[::1]/keepsake" }', 'or an IPv4 address'],
+  ['servers: { mariadb: "mysql://a:100%@host/keepsake" }', 'written %25'],
   ['site: { url: archive.example }', 'site.url: expected an address such as https://'],
   ['listen:\n\tport: 1', 'at line 2'],
   ['just words', 'expected lines of the form'],

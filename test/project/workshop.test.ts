@@ -25,12 +25,13 @@ it('goes on to the next task after one has run out of memory', async () => {
 it.each(['process', 'thread'])('goes on to the next task after a %s has run out of time, or failed', async (place) => {
   expect(
     await Promise.all([
-      run('for (;;);', { place, milliseconds: 200 }),
+      run('for (;;);', { place, milliseconds: 1000 }),
       run('return 0', { place, milliseconds: 100 }),
+      run('for (;;);', { place, milliseconds: 1100 }),
       run('throw new Error("Broken")', { place }),
       run('return input + 2', { place }),
     ]),
-  ).toEqual(['time', 'patience', 'Broken', 22]);
+  ).toEqual(['time', 'patience', 'patience', 'Broken', 22]);
 });
 
 it('ends its busy and its waiting tasks when it is closed', async () => {

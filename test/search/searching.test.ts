@@ -96,6 +96,14 @@ it('takes an address of up to 8,000 bytes from a page with as long a one, and na
   const path = `${searchPath(marker)}&commit=`.padEnd(8000, 'x');
   const headers = { referer: site.url + path, cookie: `other=${'x'.repeat(4000)}` };
   expect((await site.guest().send('GET', path, { headers })).listed).toContain(ferry.id);
+  const [guest, query] = [site.guest(), 'a[]=1&'.repeat(1300)];
+  await guest.visit(`${searchPath(marker)}&${query}`);
+  const logins = [
+    await guest.click('Log in'),
+    await guest.visit(`/works/new?${query}`),
+    await guest.visit(`/admin/cases?${query}`),
+  ];
+  expect(logins.map((page) => page.valueOf('return_to'))).toEqual(['/works/search', '/works/new', '/admin/cases']);
   const refused = await site.guest().send('GET', path.padEnd(9000, 'x'));
   expect([refused.status, refused.text]).toEqual([414, expect.stringContaining('use fewer tags or words')]);
 });

@@ -2,6 +2,8 @@ import type { Item } from '#archive/bookmarks';
 import type { ItemRef } from '#archive/moderation';
 import { escapeTagName } from '#text';
 
+const MAX_RETURN_LENGTH = 4000;
+
 type WithId = { id: number };
 type Named = { username: string };
 type Tag = { name: string };
@@ -94,7 +96,7 @@ export const paths = {
     paths.adminItem({ kind: 'user', id }, page, caseId),
 
   logIn: (returnTo: string, restricted = false) =>
-    `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(returnTo)}`,
+    `/users/login?${restricted ? 'restricted=true&' : ''}return_to=${encodeURIComponent(wayBackTo(returnTo))}`,
   /** For a members-only class. nginx sends guests here too and cannot encode, so the address is taken as it stands. */
   logInForNow: (returnTo: string) => `/users/login?members_only=${returnTo}`,
 };
@@ -103,9 +105,14 @@ function tagSegment(name: string): string {
   return encodeURIComponent(escapeTagName(name));
 }
 
+/** A long query is left out, since an address that carried it would be too long for nginx. */
+export function wayBackTo(url: string): string {
+  return encodeURIComponent(url).length < MAX_RETURN_LENGTH ? url : url.split('?')[0]!;
+}
+
 /** A path on this site, or null. Anything else would let a link send someone elsewhere after they log in. */
 export function localPath(typed: string | null): string | null {
-  return typed && typed.length < 4000 && /^\/(?![/\\])[!-[\]-~]*$/.test(typed) ? typed : null;
+  return typed && typed.length < MAX_RETURN_LENGTH && /^\/(?![/\\])[!-[\]-~]*$/.test(typed) ? typed : null;
 }
 
 export function withParameter(url: string, name: string, value: string): string {

@@ -39,6 +39,7 @@ const redisUrl = url(/^rediss?$/, 'redis://:password@host:6379').optional();
 // TypeORM would drop options such as `?ssl=` without a word, and misread an IPv6 address.
 const databaseUrl = url(/^(mysql|mariadb)$/, 'mysql://user:password@host:3306/keepsake')
   .regex(/^[^?]*$/, 'expected no ? in the address: it takes no options, and in a password it is written %3F')
+  .refine((address) => !/%(?![\da-f]{2})/i.test(address), 'expected a % in the password to be written %25')
   .refine((address) => !/(?:@|\/\/)\[[^@]*$/.test(address), 'expected a host’s name or an IPv4 address')
   .optional();
 const siteUrl = url(/^https?$/, 'https://archive.example').transform((address) => new URL(address).origin);

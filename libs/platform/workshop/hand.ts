@@ -19,7 +19,7 @@ export interface Order extends Pick<Site, 'settings' | 'address'> {
 
 export type Answer = { result: unknown } | { error: unknown };
 
-/** `patience` is for a task whose time ran out before its turn came, which is no fault of its own. */
+/** `patience` is for a task that spent most of its time waiting for a turn, which is no fault of its own. */
 export class WorkshopOverrun extends Error {
   constructor(readonly limit: 'memory' | 'time' | 'patience') {
     super(`A task ran out of ${limit}.`);

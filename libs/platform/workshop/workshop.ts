@@ -35,13 +35,17 @@ export class Workshop implements OnApplicationShutdown {
     { language = '', milliseconds = this.site.settings.workshop.timeout, place = 'process' as Place } = {},
   ): Promise<Awaited<ReturnType<Work>>> {
     const turn = this.pools[place].acquire();
+    const halfway = Date.now() + milliseconds / 2;
     let hand: Hand | undefined;
+    let hadItsChance = false;
     const deadline = setTimeout(() => {
-      turn.reject(new WorkshopOverrun('patience'));
-      hand?.end(new WorkshopOverrun('time'));
+      const overrun = new WorkshopOverrun(hadItsChance ? 'time' : 'patience');
+      turn.reject(overrun);
+      hand?.end(overrun);
     }, milliseconds);
     try {
       hand = await turn.promise;
+      hadItsChance = Date.now() < halfway;
       this.busy.add(hand);
       return (await hand.perform(this.orderFor(file, input, language))) as Awaited<ReturnType<Work>>;
     } catch (error) {

@@ -7,7 +7,7 @@ import { Denied, Invalid, LoginRequired, NotFound, TooManyAttempts, Unavailable 
 import { loginForm, loginPage } from '../accounts/login.view.js';
 import { type KeptForm, keptFormOf, sendAgainPage } from '../forms/kept-form.js';
 import { errorPage } from '../frame/error-pages.js';
-import { paths, withParameter } from '../paths.js';
+import { paths, wayBackTo, withParameter } from '../paths.js';
 import { collectionLinks } from '../works/work-parts.view.js';
 import { confirmationPage } from '../wrangling/confirmation.view.js';
 import { AdminLoginRequired, TwoStepsRequired } from './access.js';
@@ -28,7 +28,9 @@ export function replyToRefusal(error: unknown, visit: Visit): Reply | null {
     const message = t('Your admin login has ended. Log in again in another tab, and then send this again.');
     if (kept && hasText && !visit.viewer) return sendAgainPage(kept, message, 401);
     return redirect(
-      kept || visit.url === '/admin' ? '/admin/login' : withParameter('/admin/login', 'return_to', visit.url),
+      kept || visit.url === '/admin'
+        ? '/admin/login'
+        : withParameter('/admin/login', 'return_to', wayBackTo(visit.url)),
     );
   }
   if (error instanceof TwoStepsRequired) return redirectWithError('/admin/totp', t('Set up two-step login to go on.'));
